@@ -1,0 +1,3 @@
+//! The `sov` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Questions about saves: validation, repair, differences, statistics, pictures and exports.

@@ -1,0 +1,1 @@
+//! End-to-end tests, which run the built `sov` in scratch folders.

@@ -1,0 +1,1 @@
+//! Layered worlds from a seed and a recipe.
