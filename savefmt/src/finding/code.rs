@@ -1,0 +1,56 @@
+//! The stable codes that findings carry.
+
+use crate::keyed_enum;
+
+keyed_enum! {
+    /// How much a finding matters.
+    pub enum Severity {
+        /// The file still means one clear thing.
+        Warning = "warning",
+        /// The file cannot be trusted as it is.
+        Error = "error",
+    }
+}
+
+keyed_enum! {
+    /// What kind of thing was found. Scripts match on the keys, so they never change.
+    pub enum Code {
+        /// The write stopped early.
+        Truncated = "truncated",
+        /// Blocks, or the whole file, read as zeros.
+        Zeroed = "zeroed",
+        /// Bytes follow the end of the save.
+        TrailingBytes = "trailing-bytes",
+        /// The first four bytes are wrong.
+        HeaderLength = "header-length",
+        /// The header's JSON is broken or overwritten.
+        HeaderDamaged = "header-damaged",
+        /// Layer lengths disagree with width × height.
+        LayerSize = "layer-size",
+        /// A value is NaN, out of range, unknown or off the map.
+        BadValue = "bad-value",
+        /// Stored bytes do not match their checksum.
+        Checksum = "checksum",
+        /// LF was rewritten as CRLF, or the reverse.
+        LineEndings = "line-endings",
+        /// The file was read and written as text.
+        TextDecoded = "text-decoded",
+        /// The save is inside base64, a printed array or more than one gzip.
+        Wrapped = "wrapped",
+        /// The file is a Git LFS pointer.
+        LfsPointer = "lfs-pointer",
+        /// The format version is later than this build's.
+        TooNew = "too-new",
+        /// The file is empty or something else.
+        NotASave = "not-a-save",
+        /// The file is past a stated limit.
+        OverLimit = "over-limit",
+        /// A delta does not give its stored digest on this base.
+        WrongBase = "wrong-base",
+        /// Terrain differs from what the seed generates.
+        SeedMismatch = "seed-mismatch",
+
+        /// Text does not follow its format.
+        Syntax = "syntax",
+    }
+}

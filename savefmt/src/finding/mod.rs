@@ -1,0 +1,127 @@
+//! What readers and checks report: a code, a severity, a message and a place.
+
+mod code;
+
+use std::fmt;
+use std::ops::Range;
+
+pub use code::{Code, Severity};
+
+use crate::{Layer, Rect};
+
+/// Something wrong with a file.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub struct Finding {
+    /// The kind of fault.
+    pub code: Code,
+    /// Whether the file can still be trusted.
+    pub severity: Severity,
+    /// What was expected, what was found, and what to try.
+    pub message: String,
+    /// Where it is. Boxed to keep results small.
+    pub place: Box<Place>,
+}
+
+/// Where a finding is, in whichever terms apply.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Place {
+    /// The bytes of the file.
+    pub bytes: Option<Range<u64>>,
+    /// The line and column of a text file.
+    pub text: Option<TextPosition>,
+    /// The layer.
+    pub layer: Option<Layer>,
+    /// The bounding box of the tiles.
+    pub area: Option<Rect>,
+    /// How many tiles or entries the finding sums up.
+    pub count: Option<u64>,
+}
+
+/// A line and a column, both counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TextPosition {
+    /// The line.
+    pub line: usize,
+    /// The column, in characters.
+    pub column: usize,
+}
+
+impl TextPosition {
+    /// The position of a byte offset in `text`.
+    pub fn of(text: &str, offset: usize) -> Self {
+        let before = &text[..text.floor_char_boundary(offset)];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let line = memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1;
+        Self { line, column: before[line_start..].chars().count() + 1 }
+    }
+}
+
+impl Finding {
+    /// An error with no place yet.
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, severity: Severity::Error, message: message.into(), place: Box::default() }
+    }
+
+    /// A warning with no place yet.
+    pub fn warning(code: Code, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::new(code, message) }
+    }
+
+    /// Whether the severity is [`Severity::Error`].
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// Places the finding at a byte range.
+    pub fn at_bytes(mut self, bytes: Range<usize>) -> Self {
+        self.place.bytes = Some(bytes.start as u64..bytes.end as u64);
+        self
+    }
+
+    /// Places the finding at a line and column.
+    pub fn at_text(mut self, position: TextPosition) -> Self {
+        self.place.text = Some(position);
+        self
+    }
+
+    /// Places the finding in an area of a layer.
+    pub fn at_tiles(mut self, layer: Layer, area: Rect) -> Self {
+        self.place.layer = Some(layer);
+        self.place.area = Some(area);
+        self
+    }
+
+    /// Records how many tiles or entries the finding sums up.
+    pub fn counting(mut self, count: usize) -> Self {
+        self.place.count = Some(count as u64);
+        self
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut parts = Vec::new();
+        match (&self.text, &self.bytes) {
+            (Some(at), _) => parts.push(format!("line {}, column {}", at.line, at.column)),
+            (None, Some(bytes)) if bytes.end > bytes.start + 1 => {
+                parts.push(format!("bytes {}..{}", bytes.start, bytes.end));
+            }
+            (None, Some(bytes)) => parts.push(format!("byte {}", bytes.start)),
+            (None, None) => {}
+        }
+        parts.extend(self.layer.map(|layer| layer.to_string()));
+        parts.extend(
+            self.area.map(|area| format!("rows {:?}, columns {:?}", area.rows(), area.columns())),
+        );
+        f.write_str(&parts.join(", "))
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.place.to_string().as_str() {
+            "" => write!(f, "{}: {}", self.code, self.message),
+            place => write!(f, "{} at {place}: {}", self.code, self.message),
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! The largest saves that are read or written. Anything past them is refused before allocation.
+
+use crate::{Code, Finding, Size};
+
+/// The longest side of a map, in tiles.
+pub const MAX_SIDE: usize = 32768;
+/// The most tiles in a map.
+pub const MAX_TILES: usize = 1 << 28;
+/// The longest header, in bytes.
+pub const MAX_HEADER_BYTES: usize = 64 << 20;
+/// The deepest nesting of JSON arrays and objects.
+pub const MAX_JSON_DEPTH: usize = 128;
+
+/// The size `width` × `height`, if a map may have it.
+pub fn checked_size(width: u64, height: u64) -> Result<Size, Finding> {
+    let sides = 1..=MAX_SIDE as u64;
+    if sides.contains(&width) && sides.contains(&height) && width * height <= MAX_TILES as u64 {
+        return Ok(Size::new(width as usize, height as usize));
+    }
+    let message = format!(
+        "a map of {width}x{height} is outside the limits: \
+         1 to {MAX_SIDE} tiles a side, and {MAX_TILES} tiles in all"
+    );
+    Err(Finding::new(Code::OverLimit, message))
+}

@@ -1,0 +1,48 @@
+//! Loops that run on rayon's pool with the `threads` feature, and in order without it.
+//!
+//! Results keep the order of their inputs, so they never depend on the number of threads.
+
+#[cfg(feature = "threads")]
+use rayon::prelude::*;
+
+/// Applies `work` to every job. A job is usually a band of rows, so listing them costs nothing.
+pub fn map<J: Send, R: Send>(
+    jobs: impl IntoIterator<Item = J>,
+    work: impl Fn(J) -> R + Send + Sync,
+) -> Vec<R> {
+    #[cfg(feature = "threads")]
+    {
+        let jobs: Vec<J> = jobs.into_iter().collect();
+        // A lone job is not worth starting the pool for.
+        if jobs.len() < 2 {
+            return jobs.into_iter().map(work).collect();
+        }
+        jobs.into_par_iter().with_max_len(1).map(work).collect()
+    }
+    #[cfg(not(feature = "threads"))]
+    jobs.into_iter().map(work).collect()
+}
+
+/// Runs `work` on every job.
+pub fn for_each<J: Send>(jobs: impl IntoIterator<Item = J>, work: impl Fn(J) + Send + Sync) {
+    map(jobs, work);
+}
+
+/// Applies `work` to every job, and fails with the error of the first that failed.
+pub fn try_map<J: Send, R: Send, E: Send>(
+    jobs: impl IntoIterator<Item = J>,
+    work: impl Fn(J) -> Result<R, E> + Send + Sync,
+) -> Result<Vec<R>, E> {
+    map(jobs, work).into_iter().collect()
+}
+
+/// Runs two closures, side by side where there are threads.
+pub fn join<A: Send, B: Send>(
+    a: impl FnOnce() -> A + Send,
+    b: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    #[cfg(feature = "threads")]
+    return rayon::join(a, b);
+    #[cfg(not(feature = "threads"))]
+    (a(), b())
+}
