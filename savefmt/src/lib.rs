@@ -4,6 +4,7 @@
 #[cfg(target_endian = "big")]
 compile_error!("sov-savefmt needs a little-endian target");
 
+mod codec;
 mod error;
 mod finding;
 mod geometry;
