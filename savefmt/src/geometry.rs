@@ -110,6 +110,15 @@ impl Size {
         self.contains(to).then_some(to)
     }
 
+    /// The bounding box of a run of tiles, given by row-major indices.
+    pub const fn area_of(self, tiles: Range<usize>) -> Rect {
+        let (first, last) = (self.point_at(tiles.start), self.point_at(tiles.end - 1));
+        if first.y == last.y {
+            return Rect::new(first.x, first.y, last.x - first.x + 1, 1);
+        }
+        Rect::new(0, first.y, self.width, last.y - first.y + 1)
+    }
+
     /// The rectangle that covers the whole map.
     pub const fn bounds(self) -> Rect {
         Rect::new(0, 0, self.width, self.height)

@@ -11,6 +11,9 @@ pub const MAX_HEADER_BYTES: usize = 64 << 20;
 /// The deepest nesting of JSON arrays and objects.
 pub const MAX_JSON_DEPTH: usize = 128;
 
+/// What a gzip may hold beyond the length that its save states, or eight times its own size if more.
+pub const MAX_UNSTATED_BYTES: u64 = 256 << 20;
+
 /// The size `width` × `height`, if a map may have it.
 pub fn checked_size(width: u64, height: u64) -> Result<Size, Finding> {
     let sides = 1..=MAX_SIDE as u64;

@@ -1,5 +1,7 @@
 //! Fallible allocation of layer-sized buffers.
 
+use std::io::{self, IoSlice, Write};
+
 use bytemuck::Pod;
 
 use crate::{Error, Result};
@@ -17,6 +19,38 @@ pub fn copied<T: Pod>(values: &[T]) -> Result<Vec<T>> {
     let mut copy = zeroed(values.len())?;
     copy.copy_from_slice(values);
     Ok(copy)
+}
+
+/// All that `write` writes, or an error that says how much memory it needed.
+pub fn collect(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Vec<u8>> {
+    struct Growing {
+        bytes: Vec<u8>,
+        refused: Option<u64>,
+    }
+
+    impl Write for Growing {
+        fn write(&mut self, more: &[u8]) -> io::Result<usize> {
+            self.write_vectored(&[IoSlice::new(more)])
+        }
+
+        fn write_vectored(&mut self, parts: &[IoSlice<'_>]) -> io::Result<usize> {
+            let more: u64 = parts.iter().map(|part| part.len() as u64).sum();
+            if self.bytes.try_reserve(usize::try_from(more).unwrap_or(usize::MAX)).is_err() {
+                self.refused = Some(self.bytes.len() as u64 + more);
+                return Err(io::ErrorKind::OutOfMemory.into());
+            }
+            self.bytes.write_vectored(parts)
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    let mut out = Growing { bytes: Vec::new(), refused: None };
+    let written = write(&mut out);
+    out.refused.map_or(written, |needed| Err(Error::OutOfMemory { needed }))?;
+    Ok(out.bytes)
 }
 
 /// Faulting a layer in 4 KB at a time costs as much as computing it.

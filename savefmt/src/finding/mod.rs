@@ -6,6 +6,7 @@ use std::fmt;
 use std::ops::Range;
 
 pub use code::{Code, Severity};
+use serde_json::json;
 
 use crate::{Layer, Rect};
 
@@ -78,6 +79,14 @@ impl Finding {
         self
     }
 
+    /// Moves the finding's bytes on by `offset`, from a part of a file to the whole of it.
+    pub fn shifted(mut self, offset: usize) -> Self {
+        if let Some(bytes) = &mut self.place.bytes {
+            *bytes = bytes.start + offset as u64..bytes.end + offset as u64;
+        }
+        self
+    }
+
     /// Places the finding at a line and column.
     pub fn at_text(mut self, position: TextPosition) -> Self {
         self.place.text = Some(position);
@@ -95,6 +104,32 @@ impl Finding {
     pub fn counting(mut self, count: usize) -> Self {
         self.place.count = Some(count as u64);
         self
+    }
+}
+
+/// `code`, `severity`, `message` and `offset` (which may be null), then any other terms of the place.
+impl serde::Serialize for Finding {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Place { bytes, text, layer, area, count } = &*self.place;
+        let mut fields = serde_json::Map::new();
+        let always = [
+            ("code", json!(self.code)),
+            ("severity", json!(self.severity)),
+            ("message", json!(self.message)),
+            ("offset", json!(bytes.as_ref().map(|bytes| bytes.start))),
+        ];
+        let optional = [
+            ("length", json!(bytes.as_ref().map(|bytes| bytes.end.saturating_sub(bytes.start)))),
+            ("line", json!(text.map(|at| at.line))),
+            ("column", json!(text.map(|at| at.column))),
+            ("layer", json!(layer)),
+            ("area", json!(area)),
+            ("count", json!(count)),
+        ];
+        let present = optional.into_iter().filter(|(_, value)| !value.is_null());
+        fields
+            .extend(always.into_iter().chain(present).map(|(key, value)| (key.to_owned(), value)));
+        fields.serialize(serializer)
     }
 }
 

@@ -35,6 +35,11 @@ impl Layer {
         size.tiles() * self.tile_bytes()
     }
 
+    /// The length in bytes of all eight layers on a map of `size`.
+    pub fn total_bytes(size: Size) -> u64 {
+        Self::ALL.iter().map(|layer| layer.byte_len(size) as u64).sum()
+    }
+
     /// The largest valid value; the smallest is 0.
     pub const fn max_value(self) -> u8 {
         match self {

@@ -1,0 +1,182 @@
+//! The one reader. It reports what is wrong and what is readable; callers decide what stops them.
+
+mod envelope;
+mod region;
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+pub(crate) use envelope::Envelope;
+pub(crate) use region::trailing_bytes;
+pub use region::{Content, Region, RegionState, Salvage, Survey, TileRun};
+
+use crate::json::Document;
+use crate::save::mistyped;
+use crate::{
+    Code, Error, Finding, FormatVersion, Header, Layer, Point, Result, Save, Size, Summary, Tile,
+    keys, parallel, v2,
+};
+
+/// The offset of the header's JSON in a file of any version.
+pub const HEADER_START: usize = 4;
+
+/// What a format version provides to [`Reading`].
+pub(crate) trait Stored<'a>: Send + Sync {
+    fn readable_header(&self) -> &Document;
+    fn summary(&self) -> Summary;
+    fn stated_length(&self) -> Option<u64>;
+    /// What the header and the file's length show, without touching the payload.
+    fn first_findings(&self) -> Vec<Finding>;
+    fn survey(&self) -> Survey;
+    fn header(&self, base: Option<&Save>) -> Result<Header>;
+    fn rows(&self, layer: Layer, rows: Range<usize>, base: Option<&Save>) -> Result<Cow<'a, [u8]>>;
+    fn salvage(&self, base: Option<&Save>) -> Result<Salvage<'a>>;
+    /// The save, given that the survey found no error.
+    fn load(&self, base: Option<&Save>) -> Result<Save<'a>>;
+    fn proves(&self, part: Option<Layer>, bytes: &[u8]) -> Option<bool>;
+}
+
+/// A file read as a save, however broken. Opening it reads only the header.
+///
+/// Where a method takes `base`, a delta needs the save that [`Summary::base`] names.
+pub struct Reading<'a> {
+    file_length: usize,
+    stored: Result<Box<dyn Stored<'a> + 'a>, Finding>,
+    survey: OnceLock<Survey>,
+}
+
+impl<'a> Reading<'a> {
+    /// Reads the header of `bytes`, or its spare copy if the start of the file is destroyed.
+    pub fn new(bytes: &'a [u8]) -> Self {
+        let opened = Envelope::read(bytes)
+            .and_then(|envelope| Ok(version_of(&envelope.header, bytes)?.open(bytes, envelope)));
+        let stored = opened.or_else(|failure| match failure.code {
+            Code::TooNew => Err(failure),
+            _ => v2::File::from_spare_header(bytes, &failure)
+                .map(|file| Box::new(file) as Box<dyn Stored>)
+                .ok_or(failure),
+        });
+        Self { file_length: bytes.len(), stored, survey: OnceLock::new() }
+    }
+
+    fn stored(&self) -> Result<&(dyn Stored<'a> + 'a), Finding> {
+        self.stored.as_deref().map_err(Clone::clone)
+    }
+
+    /// The fields that a listing shows, if a header of a known version was found.
+    pub fn summary(&self) -> Option<Summary> {
+        Some(self.stored().ok()?.summary())
+    }
+
+    /// The JSON at the start of the file, even where its values do not add up.
+    pub fn readable_header(&self) -> Option<&Document> {
+        Some(self.stored().ok()?.readable_header())
+    }
+
+    /// How long the header says the file is.
+    pub fn stated_length(&self) -> Option<u64> {
+        self.stored().ok()?.stated_length()
+    }
+
+    /// What the header and the file's length show to be wrong. The payload is not touched.
+    pub fn first_findings(&self) -> Vec<Finding> {
+        self.stored().map_or_else(|failure| vec![failure], Stored::first_findings)
+    }
+
+    /// Walks the whole file and checks its structure and checksums, but not its values.
+    pub fn survey(&self) -> &Survey {
+        self.survey.get_or_init(|| match self.stored() {
+            Ok(stored) => stored.survey(),
+            Err(failure) => {
+                let state = match failure.code {
+                    Code::TooNew | Code::NotASave | Code::OverLimit => RegionState::Present,
+                    _ => RegionState::Damaged,
+                };
+                let regions = vec![Region::new(0..self.file_length, Content::Unknown, state)];
+                Survey { findings: vec![failure], regions }
+            }
+        })
+    }
+
+    /// Fails with the first error of the survey.
+    pub fn check(&self) -> Result<(), Finding> {
+        let error = self.survey().findings.iter().find(|finding| finding.is_error());
+        error.map_or(Ok(()), |finding| Err(finding.clone()))
+    }
+
+    /// The whole save. Any damage to the structure is refused; values are not checked.
+    pub fn load(&self, base: Option<&Save>) -> Result<Save<'a>> {
+        self.check()?;
+        self.stored()?.load(base)
+    }
+
+    /// All that survives, provided the map's size does.
+    pub fn salvage(&self, base: Option<&Save>) -> Result<Salvage<'a>> {
+        self.stored()?.salvage(base)
+    }
+
+    /// The header, without decoding any layer.
+    pub fn header(&self, base: Option<&Save>) -> Result<Header> {
+        self.stored()?.header(base)
+    }
+
+    /// Some rows of a layer, without decoding or checking the rest of the file.
+    pub fn rows(
+        &self,
+        layer: Layer,
+        rows: Range<usize>,
+        base: Option<&Save>,
+    ) -> Result<Cow<'a, [u8]>> {
+        let size = self.size()?;
+        if rows.is_empty() || rows.end > size.height {
+            return Err(Error::Misuse(format!("rows {rows:?} are not on a {size} map")));
+        }
+        self.stored()?.rows(layer, rows, base)
+    }
+
+    /// One tile, without decoding or checking the rest of the file.
+    pub fn tile(&self, at: Point, base: Option<&Save>) -> Result<Tile> {
+        let size = self.size()?;
+        if !size.contains(at) {
+            return Err(Error::Misuse(format!("tile {at} is not on a {size} map")));
+        }
+        let rows = parallel::try_map(Layer::ALL, |layer| self.rows(layer, at.y..at.y + 1, base))?;
+        Ok(Tile::from_bytes(
+            Layer::ALL.map(|layer| &rows[layer as usize][at.x * layer.tile_bytes()..]),
+        ))
+    }
+
+    /// Whether `bytes` are what this layer held when it was saved. `None` if the file has no digest.
+    pub fn proves_layer(&self, layer: Layer, bytes: &[u8]) -> Option<bool> {
+        self.stored().ok()?.proves(Some(layer), bytes)
+    }
+
+    /// Whether `header` is what was saved. `None` if the file has no digest.
+    pub fn proves_header(&self, header: &Header) -> Option<bool> {
+        self.stored().ok()?.proves(None, header.document().text().as_bytes())
+    }
+
+    fn size(&self) -> Result<Size, Finding> {
+        crate::save::map_size(self.stored()?.readable_header())
+            .map_err(|finding| finding.shifted(HEADER_START))
+    }
+}
+
+fn version_of(header: &Document, bytes: &[u8]) -> Result<FormatVersion, Finding> {
+    let latest = FormatVersion::LATEST;
+    let number = header.whole_number(keys::FORMAT_VERSION);
+    if let Some(number) = number.filter(|&number| number > latest as u64) {
+        let message = format!(
+            "the save has format version {number}, and this build reads up to {latest}; upgrade sov"
+        );
+        let span = header.span(keys::FORMAT_VERSION).unwrap_or_default();
+        return Err(Finding::new(Code::TooNew, message).at_bytes(span).shifted(HEADER_START));
+    }
+    if keys::GAME.iter().filter(|key| header.raw(key).is_some()).count() < 3 {
+        return Err(envelope::not_a_save(bytes));
+    }
+    number.and_then(FormatVersion::from_number).ok_or_else(|| {
+        mistyped(header, keys::FORMAT_VERSION, &format!("1 to {latest}")).shifted(HEADER_START)
+    })
+}
