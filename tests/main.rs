@@ -1,1 +1,4 @@
-//! End-to-end tests, which run the built `sov` in scratch folders.
+//! End-to-end tests. Each runs the built `sov` in a scratch folder.
+
+mod list;
+mod support;

@@ -1,3 +1,74 @@
-//! The `sov` command.
+//! The `sov` command: arguments, files, progress, printing and exit codes.
 
-fn main() {}
+mod clock;
+mod commands;
+mod console;
+mod escape;
+mod input;
+mod output;
+mod signals;
+mod table;
+mod tree;
+mod values;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::{Answer, Command};
+use crate::console::Console;
+
+/// Generate, convert, check, repair and draw Sovereign worlds and saves.
+#[derive(Parser)]
+#[command(
+    name = "sov",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  sov generate --seed 42 --preview world.png -o world.sov
+  sov validate saves/
+  sov repair broken.sov -o mended.sov
+
+Exit codes: 0 done, or yes; 1 no (invalid, different, not found); 2 the job could not be done.
+`-` is stdin or stdout. A gzipped save is an ordinary save."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Print no progress, notes or summaries
+    #[arg(long, short, global = true, help_heading = "Global options")]
+    quiet: bool,
+
+    /// Print the result as JSON
+    #[arg(long, global = true, help_heading = "Global options")]
+    json: bool,
+
+    /// Use this many threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N", help_heading = "Global options")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let console = Console::new(cli.quiet, cli.json);
+    let answer = run(cli, &console).and_then(|answer| console.finish().map(|()| answer));
+    ExitCode::from(match answer {
+        Ok(Answer::Yes) => 0,
+        Ok(Answer::No) => 1,
+        Err(error) => {
+            console.error(&error);
+            2
+        }
+    })
+}
+
+fn run(cli: Cli, console: &Console) -> anyhow::Result<Answer> {
+    signals::install()?;
+    if let Some(threads) = cli.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+    }
+    cli.command.run(console)
+}

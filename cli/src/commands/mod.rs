@@ -1,0 +1,41 @@
+//! One module a subcommand, each with its `Args` and its `run`.
+
+mod completions;
+mod list;
+
+use crate::console::Console;
+
+/// How a job that could be done came out: exit code 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Yes,
+    No,
+}
+
+impl From<bool> for Answer {
+    fn from(yes: bool) -> Self {
+        if yes { Self::Yes } else { Self::No }
+    }
+}
+
+macro_rules! commands {
+    ($($name:ident => $module:ident,)+) => {
+        #[derive(clap::Subcommand)]
+        pub enum Command {
+            $($name($module::Args),)+
+        }
+
+        impl Command {
+            pub fn run(self, console: &Console) -> anyhow::Result<Answer> {
+                match self {
+                    $(Self::$name(args) => $module::run(args, console),)+
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    List => list,
+    Completions => completions,
+}

@@ -1,0 +1,69 @@
+//! Opening what a command reads.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use sov_savefmt::{Code, Contents, Error, Reading, Save};
+
+/// Whether a path stands for stdin or stdout.
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// A file or stdin, out of its gzip. Its `Display` form is its name.
+pub struct Input {
+    pub path: PathBuf,
+    pub contents: Contents,
+}
+
+impl Input {
+    /// Opens a file however damaged, leaving it to the caller to name it in an error.
+    pub fn open_damaged(path: &Path) -> Result<Self, Error> {
+        let contents = match is_standard_stream(path) {
+            true => Contents::read(std::io::stdin().lock())?,
+            false => Contents::open(path)?,
+        };
+        Ok(Self { path: path.to_owned(), contents })
+    }
+
+    /// Opens a file whose gzip, if it has one, is whole.
+    pub fn open(path: &Path) -> Result<Self> {
+        let input = Self::open_damaged(path).with_context(|| name(path))?;
+        input.contents.check().map_err(|finding| input.refusal(finding.into()))?;
+        Ok(input)
+    }
+
+    /// The file as text.
+    pub fn text(&self) -> Result<&str> {
+        sov_savefmt::text::decode(&self.contents).with_context(|| self.to_string())
+    }
+
+    /// The file as a save of any version.
+    pub fn load(&self) -> Result<Save<'_>> {
+        Reading::new(&self.contents).load(None).map_err(|error| self.refusal(error))
+    }
+
+    /// Names the file in a reader's error, and says what to try.
+    pub fn refusal(&self, error: Error) -> anyhow::Error {
+        match error.code() {
+            None | Some(Code::TooNew | Code::NotASave | Code::OverLimit | Code::LfsPointer) => {
+                anyhow!("{self}: {error}")
+            }
+            Some(_) => anyhow!(
+                "{self}: {error}\n`sov inspect` shows the damage, and `sov repair` mends it"
+            ),
+        }
+    }
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&name(&self.path))
+    }
+}
+
+/// What to call an input in a message.
+pub fn name(path: &Path) -> String {
+    if is_standard_stream(path) { "stdin".to_owned() } else { path.display().to_string() }
+}

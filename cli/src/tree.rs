@@ -1,0 +1,52 @@
+//! The files that some paths stand for.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::input::is_standard_stream;
+
+/// A file that was named, or found in a folder that was.
+pub struct Found {
+    pub path: PathBuf,
+    /// Its path below the folder that was named, or its own name.
+    pub relative: PathBuf,
+}
+
+/// Each named file, and each `wanted` file below each named folder, in name order and once only.
+/// Hidden files and folders are passed over. What cannot be read gives an error in its place.
+pub fn files(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Vec<Result<Found>> {
+    let mut found = Vec::new();
+    for root in paths {
+        if is_standard_stream(root) || !root.is_dir() {
+            let relative = root.file_name().unwrap_or_default().into();
+            found.push(Ok(Found { path: root.clone(), relative }));
+            continue;
+        }
+        let walk = WalkDir::new(root).sort_by_file_name().into_iter();
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry)) {
+            match entry.map(DirEntry::into_path) {
+                Ok(path) if path.is_file() && wanted(&path) => {
+                    let relative = path.strip_prefix(root).unwrap_or(&path).to_owned();
+                    found.push(Ok(Found { path, relative }));
+                }
+                Ok(_) => {}
+                Err(error) => found.push(Err(anyhow!("{error}"))),
+            }
+        }
+    }
+    let mut seen = HashSet::new();
+    found.retain(|file| match file {
+        Ok(file) => {
+            seen.insert(std::path::absolute(&file.path).unwrap_or_else(|_| file.path.clone()))
+        }
+        Err(_) => true,
+    });
+    found
+}
+
+fn is_hidden(entry: &DirEntry) -> bool {
+    entry.file_name().as_encoded_bytes().starts_with(b".")
+}

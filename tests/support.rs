@@ -1,0 +1,117 @@
+//! A scratch folder to run `sov` in, and small saves to put there.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use sov_savefmt::{Header, Layer, Layers, Meta, Save, Size};
+
+pub struct Scratch(tempfile::TempDir);
+
+/// A finished run.
+pub struct Run {
+    pub bytes: Vec<u8>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    #[track_caller]
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    /// The names in a folder, sorted.
+    pub fn names(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// `sov` with these arguments, which are split as a shell would.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_sov"));
+        command
+            .args(shlex::split(arguments).unwrap())
+            .current_dir(&self.0)
+            .env_remove("SOURCE_DATE_EPOCH");
+        command
+    }
+
+    /// Runs `sov`, which must end with `code`.
+    #[track_caller]
+    pub fn run(&self, code: i32, arguments: &str) -> Run {
+        self.pipe(code, arguments, b"")
+    }
+
+    /// Runs `sov` on some stdin. It must end with `code`.
+    #[track_caller]
+    pub fn pipe(&self, code: i32, arguments: &str, stdin: &[u8]) -> Run {
+        let output = assert_cmd::Command::from_std(self.command(arguments))
+            .write_stdin(stdin)
+            .output()
+            .unwrap();
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        let (stdout, stderr) = (text(&output.stdout), text(&output.stderr));
+        assert_eq!(output.status.code(), Some(code), "sov {arguments}\n{stdout:.2000}{stderr}");
+        Run { bytes: output.stdout, stdout, stderr }
+    }
+
+    /// Runs `sov`, which must refuse the job with all of `words` in its error.
+    #[track_caller]
+    pub fn refuses(&self, arguments: &str, words: &[&str]) {
+        let stderr = self.run(2, arguments).stderr;
+        for word in words {
+            assert!(stderr.contains(word), "sov {arguments}: no {word:?} in {stderr}");
+        }
+    }
+}
+
+impl Run {
+    #[track_caller]
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}
+
+/// A file of the repository.
+pub fn project_file(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name)
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// A 12×7 save of valid values that no generator made.
+pub fn small_save(name: &str, created_at: u64) -> Save<'static> {
+    let meta =
+        Meta { id: Meta::new_id(created_at, 0), name: name.into(), seed: 5.into(), created_at };
+    let (size, mut random) = (Size::new(12, 7), fastrand::Rng::with_seed(created_at));
+    let layers = Layer::ALL.map(|layer| {
+        let mut tile = |_| match layer.is_float() {
+            true => random.f32().to_le_bytes().to_vec(),
+            false => vec![random.u8(..=layer.max_value())],
+        };
+        (0..size.tiles()).flat_map(&mut tile).collect()
+    });
+    Save::new(Header::new(&meta, size, 0.4, &[]).unwrap(), Layers::owned(size, layers).unwrap())
+}
