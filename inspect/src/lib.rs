@@ -1,1 +1,4 @@
 //! Questions about saves: validation, repair, differences, statistics, pictures and exports.
+
+pub mod render;
+mod zlib;

@@ -1,0 +1,142 @@
+//! The biome view, and the three that the game lays over it.
+
+use std::ops::Range;
+
+use sov_savefmt::{Biome, Layer, Resource, Rgb, UNCLAIMED};
+
+use super::Scene;
+use super::codes::Coding;
+use super::color::{BLACK, INVALID, RIVER, blend};
+
+/// The ground's codes are the biome ids, then this, then the shades of a river.
+const UNKNOWN_BIOME: u8 = Biome::ALL.len() as u8;
+const FIRST_RIVER: u16 = UNKNOWN_BIOME as u16 + 1;
+const RIVER_SHADES: u16 = 4;
+/// What lies over the ground is coded above these bits.
+const GROUND_BITS: u32 = 5;
+const GROUND_MASK: u16 = (1 << GROUND_BITS) - 1;
+const _: () = assert!(FIRST_RIVER + RIVER_SHADES <= 1 << GROUND_BITS);
+
+/// Biomes and rivers. Rivers pale as they climb.
+pub(super) struct Ground<'a> {
+    pub scene: &'a Scene<'a>,
+    pub brightness: f32,
+}
+
+impl<'a> Ground<'a> {
+    pub fn new(scene: &'a Scene) -> Self {
+        Self { scene, brightness: 1.0 }
+    }
+}
+
+impl Coding for Ground<'_> {
+    fn encode(&self, tiles: Range<usize>, codes: &mut [u16]) {
+        let biomes = &self.scene.bytes(Layer::BiomeIds)[tiles.clone()];
+        codes.iter_mut().zip(biomes).for_each(|(code, &id)| *code = id.min(UNKNOWN_BIOME).into());
+
+        let rivers = &self.scene.bytes(Layer::RiverMask)[tiles.clone()];
+        let elevations = &self.scene.floats(Layer::Elevation)[tiles];
+        let sea = self.scene.sea_level as f32;
+        let gain = f32::from(RIVER_SHADES) / (1.0 - sea);
+        for x in positions_other_than(0, rivers) {
+            let shade = ((f32::from_le_bytes(elevations[x]) - sea) * gain) as u16;
+            codes[x] = match rivers[x] {
+                1 => FIRST_RIVER + shade.min(RIVER_SHADES - 1),
+                _ => UNKNOWN_BIOME.into(),
+            };
+        }
+    }
+
+    fn color(&self, code: u16) -> Rgb {
+        let color = match code.checked_sub(FIRST_RIVER) {
+            Some(shade) => {
+                blend(RIVER[0], RIVER[1], f32::from(shade) / f32::from(RIVER_SHADES - 1))
+            }
+            None => Biome::from_id(code as u8).map_or(INVALID, Biome::color),
+        };
+        blend(BLACK, color, self.brightness)
+    }
+}
+
+/// Where a row that is mostly `usual` is not.
+pub(super) fn positions_other_than(usual: u8, row: &[u8]) -> impl Iterator<Item = usize> {
+    const RUN: usize = 32;
+    let runs = row.chunks(RUN).enumerate();
+    runs.filter(move |(_, run)| <&[u8; RUN]>::try_from(*run).ok() != Some(&[usual; RUN]))
+        .flat_map(|(index, run)| index * RUN..index * RUN + run.len())
+        .filter(move |&x| row[x] != usual)
+}
+
+/// The ground, tinted by its resource as strongly as that is dense.
+pub(super) struct Resources<'a>(pub Ground<'a>);
+
+impl Resources<'_> {
+    /// Densities are grouped by this many, which keeps a whole world within one palette.
+    const DENSITY_STEP: u8 = 32;
+    /// The tint is at full strength from here on.
+    const DENSEST: u8 = 160;
+    const UNKNOWN: u8 = Resource::ALL.len() as u8;
+}
+
+impl Coding for Resources<'_> {
+    fn encode(&self, tiles: Range<usize>, codes: &mut [u16]) {
+        self.0.encode(tiles.clone(), codes);
+        let kinds = &self.0.scene.bytes(Layer::ResourceType)[tiles.clone()];
+        let densities = &self.0.scene.bytes(Layer::ResourceDensity)[tiles];
+        for ((code, &kind), &density) in codes.iter_mut().zip(kinds).zip(densities) {
+            let strength = density.min(Self::DENSEST) / Self::DENSITY_STEP;
+            let tint = u16::from(kind.min(Self::UNKNOWN) << 3 | strength);
+            let tinted = tint << GROUND_BITS | (*code).min(FIRST_RIVER);
+            *code = if kind == 0 { *code } else { tinted };
+        }
+    }
+
+    fn color(&self, code: u16) -> Rgb {
+        let ground = self.0.color(code & GROUND_MASK);
+        let tint = (code >> GROUND_BITS) as u8;
+        let density = (f32::from(tint & 7) + 0.5) * f32::from(Self::DENSITY_STEP);
+        match Resource::from_id(tint >> 3) {
+            None => INVALID,
+            Some(Resource::None) => ground,
+            Some(kind) => blend(ground, kind.color(), (density / 255.0 * 0.6 + 0.15).min(0.55)),
+        }
+    }
+}
+
+/// The ground, tinted by its owner, and darker where that changes.
+pub(super) struct Territories<'a>(pub Ground<'a>);
+
+impl Territories<'_> {
+    const BORDER: u16 = 1 << 15;
+
+    fn is_border(&self, x: usize, index: usize) -> bool {
+        let owners = self.0.scene.bytes(Layer::Ownership);
+        let width = self.0.scene.size.width;
+        let differs = |other: usize| owners.get(other).is_some_and(|&o| o != owners[index]);
+        (x > 0 && differs(index - 1))
+            || (x + 1 < width && differs(index + 1))
+            || differs(index.wrapping_sub(width))
+            || differs(index + width)
+    }
+}
+
+impl Coding for Territories<'_> {
+    fn encode(&self, tiles: Range<usize>, codes: &mut [u16]) {
+        self.0.encode(tiles.clone(), codes);
+        let left = tiles.start % self.0.scene.size.width;
+        let owners = &self.0.scene.bytes(Layer::Ownership)[tiles.clone()];
+        for x in positions_other_than(UNCLAIMED, owners) {
+            let border = if self.is_border(left + x, tiles.start + x) { Self::BORDER } else { 0 };
+            codes[x] |= border | (u16::from(owners[x]) + 1) << GROUND_BITS;
+        }
+    }
+
+    fn color(&self, code: u16) -> Rgb {
+        let ground = self.0.color(code & GROUND_MASK);
+        let Some(owner) = ((code & !Self::BORDER) >> GROUND_BITS).checked_sub(1) else {
+            return ground;
+        };
+        let tinted = blend(ground, self.0.scene.banner(owner as u8).color, 0.45);
+        if code & Self::BORDER == 0 { tinted } else { blend(tinted, BLACK, 0.4) }
+    }
+}

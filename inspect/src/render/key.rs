@@ -1,0 +1,118 @@
+//! What a view's legend says about the region shown.
+
+use sov_savefmt::{Biome, Layer, PointKind, Rect, Resource, Rgb, UNCLAIMED};
+
+use super::color::{BLACK, INVALID, RIVER, layer_palette};
+use super::fields::Ramp;
+use super::{Scene, View, relief, shortened};
+
+/// One item of a legend.
+#[derive(Debug, PartialEq)]
+pub(super) enum Entry {
+    /// A colour, what it means, and how much of that there is.
+    Swatch { color: Rgb, label: String, amount: String },
+    /// Colours from the lowest value up, with labels spread evenly over them.
+    Ramp { colors: Vec<Rgb>, labels: Vec<String> },
+}
+
+impl Entry {
+    pub fn swatch(color: Rgb, label: &str, amount: String) -> Self {
+        Self::Swatch { color, label: shortened(label), amount }
+    }
+
+    fn ramp(colors: Vec<Rgb>, [low, high]: [f64; 2], decimals: usize) -> Self {
+        let label = |step: u8| format!("{:.decimals$}", low + (high - low) * f64::from(step) / 4.0);
+        Self::Ramp { colors, labels: (0..=4).map(label).collect() }
+    }
+}
+
+/// The legend of a view. Of ids, it lists those that occur in the region.
+pub(super) fn entries(scene: &Scene, view: View, region: Rect) -> Vec<Entry> {
+    let key = Key { scene, region };
+    let sea = scene.sea_level;
+    match view {
+        View::Elevation => vec![
+            Entry::ramp(Ramp::new(scene, view).colors(), [sea, 1.0], 2),
+            Entry::swatch(BLACK, "water", String::new()),
+        ],
+        View::Biome => key.ground(0),
+        View::Relief => {
+            let mut entries = key.ground(Biome::Shore as u8);
+            entries.push(Entry::Ramp {
+                colors: relief::sea_colors(),
+                labels: vec!["sea floor at 0".into(), format!("sea level {sea:.2}")],
+            });
+            entries
+        }
+        View::Resource => key.ids(Layer::ResourceType, |id| match Resource::from_id(id) {
+            Some(Resource::None) => None,
+            Some(resource) => Some((resource.color(), resource.key().into())),
+            None => Some((INVALID, format!("invalid id {id}"))),
+        }),
+        View::Strategic => PointKind::ALL.map(|kind| key.points(kind)).into(),
+        View::Political => key.ids(Layer::Ownership, |owner| {
+            let nation = (owner != UNCLAIMED).then(|| scene.banner(owner))?;
+            Some((nation.color, nation.name.clone()))
+        }),
+        View::ResourceDensity => {
+            vec![Entry::ramp(layer_palette(Layer::ResourceDensity).into(), [0.0, 255.0], 0)]
+        }
+        _ => match view.layers()[0] {
+            layer if layer.is_float() => {
+                vec![Entry::ramp(Ramp::new(scene, view).colors(), [0.0, 1.0], 2)]
+            }
+            layer => {
+                let palette = layer_palette(layer);
+                key.ids(layer, |id| Some((palette[usize::from(id)], raw_label(layer, id))))
+            }
+        },
+    }
+}
+
+fn raw_label(layer: Layer, id: u8) -> String {
+    let name = match layer {
+        Layer::BiomeIds => Biome::from_id(id).map(Biome::key),
+        Layer::ResourceType => Resource::from_id(id).map(Resource::key),
+        Layer::RiverMask => ["none", "river"].get(usize::from(id)).copied(),
+        _ => Some(if id == UNCLAIMED { "unclaimed" } else { "nation" }),
+    };
+    format!("{id:>3} {}", name.unwrap_or("invalid"))
+}
+
+struct Key<'a> {
+    scene: &'a Scene<'a>,
+    region: Rect,
+}
+
+impl Key<'_> {
+    /// The biomes from id `first` on, and rivers.
+    fn ground(&self, first: u8) -> Vec<Entry> {
+        let mut entries = self.ids(Layer::BiomeIds, |id| match Biome::from_id(id) {
+            Some(biome) => (id >= first).then(|| (biome.color(), biome.label())),
+            None => Some((INVALID, format!("invalid id {id}"))),
+        });
+        entries
+            .extend(self.ids(Layer::RiverMask, |id| (id == 1).then(|| (RIVER[0], "river".into()))));
+        entries
+    }
+
+    /// A swatch with its share of the region, for each id that occurs and that `describe` names.
+    fn ids(&self, layer: Layer, describe: impl Fn(u8) -> Option<(Rgb, String)>) -> Vec<Entry> {
+        let counts = self.scene.histogram(layer, self.region);
+        let present = (0..=u8::MAX).zip(counts).filter(|&(_, count)| count > 0);
+        present
+            .filter_map(|(id, count)| {
+                let (color, label) = describe(id)?;
+                let percent = 100.0 * count as f64 / self.region.size.tiles() as f64;
+                let amount = if percent < 0.1 { "<0.1%".into() } else { format!("{percent:.1}%") };
+                Some(Entry::swatch(color, &label, amount))
+            })
+            .collect()
+    }
+
+    fn points(&self, kind: PointKind) -> Entry {
+        let points = self.scene.points.iter();
+        let count = points.filter(|p| p.kind == kind && self.region.contains(p.position())).count();
+        Entry::swatch(kind.color(), &kind.key().replace('_', " "), count.to_string())
+    }
+}

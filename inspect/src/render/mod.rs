@@ -1,0 +1,117 @@
+//! Pictures of worlds: the views, a canvas to draw more on, and the PNG writer.
+
+mod biomes;
+mod codes;
+mod color;
+mod draw;
+mod fields;
+mod frame;
+mod key;
+mod legend;
+mod marks;
+mod nations;
+mod picture;
+mod png;
+mod relief;
+mod scale;
+mod scene;
+mod sheet;
+#[cfg(test)]
+pub(crate) mod tests;
+mod view;
+
+use sov_savefmt::{Layer, Rect, Result};
+
+pub use self::color::layer_palette;
+pub use self::draw::{Font, Pen};
+pub use self::frame::Frame;
+pub use self::picture::Picture;
+pub use self::png::{Png, is_render};
+pub use self::scene::Scene;
+pub use self::sheet::{contact_sheet, thumbnail};
+pub use self::view::View;
+
+use self::biomes::{Ground, Resources, Territories};
+use self::fields::{Bytes, Ramp};
+use self::frame::checked_region;
+
+/// The rows that one thread takes at a time.
+const BAND_ROWS: usize = 64;
+
+/// How to draw a view. By default: the whole map, a pixel a tile.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// The tiles to show, which must lie on the map.
+    pub region: Option<Rect>,
+    /// Pixels a tile. Below 1, amounts are averaged and ids are sampled.
+    pub scale: f64,
+    /// Whether to add a legend on the right, and names on the political map.
+    pub legend: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { region: None, scale: 1.0, legend: false }
+    }
+}
+
+/// Draws a view. Any bit pattern draws: an invalid value is magenta.
+pub fn render(scene: &Scene, view: View, options: &Options) -> Result<Picture> {
+    let frame = Frame::new(checked_region(scene.size, options.region)?, options.scale)?;
+    let mut picture = paint(scene, view, frame.region)?;
+    if frame.pixels != frame.region.size {
+        let averages = frame.scale < 1.0 && view.is_continuous();
+        picture =
+            if averages { picture.averaged(frame.pixels) } else { picture.sampled(frame.pixels) }?;
+    }
+
+    let lost: Vec<_> =
+        scene.lost.iter().filter(|lost| view.layers().contains(&lost.layer)).collect();
+    for lost in &lost {
+        marks::lost(&mut picture, lost, scene.size, &frame)?;
+    }
+    match view {
+        View::Strategic => marks::points(&mut picture, scene, &frame)?,
+        View::Political if options.legend => marks::capitals(&mut picture, scene, &frame)?,
+        _ => {}
+    }
+    if !options.legend {
+        return Ok(picture);
+    }
+    let mut entries = key::entries(scene, view, frame.region);
+    if !lost.is_empty() {
+        entries.push(key::Entry::swatch(color::INVALID, "lost (hatched)", String::new()));
+    }
+    legend::attach(&picture, view.key(), &entries)
+}
+
+/// A view of a region at one pixel a tile, without its marks.
+fn paint(scene: &Scene, view: View, region: Rect) -> Result<Picture> {
+    let ground = Ground::new(scene);
+    let coding: &dyn codes::Coding = match (view, view.layers()) {
+        (View::Relief, _) => return relief::paint(scene, region),
+        (View::Resource, _) => &Resources(ground),
+        (View::Political, _) => &Territories(ground),
+        (View::Strategic, _) => &Ground { brightness: 0.75, ..ground },
+        (_, &[layer]) if Layer::is_float(layer) => &Ramp::new(scene, view),
+        (_, &[layer]) => &Bytes::new(scene, layer),
+        _ => &ground,
+    };
+    codes::paint(coding, scene.size, region)
+}
+
+/// Rounds a value from 0 to 65535. Adding 2²³ leaves it in the low bits, which vectorises where
+/// `as` does not.
+#[inline]
+pub(crate) fn round_small(value: f32) -> u16 {
+    (value + (1 << 23) as f32).to_bits() as u16
+}
+
+/// A player's text, cut to a length that a label can hold.
+fn shortened(text: &str) -> String {
+    const LONGEST: usize = 32;
+    match text.chars().nth(LONGEST) {
+        Some(_) => text.chars().take(LONGEST - 3).chain("...".chars()).collect(),
+        None => text.to_owned(),
+    }
+}

@@ -1,0 +1,77 @@
+//! The nations' names, colours and capitals, which a save from the game does not hold.
+
+use sov_savefmt::{Layer, Nation, Point, Rgb, UNCLAIMED};
+
+use super::Scene;
+use super::color::owner_color;
+
+/// How a nation is shown.
+#[derive(Clone, Debug)]
+pub(crate) struct Banner {
+    pub name: String,
+    pub color: Rgb,
+}
+
+/// Where a nation is ruled from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Capital {
+    pub owner: u8,
+    pub tile: Point,
+    /// The true capital is unknown, and this is the middle of the territory.
+    pub estimated: bool,
+}
+
+impl Scene<'_> {
+    /// The banner of any value of the `ownership` layer.
+    pub(crate) fn banner(&self, owner: u8) -> &Banner {
+        let banners = self.banners.get_or_init(|| {
+            let known = self.nations.as_deref().unwrap_or_default();
+            let banner = |owner: u8| match known.get(usize::from(owner)) {
+                Some(Nation { name, color, .. }) => Banner { name: name.clone(), color: *color },
+                None => Banner { name: format!("Nation {owner}"), color: owner_color(owner) },
+            };
+            (0..=u8::MAX).map(banner).collect()
+        });
+        &banners[usize::from(owner)]
+    }
+
+    /// The capitals, in the order of their nations.
+    pub(crate) fn capitals(&self) -> Vec<Capital> {
+        let Some(nations) = &self.nations else { return self.middles() };
+        let listed = (0..UNCLAIMED).zip(nations.iter());
+        listed
+            .filter(|(_, nation)| nation.capital < self.size.tiles())
+            .map(|(owner, nation)| (owner, self.size.point_at(nation.capital)))
+            .map(|(owner, tile)| Capital { owner, tile, estimated: false })
+            .collect()
+    }
+
+    /// For each nation that holds any tile, its own tile nearest to the mean of them all.
+    fn middles(&self) -> Vec<Capital> {
+        let mut sums = [[0u64; 3]; UNCLAIMED as usize];
+        self.visit_claims(|owner, at| {
+            let [x, y, count] = &mut sums[owner];
+            (*x, *y, *count) = (*x + at.x as u64, *y + at.y as u64, *count + 1);
+        });
+        let means = sums.map(|[x, y, count]| [x, y].map(|sum| sum as f64 / count as f64));
+        let mut nearest = [None::<(f64, Point)>; UNCLAIMED as usize];
+        self.visit_claims(|owner, at| {
+            let [x, y] = means[owner];
+            let distance = (at.x as f64 - x).powi(2) + (at.y as f64 - y).powi(2);
+            if nearest[owner].is_none_or(|(least, _)| distance < least) {
+                nearest[owner] = Some((distance, at));
+            }
+        });
+        let middle = |(owner, nearest): (u8, Option<(f64, Point)>)| {
+            Some(Capital { owner, tile: nearest?.1, estimated: true })
+        };
+        (0..UNCLAIMED).zip(nearest).filter_map(middle).collect()
+    }
+
+    fn visit_claims(&self, mut visit: impl FnMut(usize, Point)) {
+        for (y, row) in self.bytes(Layer::Ownership).chunks(self.size.width).enumerate() {
+            super::biomes::positions_other_than(UNCLAIMED, row)
+                .for_each(|x| visit(row[x].into(), Point::new(x, y)));
+        }
+    }
+}

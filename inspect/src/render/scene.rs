@@ -1,0 +1,157 @@
+//! What a picture or an export is made from.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use serde_json::value::RawValue;
+use sov_savefmt::{
+    Code, Finding, Float, Header, Layer, Layers, Nation, Rect, Salvage, Save, Seed, Size,
+    StrategicPoint, TileRun, World, keys, parallel,
+};
+
+use super::BAND_ROWS;
+use super::nations::Banner;
+
+/// The game's default, for a save whose own is unreadable.
+const USUAL_SEA_LEVEL: f64 = 0.37;
+
+/// A world to draw or export, borrowed from wherever it is.
+#[derive(Debug)]
+pub struct Scene<'a> {
+    layers: Layers<'a>,
+    pub(crate) size: Size,
+    pub(crate) sea_level: f64,
+    pub(crate) points: Cow<'a, [StrategicPoint]>,
+    pub(crate) name: Option<String>,
+    pub(crate) seed: Option<Seed>,
+    /// The nations, where the source carries them.
+    pub(super) nations: Option<Cow<'a, [Nation]>>,
+    pub(super) banners: OnceLock<Vec<Banner>>,
+    pub(super) lost: &'a [TileRun],
+    warnings: Vec<Finding>,
+}
+
+impl<'a> Scene<'a> {
+    /// Layers alone, without points or nations.
+    pub fn of_layers(layers: &'a Layers, sea_level: f64) -> Self {
+        Self::bare(layers.view(), sea_level)
+    }
+
+    /// A world as a generator left it.
+    pub fn of_world(world: &'a World) -> Self {
+        Self {
+            points: Cow::Borrowed(&world.points),
+            nations: Some(Cow::Borrowed(&world.nations)),
+            ..Self::bare(world.into(), world.sea_level)
+        }
+    }
+
+    /// A save. What its header holds amiss is passed over, and noted in [`Self::warnings`].
+    pub fn of_save(save: &'a Save) -> Self {
+        Self::of_layers(&save.layers, USUAL_SEA_LEVEL).described_by(&save.header)
+    }
+
+    /// What survives of a damaged save, whose lost tiles are drawn hatched. `sea_level` stands in
+    /// if the header did not survive whole.
+    pub fn of_salvage(salvage: &'a Salvage, sea_level: Option<f64>) -> Self {
+        let scene = Self::of_layers(&salvage.layers, sea_level.unwrap_or(USUAL_SEA_LEVEL));
+        let scene = scene.with_lost(&salvage.lost);
+        match &salvage.header {
+            Some(header) => scene.described_by(header),
+            None => scene,
+        }
+    }
+
+    /// The same scene with these tiles hatched, in every view that reads their layer.
+    pub fn with_lost(self, lost: &'a [TileRun]) -> Self {
+        Self { lost, ..self }
+    }
+
+    /// What had to be left out or assumed.
+    pub fn warnings(&self) -> &[Finding] {
+        &self.warnings
+    }
+
+    fn bare(layers: Layers<'a>, sea_level: f64) -> Self {
+        Self {
+            size: layers.size(),
+            layers,
+            sea_level,
+            points: Cow::Borrowed(&[]),
+            name: None,
+            seed: None,
+            nations: None,
+            banners: OnceLock::new(),
+            lost: &[],
+            warnings: Vec::new(),
+        }
+    }
+
+    fn described_by(mut self, header: &Header) -> Self {
+        (self.name, self.seed) = (header.name(), header.seed());
+        match header.sea_level() {
+            Ok(level) if (0.0..=1.0).contains(&level) => self.sea_level = level,
+            _ => self.warn(format!("`seaLevel` is not from 0 to 1; using {}", self.sea_level)),
+        }
+        match header.nations() {
+            Ok(nations) => self.nations = nations.map(Cow::Owned),
+            Err(finding) => self.warn(format!("{}; the nations are left out", finding.message)),
+        }
+        let points = header.points().unwrap_or_else(|finding| {
+            self.warn(format!("{}; unreadable points are left out", finding.message));
+            readable_points(header)
+        });
+        self.points = Cow::Owned(points);
+        self
+    }
+
+    fn warn(&mut self, message: String) {
+        self.warnings.push(Finding::warning(Code::BadValue, message));
+    }
+
+    pub(crate) fn bytes(&self, layer: Layer) -> &[u8] {
+        self.layers.bytes(layer)
+    }
+
+    pub(crate) fn floats(&self, layer: Layer) -> &[Float] {
+        self.layers.floats(layer)
+    }
+
+    /// The highest `f32` that is not above the sea, so that `f32` comparisons with it are exact.
+    pub(crate) fn highest_water(&self) -> f32 {
+        let nearest = self.sea_level as f32;
+        if f64::from(nearest) > self.sea_level { nearest.next_down() } else { nearest }
+    }
+
+    /// The row-major indices of the part of the map's row `y` that lies in a region's columns.
+    pub(crate) fn stretch(&self, region: Rect, y: usize) -> Range<usize> {
+        let start = y * self.size.width + region.origin.x;
+        start..start + region.size.width
+    }
+
+    /// How many tiles of a region hold each value of a byte layer.
+    pub(crate) fn histogram(&self, layer: Layer, region: Rect) -> [usize; 256] {
+        const RUN: usize = 16;
+        let bands = parallel::map(region.rows().step_by(BAND_ROWS), |top| {
+            let mut counts = [0; 256];
+            for y in top..region.rows().end.min(top + BAND_ROWS) {
+                for run in self.bytes(layer)[self.stretch(region, y)].chunks(RUN) {
+                    if run == [run[0]; RUN] {
+                        counts[usize::from(run[0])] += RUN;
+                    } else {
+                        run.iter().for_each(|&value| counts[usize::from(value)] += 1);
+                    }
+                }
+            }
+            counts
+        });
+        std::array::from_fn(|value| bands.iter().map(|counts| counts[value]).sum())
+    }
+}
+
+fn readable_points(header: &Header) -> Vec<StrategicPoint> {
+    let each = header.raw(keys::POINTS).and_then(|json| serde_json::from_str(json).ok());
+    let each: Vec<&RawValue> = each.unwrap_or_default();
+    each.into_iter().filter_map(|point| serde_json::from_str(point.get()).ok()).collect()
+}

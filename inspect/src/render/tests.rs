@@ -1,0 +1,251 @@
+//! The views, on small worlds whose every tile is known.
+
+use std::collections::HashSet;
+
+use sov_savefmt::{
+    Biome, Grid, Meta, Point, PointKind, Resource, Rgb, Save, Size, StrategicPoint, TileRun,
+    UNCLAIMED, World, keys,
+};
+
+use super::color::{BLACK, INVALID, RIVER, WHITE};
+use super::*;
+
+/// Unlike itself under any flip or turn: the ground rises eastward and, more gently, southward,
+/// out of a sea in the north-west. A river runs down column 30.
+pub(crate) fn lopsided_world() -> World {
+    fn grid<T>(value: impl Fn(usize, usize) -> T) -> Grid<T> {
+        let size = Size::new(40, 24);
+        let points = (0..size.tiles()).map(|index| size.point_at(index));
+        Grid::from_vec(size, points.map(|at| value(at.x, at.y)).collect())
+    }
+    let height = |x: usize, y: usize| 0.1 + x as f32 * 0.015 + y as f32 * 0.005;
+    let biome = |x, y| match (height(x, y) > 0.3, y < 12) {
+        (false, _) => Biome::Ocean,
+        (true, true) => Biome::Woodland,
+        (true, false) if x < 20 => Biome::Desert,
+        (true, false) => Biome::Mountain,
+    };
+    let resource = |x, y| if x >= 36 && y >= 20 { Resource::Gold } else { biome(x, y).resource() };
+    let owned = |x, y| (20..25).contains(&x) && (2..7).contains(&y);
+    World {
+        sea_level: 0.3,
+        elevation: grid(height),
+        temperature: grid(|_, y| y as f32 / 23.0),
+        humidity: grid(|x, _| x as f32 / 39.0),
+        biome_ids: grid(|x, y| biome(x, y) as u8),
+        river_mask: grid(|x, _| u8::from(x == 30)),
+        resource_type: grid(|x, y| resource(x, y) as u8),
+        resource_density: grid(|x, y| if resource(x, y) == Resource::None { 0 } else { 200 }),
+        ownership: grid(|x, y| if owned(x, y) { 0 } else { UNCLAIMED }),
+        points: vec![StrategicPoint { x: 24, y: 17, kind: PointKind::MountainPass, value: 10.0 }],
+        nations: Vec::new(),
+    }
+}
+
+pub(crate) fn lopsided_save() -> Save<'static> {
+    let meta = Meta { id: "a".into(), name: "Slope".into(), seed: 42.into(), created_at: 0 };
+    Save::of_world(&meta, lopsided_world()).unwrap()
+}
+
+fn drawn(world: &World, view: View) -> Picture {
+    render(&Scene::of_world(world), view, &Options::default()).unwrap()
+}
+
+fn colors(picture: &Picture) -> Grid<Rgb> {
+    picture.converted(|color| color).unwrap()
+}
+
+fn distinct(picture: &Picture) -> HashSet<Rgb> {
+    colors(picture).into_vec().into_iter().collect()
+}
+
+#[test]
+fn the_games_views_have_the_games_colours() {
+    let world = lopsided_world();
+    for (view, x, y, color) in [
+        (View::Elevation, 0, 0, BLACK),
+        (View::Elevation, 39, 23, [182; 3]),
+        (View::Temperature, 5, 0, [35, 78, 150]),
+        (View::Temperature, 5, 23, [210, 62, 52]),
+        (View::Humidity, 0, 5, [120, 89, 52]),
+        (View::Humidity, 39, 5, [44, 118, 182]),
+        (View::Biome, 0, 0, [0, 44, 84]),
+        (View::Biome, 39, 0, [98, 150, 82]),
+        (View::Resource, 39, 23, [187, 164, 93]),
+        (View::Resource, 15, 23, [224, 192, 151]),
+        (View::Strategic, 0, 0, [0, 33, 63]),
+        (View::Strategic, 24, 17, [220, 160, 60]),
+        (View::Strategic, 28, 17, WHITE),
+        (View::Political, 39, 0, [98, 150, 82]),
+    ] {
+        assert_eq!(drawn(&world, view).color_at(x, y), color, "{view} at {x},{y}");
+    }
+    assert!((RIVER[0]..=RIVER[1]).contains(&drawn(&world, View::Biome).color_at(30, 3)));
+}
+
+#[test]
+fn territory_is_tinted_and_darker_at_its_border() {
+    let world = lopsided_world();
+    let political = drawn(&world, View::Political);
+    let tint = Scene::of_world(&world).banner(0).color;
+    let inside = political.color_at(22, 4);
+    assert_eq!(inside, color::blend(Biome::Woodland.color(), tint, 0.45));
+    for (x, y) in [(20, 4), (24, 4), (22, 2), (22, 6)] {
+        assert!(political.color_at(x, y).iter().zip(inside).all(|(&edge, inside)| edge < inside));
+    }
+}
+
+#[test]
+fn relief_is_lit_from_the_north_west_over_a_deepening_sea() {
+    let mut world = lopsided_world();
+    let brightness = |world: &World, x, y| -> u32 {
+        drawn(world, View::Relief).color_at(x, y).map(u32::from).iter().sum()
+    };
+    assert!(brightness(&world, 0, 0) < brightness(&world, 10, 0));
+    let facing = brightness(&world, 35, 5);
+    (0..24).for_each(|y| world.elevation.row_mut(y)[20..].reverse());
+    assert!(brightness(&world, 35, 5) < facing);
+}
+
+#[test]
+fn a_region_is_that_part_of_the_whole_picture() {
+    let world = lopsided_world();
+    for region in [Rect::new(21, 3, 19, 21), Rect::new(0, 0, 1, 1), Rect::new(26, 16, 2, 5)] {
+        for view in View::ALL {
+            let options = Options { region: Some(region), ..Options::default() };
+            let part = render(&Scene::of_world(&world), view, &options).unwrap();
+            let (columns, rows) = (Vec::from_iter(region.columns()), Vec::from_iter(region.rows()));
+            let cut = drawn(&world, view).picked(&columns, &rows).unwrap();
+            assert_eq!(colors(&part), colors(&cut), "{view} of {region}");
+        }
+    }
+}
+
+#[test]
+fn scaling_never_averages_ids() {
+    let world = lopsided_world();
+    for view in View::ALL.into_iter().filter(|view| !view.is_continuous()) {
+        for (scale, size) in [(0.3, Size::new(12, 7)), (2.5, Size::new(100, 60))] {
+            let options = Options { scale, ..Options::default() };
+            let scaled = render(&Scene::of_world(&world), view, &options).unwrap();
+            assert_eq!(scaled.size(), size);
+            assert!(distinct(&scaled).is_subset(&distinct(&drawn(&world, view))), "{view}");
+        }
+    }
+}
+
+#[test]
+fn shrinking_averages_amounts() {
+    let mut world = lopsided_world();
+    world.humidity.tiles_mut().iter_mut().enumerate().for_each(|(i, tile)| *tile = (i % 2) as f32);
+    let half = thumbnail(&Scene::of_world(&world), View::RawHumidity, 20).unwrap();
+    assert_eq!(distinct(&half), HashSet::from([[128; 3]]));
+}
+
+#[test]
+fn a_legend_is_added_beside_the_map() {
+    let world = lopsided_world();
+    for view in View::ALL.into_iter().filter(|&view| view != View::Political) {
+        let options = Options { legend: true, ..Options::default() };
+        let picture = render(&Scene::of_world(&world), view, &options).unwrap();
+        assert!(picture.size().width > 80, "{view}");
+        let map = picture.picked(&Vec::from_iter(0..40), &Vec::from_iter(0..24)).unwrap();
+        assert_eq!(colors(&map), colors(&drawn(&world, view)), "{view}");
+    }
+    let key = key::entries(&Scene::of_world(&world), View::Biome, Rect::new(29, 0, 4, 4));
+    let woodland = key::Entry::swatch(Biome::Woodland.color(), "woodland", "100.0%".into());
+    assert_eq!(key, [woodland, key::Entry::swatch(RIVER[0], "river", "25.0%".into())]);
+}
+
+#[test]
+fn any_bytes_draw_in_every_view() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut save = lopsided_save();
+    save.layers.each_mut().unwrap().into_iter().for_each(|(_, bytes)| random.fill(bytes));
+    for view in View::ALL {
+        for scale in [0.001, 1.0, 3.0] {
+            let options = Options { scale, legend: true, region: None };
+            let picture = render(&Scene::of_save(&save), view, &options).unwrap();
+            let decoded = image::load_from_memory(&picture.to_png().unwrap()).unwrap();
+            assert_eq!(decoded.into_rgba8().into_raw(), picture.to_rgba().unwrap(), "{view}");
+        }
+    }
+}
+
+#[test]
+fn invalid_values_are_magenta() {
+    let mut world = lopsided_world();
+    world.elevation[Point::new(1, 1)] = f32::NAN;
+    world.biome_ids[Point::new(35, 1)] = 26;
+    for (view, x) in [(View::Elevation, 1), (View::Relief, 1), (View::Biome, 35)] {
+        assert_eq!(drawn(&world, view).color_at(x, 1), INVALID, "{view}");
+    }
+}
+
+#[test]
+fn lost_tiles_are_hatched_in_the_views_that_read_them() {
+    let world = lopsided_world();
+    let lost = [TileRun { layer: Layer::Humidity, tiles: 45..165 }];
+    let scene = Scene::of_world(&world).with_lost(&lost);
+    let hatched = |view| {
+        let pixels = colors(&render(&scene, view, &Options::default()).unwrap()).into_vec();
+        Vec::from_iter((0..pixels.len()).filter(|&i| [INVALID, BLACK].contains(&pixels[i])))
+    };
+    assert_eq!(hatched(View::Humidity), Vec::from_iter(45..165));
+    assert_eq!(hatched(View::Temperature), [0; 0]);
+}
+
+#[test]
+fn a_bad_point_costs_only_itself() {
+    let mut save = lopsided_save();
+    let points = r#"[{"x":-1},{"x":3,"y":4,"type":"strait","value":1}]"#;
+    save.header.set_raw(keys::POINTS, points).unwrap();
+    let scene = Scene::of_save(&save);
+    assert_eq!((scene.points.len(), scene.warnings().len()), (1, 1));
+}
+
+#[test]
+fn regions_off_the_map_and_absurd_scales_are_refused() {
+    let world = lopsided_world();
+    let refused = |options| render(&Scene::of_world(&world), View::Biome, &options).is_err();
+    for region in [Rect::new(1, 0, 40, 1), Rect::new(0, 0, 0, 1), Rect::new(0, usize::MAX, 1, 2)] {
+        assert!(refused(Options { region: Some(region), ..Options::default() }), "{region}");
+    }
+    for scale in [0.0, -1.0, f64::NAN, f64::INFINITY, 1e4] {
+        assert!(refused(Options { scale, ..Options::default() }), "{scale}");
+    }
+}
+
+#[test]
+fn only_an_untouched_render_counts_as_one() {
+    let mut picture = drawn(&lopsided_world(), View::Biome);
+    let original = picture.to_png().unwrap();
+    assert!(is_render(&original));
+    assert!(!is_render(&picture.untagged_png().encode().unwrap()));
+    assert!(!is_render(b"") && !is_render(&original[..60]));
+
+    // An editor that keeps text chunks: the first file's head on the second's pixels.
+    picture.pen(RIVER[0]).unwrap().rect(Rect::new(0, 0, 3, 3));
+    let painted = picture.to_png().unwrap();
+    let pixels_at = |file: &[u8]| memchr::memmem::find(file, b"IDAT").unwrap() - 4;
+    assert!(!is_render(
+        &[&original[..pixels_at(&original)], &painted[pixels_at(&painted)..]].concat()
+    ));
+}
+
+#[test]
+fn a_contact_sheet_holds_every_picture_and_label() {
+    let cell = |n: u8| (format!("seed {n}"), Picture::new(Size::new(60, 30), [n, 200, 0]).unwrap());
+    let sheet = colors(&contact_sheet(&Vec::from_iter((0..7).map(cell))).unwrap()).into_vec();
+    let count = |color: Rgb| sheet.iter().filter(|&&pixel| pixel == color).count();
+    assert!((0..7).all(|n| count([n, 200, 0]) == 60 * 30));
+    assert!(count(color::PANEL_TEXT) > 7 * 50);
+}
+
+#[test]
+fn views_are_named_loosely() {
+    assert_eq!("Biome-IDs".parse::<View>().unwrap(), View::BiomeIds);
+    assert_eq!("raw-ownership".parse::<View>().unwrap(), View::Ownership);
+    assert_eq!("raw-elevation".parse::<View>().unwrap(), View::raw(Layer::Elevation));
+    assert!("biomes".parse::<View>().unwrap_err().to_string().contains("political, relief"));
+}
