@@ -1,4 +1,5 @@
 //! End-to-end tests. Each runs the built `sov` in a scratch folder.
 
 mod list;
+mod render;
 mod support;

@@ -6,6 +6,7 @@ mod console;
 mod escape;
 mod input;
 mod output;
+mod picture;
 mod signals;
 mod table;
 mod tree;

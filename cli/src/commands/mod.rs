@@ -2,6 +2,7 @@
 
 mod completions;
 mod list;
+mod render;
 
 use crate::console::Console;
 
@@ -36,6 +37,7 @@ macro_rules! commands {
 }
 
 commands! {
+    Render => render,
     List => list,
     Completions => completions,
 }

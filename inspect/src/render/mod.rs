@@ -22,9 +22,12 @@ mod view;
 
 use sov_savefmt::{Layer, Rect, Result};
 
+pub(crate) use self::color::RIVER;
 pub use self::color::layer_palette;
 pub use self::draw::{Font, Pen};
 pub use self::frame::Frame;
+pub(crate) use self::frame::checked_region;
+pub(crate) use self::nations::Capital;
 pub use self::picture::Picture;
 pub use self::png::{Png, is_render};
 pub use self::scene::Scene;
@@ -33,7 +36,6 @@ pub use self::view::View;
 
 use self::biomes::{Ground, Resources, Territories};
 use self::fields::{Bytes, Ramp};
-use self::frame::checked_region;
 
 /// The rows that one thread takes at a time.
 const BAND_ROWS: usize = 64;
@@ -55,9 +57,21 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    /// The most pixels that drawing one view holds in a picture, if these options suit the scene.
+    pub fn working_pixels(&self, scene: &Scene) -> Result<usize> {
+        let frame = self.frame(scene)?;
+        Ok(frame.pixels.tiles().max(frame.region.size.tiles()))
+    }
+
+    fn frame(&self, scene: &Scene) -> Result<Frame> {
+        Frame::new(checked_region(scene.size, self.region)?, self.scale)
+    }
+}
+
 /// Draws a view. Any bit pattern draws: an invalid value is magenta.
 pub fn render(scene: &Scene, view: View, options: &Options) -> Result<Picture> {
-    let frame = Frame::new(checked_region(scene.size, options.region)?, options.scale)?;
+    let frame = options.frame(scene)?;
     let mut picture = paint(scene, view, frame.region)?;
     if frame.pixels != frame.region.size {
         let averages = frame.scale < 1.0 && view.is_continuous();

@@ -1,6 +1,6 @@
 //! The one PNG writer.
 
-use std::io::{self, Cursor};
+use std::io::{self, BufRead, Seek, SeekFrom};
 
 use png::{BitDepth, ColorType};
 use sov_savefmt::{Result, Rgb, Size};
@@ -114,12 +114,17 @@ fn tag_for(stream: &[u8]) -> String {
     format!("render {checksum:08x}")
 }
 
-/// Whether a whole file is a render that nobody has edited, so that another may replace it.
-pub fn is_render(file: &[u8]) -> bool {
-    // The last data chunk's own CRC, then the end chunk.
-    const AFTER_STREAM: usize = 4 + 12;
-    let Ok(reader) = png::Decoder::new(Cursor::new(file)).read_info() else { return false };
-    let tag = tag_for(&file[..file.len().saturating_sub(AFTER_STREAM)]);
-    let texts = &reader.info().uncompressed_latin1_text;
-    texts.iter().any(|chunk| chunk.keyword == TAG_KEYWORD && chunk.text == tag)
+/// Whether a file is a render that nobody has edited, so that another may replace it.
+pub fn is_render(mut file: impl BufRead + Seek) -> bool {
+    // The checksum, its chunk's own CRC, then the end chunk.
+    const FROM_END: i64 = -(4 + 4 + 12);
+    let mut checksum = [0; 4];
+    let read = file.seek(SeekFrom::End(FROM_END)).and_then(|_| file.read_exact(&mut checksum));
+    read.and_then(|()| file.rewind()).is_ok()
+        && png::Decoder::new(file).read_info().is_ok_and(|reader| {
+            let texts = &reader.info().uncompressed_latin1_text;
+            texts
+                .iter()
+                .any(|chunk| chunk.keyword == TAG_KEYWORD && chunk.text == tag_for(&checksum))
+        })
 }

@@ -47,6 +47,20 @@ pub(crate) fn lopsided_save() -> Save<'static> {
     Save::of_world(&meta, lopsided_world()).unwrap()
 }
 
+/// A nation with this name and capital.
+pub(crate) fn nation(name: &str, capital: usize) -> sov_savefmt::Nation {
+    let nation = serde_json::json!({
+        "id": "nation-0", "name": name, "color": [200, 30, 30], "capital": capital, "founded": 0,
+        "government": "empire",
+        "flag": { "type": "solid", "background": [0, 0, 0], "accent": [0, 0, 1] },
+        "personality": {
+            "aggression": 0, "expansionism": 0, "diplomacy": 0, "mercantilism": 0, "militarism": 0,
+        },
+        "stats": { "population": 1, "military": 1, "economy": 1, "diplomacy": 1 },
+    });
+    serde_json::from_value(nation).unwrap()
+}
+
 fn drawn(world: &World, view: View) -> Picture {
     render(&Scene::of_world(world), view, &Options::default()).unwrap()
 }
@@ -218,6 +232,7 @@ fn regions_off_the_map_and_absurd_scales_are_refused() {
 
 #[test]
 fn only_an_untouched_render_counts_as_one() {
+    let is_render = |file: &[u8]| is_render(std::io::Cursor::new(file));
     let mut picture = drawn(&lopsided_world(), View::Biome);
     let original = picture.to_png().unwrap();
     assert!(is_render(&original));

@@ -1,0 +1,189 @@
+//! `sov render`: a save as pictures.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use clap::builder::{PossibleValue, TypedValueParser};
+use serde::Serialize;
+use sov_inspect::render::{Options, Scene, View, render};
+use sov_savefmt::{Error, Reading, Rect, Size, parallel};
+
+use super::Answer;
+use crate::console::{Console, file_size};
+use crate::escape::plain;
+use crate::input::{Input, is_standard_stream};
+use crate::output::{self, Force, Output};
+use crate::{picture, values};
+
+/// Views are drawn side by side while they have no more than this many pixels together.
+const PIXELS_AT_ONCE: usize = 1 << 26;
+
+/// Draw a save as PNG pictures
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sov render world.sov --view relief --legend -o relief.png
+  sov render world.sov --view all --scale 0.25 -o maps
+  sov render world.sov --view political --region 900,400,200,150 --scale 4 -o border.png
+
+An earlier render is replaced without --force. A damaged save is drawn with its lost tiles hatched.")]
+pub struct Args {
+    /// The save to draw
+    save: PathBuf,
+
+    /// What to draw; may be repeated. `game` is the game's seven views, and `all` is every view
+    #[arg(long, value_delimiter = ',', default_value = "biome", value_parser = Views)]
+    view: Vec<&'static [View]>,
+
+    /// Draw only these tiles
+    #[arg(long, value_name = "X,Y,W,H", value_parser = values::region)]
+    region: Option<Rect>,
+
+    /// Pixels a tile
+    #[arg(long, value_name = "F", default_value_t = 1.0, allow_negative_numbers = true)]
+    scale: f64,
+
+    /// Add a legend beside the map, and name the capitals on the political view
+    #[arg(long)]
+    legend: bool,
+
+    /// A .png file for one view, or a folder, which gets <view>.png for each
+    #[arg(long, short, value_name = "PNG|DIR")]
+    output: PathBuf,
+
+    #[command(flatten)]
+    force: Force,
+}
+
+#[derive(Serialize)]
+struct Written {
+    view: View,
+    path: String,
+    #[serde(flatten)]
+    size: Size,
+    bytes: u64,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Answer> {
+    let outputs = outputs(&args)?;
+    let options = Options { region: args.region, scale: args.scale, legend: args.legend };
+    let draw = |input: &Input, scene: Scene| {
+        scene
+            .warnings()
+            .iter()
+            .for_each(|finding| console.warn(format_args!("{input}: {finding}")));
+        let pixels = options.working_pixels(&scene).with_context(|| input.to_string())?;
+        write_views(console, &scene, &options, &outputs, (PIXELS_AT_ONCE / pixels).max(1))
+    };
+
+    let input = Input::open(&args.save)?;
+    let written = match input.load() {
+        Ok(save) => draw(&input, Scene::of_save(&save))?,
+        Err(refusal) => {
+            let reading = Reading::new(&input.contents);
+            let Ok(salvage) = reading.salvage(None) else { return Err(refusal) };
+            let sea_level = reading.summary().and_then(|summary| summary.sea_level);
+            if let Err(finding) = reading.check() {
+                console.warn(format_args!("{input}: {finding}"));
+            }
+            console.warn("drawing what survives, with lost tiles hatched; `sov repair` mends it");
+            draw(&input, Scene::of_salvage(&salvage, sea_level))?
+        }
+    };
+
+    if console.json {
+        console.json(&serde_json::json!({ "pictures": written }))?;
+    } else {
+        for Written { view, path, size, bytes } in written {
+            console.summary(format_args!("{}: {view}, {size}, {}", plain(path), file_size(bytes)));
+        }
+    }
+    Ok(Answer::Yes)
+}
+
+/// Each view that was asked for, once, with the place that it goes to.
+fn outputs(args: &Args) -> Result<Vec<(View, Output)>> {
+    let mut views = Vec::new();
+    for view in args.view.concat() {
+        if !views.contains(&view) {
+            views.push(view);
+        }
+    }
+    let into_folder = names_a_folder(&args.output)?;
+    if !into_folder && views.len() > 1 {
+        let (count, path) = (views.len(), args.output.display());
+        bail!("{count} views cannot go into the one file {path}; name a folder, such as -o maps");
+    }
+    let path = |view: View| match into_folder {
+        true => args.output.join(format!("{view}.png")),
+        false => args.output.clone(),
+    };
+    views.into_iter().map(|view| Ok((view, picture::output(&path(view), args.force)?))).collect()
+}
+
+fn names_a_folder(path: &Path) -> Result<bool> {
+    if is_standard_stream(path) {
+        return Ok(false);
+    }
+    if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
+        return Ok(true);
+    }
+    match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        "png" => Ok(false),
+        other @ ("jpg" | "jpeg" | "gif" | "webp" | "bmp" | "tif" | "tiff" | "svg") => {
+            bail!("{}: pictures are PNG, not {other}; end the name with .png", path.display())
+        }
+        _ => Ok(!path.exists()),
+    }
+}
+
+/// Unless all of the pictures can be written, none is.
+fn write_views(
+    console: &Console,
+    scene: &Scene,
+    options: &Options,
+    outputs: &[(View, Output)],
+    at_once: usize,
+) -> Result<Vec<Written>> {
+    let stage = |(view, output): &(View, Output)| -> Result<_> {
+        let picture = render(scene, *view, options)?;
+        let (png, size) = (picture.to_png()?, picture.size());
+        drop(picture);
+        let (file, bytes) = output.stage(console, |out| Ok(out.write_all(&png)?))?;
+        Ok((file, Written { view: *view, path: output.path.display().to_string(), size, bytes }))
+    };
+    let mut staged = Vec::new();
+    for batch in outputs.chunks(at_once) {
+        staged.extend(parallel::try_map(batch, stage)?);
+    }
+    let (files, written): (Vec<_>, _) = staged.into_iter().unzip();
+    output::commit(files.into_iter().flatten())?;
+    Ok(written)
+}
+
+/// Reads a view's name as loosely as [`View`] does, yet lists the names for help and completions.
+#[derive(Clone)]
+struct Views;
+
+impl TypedValueParser for Views {
+    type Value = &'static [View];
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        value: &std::ffi::OsStr,
+    ) -> Result<Self::Value, clap::Error> {
+        let parse = |typed: &str| match typed {
+            "all" => Ok(&View::ALL[..]),
+            "game" => Ok(&View::GAME[..]),
+            _ => Ok::<_, Error>(&View::ALL[typed.parse::<View>()? as usize..][..1]),
+        };
+        parse.parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        let names = View::ALL.map(View::key).into_iter().chain(["game", "all"]);
+        Some(Box::new(names.map(PossibleValue::new)))
+    }
+}
