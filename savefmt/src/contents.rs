@@ -24,28 +24,33 @@ pub struct Contents {
 impl Contents {
     /// Takes the bytes of a file. A damaged gzip gives all that comes before the damage.
     pub fn new(stored: impl Deref<Target = [u8]> + Send + Sync + 'static) -> Result<Self> {
-        Self::unzipping(stored, Extent::Whole)
+        Self::verbatim(stored).unzipped(Extent::Whole)
     }
 
     /// Reads a stream to its end.
-    pub fn read(mut stream: impl Read) -> Result<Self> {
+    pub fn read(stream: impl Read) -> Result<Self> {
+        Self::read_verbatim(stream)?.unzipped(Extent::Whole)
+    }
+
+    pub(crate) fn verbatim(bytes: impl Deref<Target = [u8]> + Send + Sync + 'static) -> Self {
+        Self { bytes: Box::new(bytes), gzipped: false, gzip_damage: None }
+    }
+
+    pub(crate) fn read_verbatim(mut stream: impl Read) -> Result<Self> {
         match read_staged(&mut stream, Extent::Whole, MAX_STREAM_BYTES, u64::MAX)? {
-            (bytes, None) => Self::new(bytes),
+            (bytes, None) => Ok(Self::verbatim(bytes)),
             (_, Some(error)) => Err(error.into()),
         }
     }
 
-    pub(crate) fn unzipping(
-        stored: impl Deref<Target = [u8]> + Send + Sync + 'static,
-        extent: Extent,
-    ) -> Result<Self> {
-        if !Self::is_gzip(&stored) {
-            return Ok(Self { bytes: Box::new(stored), gzipped: false, gzip_damage: None });
+    pub(crate) fn unzipped(self, extent: Extent) -> Result<Self> {
+        if !Self::is_gzip(&self) {
+            return Ok(self);
         }
-        let length = stored.len() as u64;
+        let length = self.len() as u64;
         let (unstated, most) = (MAX_UNSTATED_BYTES.max(8 * length), MAX_GZIP_RATIO * length);
         let (bytes, failure) =
-            read_staged(&mut MultiGzDecoder::new(&stored[..]), extent, unstated, most)?;
+            read_staged(&mut MultiGzDecoder::new(&self[..]), extent, unstated, most)?;
         let gzip_damage = failure.map(|error| {
             let (code, what) = match error.kind() {
                 io::ErrorKind::UnexpectedEof => (Code::Truncated, "ends early".to_owned()),

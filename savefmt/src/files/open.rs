@@ -10,17 +10,18 @@ use crate::{Contents, Error, Result};
 impl Contents {
     /// Maps a file into memory. A pipe or a device is read to its end.
     pub fn open(path: &Path) -> Result<Self> {
-        Self::open_to(path, Extent::Whole)
+        Self::open_verbatim(path)?.unzipped(Extent::Whole)
     }
 
-    pub(super) fn open_to(path: &Path, extent: Extent) -> Result<Self> {
+    /// As [`open`](Self::open), for raw data that may start like a gzip by chance.
+    pub fn open_verbatim(path: &Path) -> Result<Self> {
         let file = File::open(path)?;
         let metadata = file.metadata()?;
         if metadata.is_dir() {
             return Err(Error::Misuse("expected a file, found a folder".into()));
         }
         if !metadata.is_file() || metadata.len() == 0 {
-            return Self::read(file);
+            return Self::read_verbatim(file);
         }
         // SAFETY: the map changes only if another program writes the file in place while it is
         // read. This crate never does, since it replaces files by renaming.
@@ -28,6 +29,6 @@ impl Contents {
             io::ErrorKind::OutOfMemory => Error::OutOfMemory { needed: metadata.len() },
             _ => error.into(),
         })?;
-        Self::unzipping(map, extent)
+        Ok(Self::verbatim(map))
     }
 }

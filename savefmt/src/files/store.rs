@@ -31,7 +31,8 @@ impl Listed {
     /// Looks at one file. One that cannot be read is listed with the reason.
     pub fn of(path: PathBuf) -> Self {
         let bytes = fs::metadata(&path).map_or(0, |found| found.len());
-        let (summary, findings) = match Contents::open_to(&path, Extent::Header) {
+        let start = Contents::open_verbatim(&path).and_then(|file| file.unzipped(Extent::Header));
+        let (summary, findings) = match start {
             Ok(contents) => {
                 let reading = Reading::new(&contents);
                 let mut findings = reading.first_findings();

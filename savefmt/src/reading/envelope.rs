@@ -6,7 +6,7 @@ use memchr::memmem;
 use serde::de::IgnoredAny;
 
 use super::HEADER_START;
-use crate::json::Document;
+use crate::json::{self, Document};
 use crate::limits::MAX_HEADER_BYTES;
 use crate::{Code, Finding, keys};
 
@@ -61,7 +61,9 @@ impl Envelope {
         {
             return Ok(envelope);
         }
-        let unfinished = matches!(first_value, Some(Err(error)) if error.is_eof());
+        // A cut inside a number reads as a bad number rather than as the end of the text.
+        let at_the_end = |error| json::error_offset(rest, error) + 1 >= rest.len();
+        let unfinished = matches!(&first_value, Some(Err(error)) if at_the_end(error));
         Err(match failure {
             _ if unfinished && stated > MAX_HEADER_BYTES => {
                 let message = format!("a header of {stated} bytes is past the limit of 64 MiB");
