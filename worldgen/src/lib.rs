@@ -1,1 +1,46 @@
 //! Layered worlds from a seed and a recipe.
+//!
+//! ```
+//! use sov_savefmt::Size;
+//! use sov_worldgen::{Recipe, generate};
+//!
+//! let recipe = Recipe::classic(Size::new(200, 100));
+//! let world = generate(&"Avalon Reach".parse()?, &recipe, &|stage| println!("{}", stage.name))?;
+//! assert_eq!(world.elevation.tiles().len(), 20_000);
+//! # Ok::<(), sov_savefmt::Error>(())
+//! ```
+
+mod classic;
+mod job;
+mod mask;
+mod progress;
+pub mod recipe;
+mod rounding;
+pub mod simplex;
+mod stages;
+mod stream;
+mod suggest;
+#[cfg(test)]
+mod tests;
+mod writing;
+
+use sov_savefmt::{Result, Rgb, Seed, World};
+
+use job::Job;
+pub use progress::{Progress, Stage};
+pub use recipe::{Generator, Recipe};
+
+/// The world of a seed and a recipe. It is the same on every machine and with any threads.
+pub fn generate(seed: &Seed, recipe: &Recipe, progress: Progress) -> Result<World> {
+    recipe.check()?;
+    let job = Job::new(seed, recipe);
+    match recipe.generator {
+        Generator::Classic => classic::generate(&job, progress, &mut writing::Discard),
+    }
+}
+
+/// The names and map colours of a seed's first `count` nations. They need no terrain.
+pub fn nation_banners(seed: &Seed, recipe: &Recipe, count: usize) -> Vec<(String, Rgb)> {
+    let names = stages::nations::names::names(seed, &recipe.names, count);
+    names.into_iter().zip(stages::nations::colors(seed, count)).collect()
+}

@@ -1,0 +1,70 @@
+//! Temperature and humidity, from noise, latitude, height and the distance inland.
+
+use sov_savefmt::{Grid, Result, parallel};
+
+use super::inland::Inland;
+use crate::job::{Job, bands};
+use crate::recipe::{Humidity, Temperature};
+use crate::rounding::unit;
+use crate::simplex::{Fractal, RowBuffer};
+
+/// What the climate is made from.
+pub(super) struct Climate<'a> {
+    pub(super) job: &'a Job<'a>,
+    pub(super) elevation: &'a Grid<f32>,
+    pub(super) inland: Inland,
+}
+
+impl Climate<'_> {
+    pub(super) fn temperature(&self) -> Result<Grid<f32>> {
+        let settings = &self.job.recipe.temperature;
+        let Temperature { latitude_strength, elevation_cooling, .. } = *settings;
+        let continental = settings.continental_strength.max(0.0);
+        let height = self.job.size().height as f64;
+        self.layer(&self.job.noise("temperature", settings.noise()), move |y| {
+            let sun = (1.0 - (y as f64 / height * 2.0 - 1.0).abs()) * latitude_strength;
+            move |noise, elevation, inland| {
+                let mild =
+                    unit(sun + noise * (1.0 - latitude_strength) - elevation * elevation_cooling);
+                mild + (mild - 0.5) * continental * inland
+            }
+        })
+    }
+
+    /// Humidity before rivers add to it.
+    pub(super) fn humidity(&self) -> Result<Grid<f32>> {
+        let settings = &self.job.recipe.humidity;
+        let Humidity { coastal_influence: coastal, elevation_drying, .. } = *settings;
+        self.layer(&self.job.noise("humidity", settings.noise()), move |_| {
+            move |noise, elevation, inland| {
+                noise * (1.0 - coastal) + (1.0 - inland) * coastal - elevation * elevation_drying
+            }
+        })
+    }
+
+    /// A layer from each row's formula of noise, elevation and distance inland.
+    fn layer<F: Fn(f64, f64, f64) -> f64>(
+        &self,
+        noise: &Fractal,
+        formula_of_row: impl Fn(usize) -> F + Sync,
+    ) -> Result<Grid<f32>> {
+        let mut layer = Grid::zeroed(self.job.size())?;
+        parallel::for_each(bands(&mut layer), |band| {
+            let mut buffer = RowBuffer::default();
+            for (y, row) in band {
+                let levels = noise.levels(0..row.len(), y, &mut buffer);
+                self.job.vectorized(
+                    #[inline(always)]
+                    || {
+                        let formula = formula_of_row(y);
+                        let inputs = levels.zip(self.elevation.row(y)).zip(self.inland.row(y));
+                        for (tile, ((noise, &height), inland)) in row.iter_mut().zip(inputs) {
+                            *tile = unit(formula(noise, height.into(), inland)) as f32;
+                        }
+                    },
+                );
+            }
+        });
+        Ok(layer)
+    }
+}

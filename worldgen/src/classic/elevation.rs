@@ -1,0 +1,111 @@
+//! Elevation: local relief, plus continents, minus oceans.
+
+use std::ops::Range;
+
+use sov_savefmt::{Grid, Result, parallel};
+
+use super::pow;
+use crate::job::{Job, bands};
+use crate::rounding::unit;
+use crate::simplex::{Fractal, RowBuffer};
+
+pub(crate) fn elevation(job: &Job) -> Result<Grid<f32>> {
+    let relief = Relief::new(job);
+    let mut elevation = Grid::zeroed(job.size())?;
+    parallel::for_each(bands(&mut elevation), |band| {
+        let mut scratch = Scratch::default();
+        for (y, row) in band {
+            relief.fill(0..row.len(), y, row, &mut scratch);
+        }
+    });
+    Ok(elevation)
+}
+
+/// The elevation of any part of a world.
+pub(crate) struct Relief<'a> {
+    job: Job<'a>,
+    /// Local relief, continents and oceans, each with its weight in the sum.
+    pub(crate) noises: [(Fractal, f64); 3],
+}
+
+#[derive(Default)]
+pub(crate) struct Scratch {
+    noises: [RowBuffer; 3],
+    raw: Vec<f64>,
+    falloff: Vec<f64>,
+}
+
+impl<'a> Relief<'a> {
+    pub(crate) fn new(job: &Job<'a>) -> Self {
+        let settings = &job.recipe.elevation;
+        let noises = [
+            (job.noise("elevation", settings.noise()), 1.0 - settings.continent_strength),
+            (job.noise("continent", settings.continent_noise()), settings.continent_strength),
+            (job.noise("ocean", settings.ocean_noise()), -settings.ocean_strength),
+        ];
+        Self { job: *job, noises }
+    }
+
+    /// Sets `tiles` to the elevation of some columns of row `y`.
+    pub(crate) fn fill(
+        &self,
+        columns: Range<usize>,
+        y: usize,
+        tiles: &mut [f32],
+        scratch: &mut Scratch,
+    ) {
+        self.mix_noises(columns.clone(), y, scratch);
+        scratch.falloff.resize(columns.len(), 1.0);
+        let power = self.job.recipe.elevation.redistribution_power;
+        let Scratch { raw, falloff, .. } = scratch;
+        let any_doubt = self.job.vectorized(
+            #[inline(always)]
+            || {
+                if self.job.recipe.map.island_mode {
+                    for (x, falloff) in (columns.start as i32..).zip(falloff.iter_mut()) {
+                        *falloff = self.island_falloff(x.into(), y as f64);
+                    }
+                }
+                let mut any_doubt = false;
+                for ((tile, &raw), &falloff) in tiles.iter_mut().zip(&*raw).zip(&*falloff) {
+                    *tile = pow::quick(raw, power, falloff);
+                    any_doubt |= tile.is_nan();
+                }
+                any_doubt
+            },
+        );
+        if any_doubt {
+            for (index, tile) in tiles.iter_mut().enumerate().filter(|(_, tile)| tile.is_nan()) {
+                *tile = pow::exact(raw[index], power, falloff[index]);
+            }
+        }
+    }
+
+    fn mix_noises(&self, columns: Range<usize>, y: usize, scratch: &mut Scratch) {
+        let [(local, a), (continents, b), (oceans, c)] = &self.noises;
+        let (weights, [first, second, third]) = ([*a, *b, *c], &mut scratch.noises);
+        let levels = local
+            .levels(columns.clone(), y, first)
+            .zip(continents.levels(columns.clone(), y, second))
+            .zip(oceans.levels(columns.clone(), y, third));
+        scratch.raw.resize(columns.len(), 0.0);
+        let raw = &mut scratch.raw[..];
+        self.job.vectorized(
+            #[inline(always)]
+            move || {
+                for (raw, ((local, continent), ocean)) in raw.iter_mut().zip(levels) {
+                    *raw = unit(local * weights[0] + continent * weights[1] + ocean * weights[2]);
+                }
+            },
+        );
+    }
+
+    /// 1 at the map's centre, and 0 from the middles of its edges outward.
+    #[inline(always)]
+    pub(crate) fn island_falloff(&self, x: f64, y: f64) -> f64 {
+        let size = self.job.size();
+        let across = x / size.width as f64 * 2.0 - 1.0;
+        let down = y / size.height as f64 * 2.0 - 1.0;
+        unit(1.0 - (across * across + down * down).sqrt())
+    }
+}

@@ -1,0 +1,96 @@
+//! The classic generator: the game's own worlds, bit for bit.
+
+mod climate;
+pub(crate) mod elevation;
+mod inland;
+mod pow;
+mod rivers;
+pub(crate) mod sea_level;
+
+use sov_savefmt::{Layer, Result, World, parallel};
+
+use crate::job::Job;
+use crate::progress::{Progress, Stages};
+use crate::stages::{self, Weather};
+use crate::writing::LayerSink;
+
+const STAGES: [&str; 9] = [
+    "elevation",
+    "sea level",
+    "rivers",
+    "strategic points",
+    "temperature",
+    "humidity",
+    "biomes",
+    "resources",
+    "nations",
+];
+
+/// Makes a world. The stages that a save's header needs come first, so that `sink` can take each
+/// layer while the next is made.
+pub(crate) fn generate(
+    job: &Job,
+    progress: Progress,
+    sink: &mut (dyn LayerSink + '_),
+) -> Result<World> {
+    let stages = Stages::new(&STAGES, progress);
+    let elevation = stages.run("elevation", || elevation::elevation(job))?;
+    let terrain = stages.run("sea level", || sea_level::flood(job, &elevation))?;
+    let rivers = stages.run("rivers", || rivers::rivers(job, &terrain))?;
+    let (points, inland) = stages.run("strategic points", || {
+        parallel::join(
+            || stages::strategic_points(job.recipe, &terrain, &rivers),
+            || inland::Inland::of(job, &terrain),
+        )
+    });
+    let climate = climate::Climate { job, elevation: &elevation, inland: inland? };
+
+    sink.begin(terrain.sea, &points)?;
+    let temperature = sink.take_while(&[floats(Layer::Elevation, &elevation)], || {
+        stages.run("temperature", || climate.temperature())
+    })?;
+    let (humidity, river_mask) =
+        sink.take_while(&[floats(Layer::Temperature, &temperature)], || {
+            stages.begin("humidity");
+            let (mut humidity, settings) = (climate.humidity()?, &job.recipe.rivers);
+            drop(climate);
+            let (boost, radius) = (settings.humidity_boost, settings.humidity_radius);
+            stages::moisten(job, &mut humidity, &rivers, boost, radius);
+            Ok((humidity, rivers.to_grid()?))
+        })?;
+    let weather = Weather { temperature: &temperature, humidity: &humidity };
+    let biome_ids = sink.take_while(&[floats(Layer::Humidity, &humidity)], || {
+        stages.run("biomes", || stages::biomes(job, &terrain, weather))
+    })?;
+    let finished = [(Layer::BiomeIds, biome_ids.tiles()), (Layer::RiverMask, river_mask.tiles())];
+    let (resource_type, resource_density) = sink.take_while(&finished, || {
+        stages.run("resources", || stages::resources(job, &terrain, &rivers, &biome_ids, &humidity))
+    })?;
+    let finished = [
+        (Layer::ResourceType, resource_type.tiles()),
+        (Layer::ResourceDensity, resource_density.tiles()),
+    ];
+    let (nations, ownership) = sink.take_while(&finished, || {
+        let spacing = job.recipe.nations.min_spacing;
+        stages.run("nations", || stages::settle(job, &terrain, &rivers, &biome_ids, spacing))
+    })?;
+    sink.take(Layer::Ownership, ownership.tiles())?;
+
+    Ok(World {
+        sea_level: terrain.sea,
+        elevation,
+        temperature,
+        humidity,
+        biome_ids,
+        river_mask,
+        resource_type,
+        resource_density,
+        ownership,
+        points,
+        nations,
+    })
+}
+
+fn floats(layer: Layer, grid: &sov_savefmt::Grid<f32>) -> (Layer, &[u8]) {
+    (layer, bytemuck::cast_slice(grid.tiles()))
+}

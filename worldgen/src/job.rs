@@ -1,0 +1,58 @@
+//! What every stage is given, and how stages share out their work.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch};
+use sov_savefmt::{Grid, Seed, Size};
+
+use crate::Recipe;
+use crate::simplex::{Fractal, Octaves};
+
+/// The making of one world.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    pub(crate) seed: &'a Seed,
+    pub(crate) recipe: &'a Recipe,
+    /// The vector instructions to use. Results never depend on it.
+    pub(crate) simd: Level,
+}
+
+impl<'a> Job<'a> {
+    pub(crate) fn new(seed: &'a Seed, recipe: &'a Recipe) -> Self {
+        Self { seed, recipe, simd: Level::new() }
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        self.recipe.size()
+    }
+
+    pub(crate) fn noise(&self, label: &str, octaves: Octaves) -> Fractal {
+        Fractal::new(self.seed, label, octaves).on(self.simd)
+    }
+
+    /// Runs plain loops compiled for the job's instructions. Mark `work` `#[inline(always)]`.
+    #[inline(always)]
+    pub(crate) fn vectorized<R>(&self, work: impl FnOnce() -> R) -> R {
+        dispatch!(self.simd, _ => work())
+    }
+}
+
+/// How many rows make one task for a thread.
+pub(crate) fn band_height(size: Size) -> usize {
+    (1_usize << 16).div_ceil(size.width)
+}
+
+/// The rows of each band.
+pub(crate) fn band_rows(size: Size) -> impl Iterator<Item = Range<usize>> {
+    let height = band_height(size);
+    (0..size.height).step_by(height).map(move |top| top..size.height.min(top + height))
+}
+
+/// A grid's bands, each of which yields its rows with their y.
+pub(crate) fn bands<T: Send>(
+    grid: &mut Grid<T>,
+) -> impl Iterator<Item = impl Iterator<Item = (usize, &mut [T])> + Send> {
+    let size = grid.size();
+    let chunks = grid.tiles_mut().chunks_mut(band_height(size) * size.width);
+    band_rows(size).zip(chunks).map(move |(rows, band)| rows.zip(band.chunks_mut(size.width)))
+}

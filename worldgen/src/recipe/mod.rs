@@ -1,0 +1,111 @@
+//! Recipes: everything about a world but its seed.
+//!
+//! ```
+//! use sov_worldgen::Recipe;
+//!
+//! let mut recipe = Recipe::preset("classic")?;
+//! recipe.merge_text("[map]\nislandMode = true")?;
+//! recipe.set("nations.count", "4")?;
+//! assert!(recipe.map.island_mode && recipe.nations.count == 4);
+//! # Ok::<(), sov_savefmt::Finding>(())
+//! ```
+
+mod check;
+pub(crate) mod groups;
+mod merge;
+mod noises;
+mod presets;
+mod print;
+mod source;
+pub(crate) mod table;
+#[cfg(test)]
+mod tests;
+
+use sov_savefmt::{Size, keyed_enum};
+
+pub use groups::*;
+pub use presets::{PRESETS, Preset};
+use table::Group;
+
+keyed_enum! {
+    /// A way of making worlds.
+    pub enum Generator {
+        Classic = "classic",
+    }
+}
+
+/// Declares the recipe's groups, in the order that they are printed.
+macro_rules! recipe {
+    ($($field:ident: $group:ty $(, only $only:ident)?;)+) => {
+        /// The settings of a generator. The default is the game's own.
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct Recipe {
+            /// Which generator reads the settings.
+            pub generator: Generator,
+            $(#[doc = concat!("See [`", stringify!($group), "`].")] pub $field: $group,)+
+        }
+
+        impl Default for Recipe {
+            fn default() -> Self {
+                Self { generator: Generator::Classic, $($field: Default::default(),)+ }
+            }
+        }
+
+        impl Recipe {
+            /// Every generator's groups.
+            fn all_groups(&mut self) -> Vec<Group<'_>> {
+                vec![$({
+                    let mut settings = self.$field.settings();
+                    let only = None $(.or(Some(Generator::$only)))?;
+                    settings.iter_mut().for_each(|it| it.only = it.only.or(only));
+                    let key = table::camel_case(stringify!($field));
+                    Group { key, about: <$group>::ABOUT, settings }
+                },)+]
+            }
+        }
+    };
+}
+
+recipe! {
+    map: Map;
+    elevation: Elevation, only Classic;
+    temperature: Temperature, only Classic;
+    humidity: Humidity, only Classic;
+    rivers: Rivers, only Classic;
+    biome_noise: BiomeNoise;
+    biomes: Biomes;
+    resources: Resources;
+    strategic: Strategic;
+    nations: Nations;
+    names: Names;
+}
+
+impl Recipe {
+    /// The game's recipe for a map of `size`.
+    pub fn classic(size: Size) -> Self {
+        Self::default().with_size(size)
+    }
+
+    /// The same recipe for a map of `size`.
+    pub fn with_size(mut self, size: Size) -> Self {
+        (self.map.width, self.map.height) = (size.width, size.height);
+        self
+    }
+
+    /// The map's extent.
+    #[inline]
+    pub fn size(&self) -> Size {
+        Size::new(self.map.width, self.map.height)
+    }
+
+    /// The groups and settings that this recipe's generator reads.
+    fn groups(&mut self) -> Vec<Group<'_>> {
+        let generator = self.generator;
+        let mut groups = self.all_groups();
+        groups.retain_mut(|group| {
+            group.settings.retain(|setting| setting.only.is_none_or(|only| only == generator));
+            !group.settings.is_empty()
+        });
+        groups
+    }
+}

@@ -1,0 +1,66 @@
+//! Named starting points for recipes.
+
+use sov_savefmt::{Code, Finding};
+
+use super::{Generator, Recipe};
+use crate::suggest;
+
+/// A recipe with a name. Each generator has one of its own name, which holds its defaults.
+pub struct Preset {
+    /// What to ask for it by.
+    pub name: &'static str,
+    /// What its worlds are like.
+    pub about: &'static str,
+    generator: Generator,
+    /// What it changes, as TOML: from its generator's preset, or for that one, from the tables.
+    changes: &'static str,
+}
+
+/// Every preset.
+pub const PRESETS: &[Preset] = &[
+    Preset {
+        name: "classic",
+        about: "The game's own worlds, bit for bit",
+        generator: Generator::Classic,
+        changes: "",
+    },
+    Preset {
+        name: "island",
+        about: "Classic, with one island in the middle of the map",
+        generator: Generator::Classic,
+        changes: "map = { islandMode = true, seaLevel = 0.2 }
+                  elevation = { oceanStrength = 0, redistributionPower = 0.8, scale = 0.0016 }",
+    },
+    Preset {
+        name: "highlands",
+        about: "Classic, with the mountains, passes and ore that default worlds lack",
+        generator: Generator::Classic,
+        changes: "elevation = { scale = 0.0012, persistence = 0.58, octaves = 6, \
+                  continentStrength = 0.2, oceanStrength = 0.05, redistributionPower = 1.1 }
+                  biomes = { highlandElevation = 0.56, alpineElevation = 0.6, \
+                  mountainElevation = 0.64 }",
+    },
+];
+
+impl Recipe {
+    /// The recipe of one of the [`PRESETS`].
+    pub fn preset(name: &str) -> Result<Self, Finding> {
+        let Some(preset) = PRESETS.iter().find(|preset| preset.name == name) else {
+            let names: Vec<&str> = PRESETS.iter().map(|preset| preset.name).collect();
+            let message = format!("there is no preset {name:?}; {}", suggest::among(name, &names));
+            return Err(Finding::new(Code::BadValue, message));
+        };
+        let mut recipe = if name == preset.generator.key() {
+            Self { generator: preset.generator, ..Self::default() }
+        } else {
+            Self::of(preset.generator)
+        };
+        recipe.merge_text(preset.changes)?;
+        Ok(recipe)
+    }
+
+    /// A generator's default recipe.
+    pub fn of(generator: Generator) -> Self {
+        Self::preset(generator.key()).expect("every generator has a valid preset")
+    }
+}

@@ -1,0 +1,114 @@
+//! Noise at any positions in binary32, with a bound on the error.
+//!
+//! The bits vary with the instruction set, so an estimate may only settle a comparison that
+//! its error bound cannot change.
+
+use fearless_simd::{dispatch, prelude::*};
+
+use super::{Fractal, GAIN, SKEW, Simplex, UNSKEW};
+use crate::rounding::low_byte;
+
+impl Fractal {
+    /// The lengths given to [`Self::estimate`] are multiples of this.
+    pub(crate) const LANES: usize = 16;
+
+    /// Sets `values` to about [`Self::signed`] at each position. Quickest where neighbours are near.
+    pub(crate) fn estimate(&self, xs: &[f32], ys: &[f32], values: &mut [f32]) {
+        debug_assert!(values.len().is_multiple_of(Self::LANES));
+        values.fill(0.0);
+        for octave in &self.octaves {
+            let weight = (GAIN * octave.amplitude / self.total_amplitude) as f32;
+            let sweep = Sweep { simplex: &self.simplex, frequency: octave.frequency, weight };
+            dispatch!(self.simd, simd => sweep.add(simd, xs, ys, values));
+        }
+    }
+
+    /// The most that an estimate is off, where no coordinate is larger than `reach` and each is
+    /// within `drift` of the true one.
+    pub(crate) fn estimate_error(&self, reach: f64, drift: f64) -> f64 {
+        // Skewing rounds five times, at up to 1.74 times the reach.
+        let rounding = 5.0 * reach * f64::from(f32::EPSILON);
+        self.max_slope() * (rounding + drift) * std::f64::consts::SQRT_2 + 2e-5
+    }
+}
+
+struct Sweep<'a> {
+    simplex: &'a Simplex,
+    frequency: f64,
+    weight: f32,
+}
+
+impl Sweep<'_> {
+    #[inline(always)]
+    fn add<S: Simd>(&self, simd: S, xs: &[f32], ys: &[f32], sums: &mut [f32]) {
+        let lanes = S::f32s::LEN;
+        let own = (self.frequency * (1.0 + SKEW)) as f32;
+        let other = (self.frequency * SKEW) as f32;
+        let mut cell = Cell::new(simd, self.simplex, 0.0, 0.0);
+        let positions = xs.chunks_exact(lanes).zip(ys.chunks_exact(lanes));
+        for ((x, y), sum) in positions.zip(sums.chunks_exact_mut(lanes)) {
+            let (x, y) = (S::f32s::from_slice(simd, x), S::f32s::from_slice(simd, y));
+            let (a, b) = (x.mul_add(own, y * other), y.mul_add(own, x * other));
+            let (i, j) = (a.floor(), b.floor());
+            let (a, b) = (a - i, b - j);
+            let mut noise = cell.at(simd, a, b);
+            let mut done = cell.holds(i, j);
+            while !done.all_true() {
+                let lane = done.to_bitmask().trailing_ones() as usize;
+                cell = Cell::new(simd, self.simplex, i.as_slice()[lane], j.as_slice()[lane]);
+                noise = done.select(noise, cell.at(simd, a, b));
+                done |= cell.holds(i, j);
+            }
+            noise.mul_add(self.weight, S::f32s::from_slice(simd, sum)).store_slice(sum);
+        }
+    }
+}
+
+/// A square of the skewed lattice: two triangles.
+struct Cell<S: Simd> {
+    i: f32,
+    j: f32,
+    /// At the first corner, one step along x, one step along y, and the last corner.
+    gradients: [[S::f32s; 2]; 4],
+}
+
+impl<S: Simd> Cell<S> {
+    #[inline(always)]
+    fn new(simd: S, simplex: &Simplex, i: f32, j: f32) -> Self {
+        let mut gradients = [[S::f32s::splat(simd, 0.0); 2]; 4];
+        for (corner, gradient) in (0_u8..).zip(&mut gradients) {
+            let [x, y] = simplex.gradient(
+                low_byte(i.into()).wrapping_add(corner % 2),
+                low_byte(j.into()).wrapping_add(corner / 2),
+            );
+            *gradient = [S::f32s::splat(simd, x as f32), S::f32s::splat(simd, y as f32)];
+        }
+        Self { i, j, gradients }
+    }
+
+    #[inline(always)]
+    fn holds(&self, i: S::f32s, j: S::f32s) -> S::mask32s {
+        i.simd_eq(self.i) & j.simd_eq(self.j)
+    }
+
+    /// The sum of the corners, at skewed offsets `a` and `b` into the cell.
+    #[inline(always)]
+    fn at(&self, simd: S, a: S::f32s, b: S::f32s) -> S::f32s {
+        const G: f32 = UNSKEW as f32;
+        let unskew = (a + b) * G;
+        let (p, q, along_x) = (a - unskew, b - unskew, a.simd_gt(b));
+        let [first, by_x, by_y, last] = self.gradients;
+        let middle = [along_x.select(by_x[0], by_y[0]), along_x.select(by_x[1], by_y[1])];
+        let step = along_x.select(S::f32s::splat(simd, 1.0), S::f32s::splat(simd, 0.0));
+        corner::<S>(first, p, q)
+            + corner::<S>(middle, p + G - step, q + (G - 1.0) + step)
+            + corner::<S>(last, p + (2.0 * G - 1.0), q + (2.0 * G - 1.0))
+    }
+}
+
+#[inline(always)]
+fn corner<S: Simd>([gx, gy]: [S::f32s; 2], p: S::f32s, q: S::f32s) -> S::f32s {
+    let weight = (-q).mul_add(q, (-p).mul_add(p, 0.5)).max(0.0);
+    let squared = weight * weight;
+    squared * squared * gx.mul_add(p, gy * q)
+}

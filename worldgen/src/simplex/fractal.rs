@@ -1,0 +1,110 @@
+//! Sums of octaves.
+
+use std::ops::Range;
+
+use fearless_simd::Level;
+use sov_savefmt::Seed;
+
+use super::{MAX_CURVATURE, MAX_SLOPE, RowBuffer, Simplex};
+
+/// The frequencies and amplitudes of a [`Fractal`].
+#[derive(Clone, Copy, Debug)]
+pub struct Octaves {
+    /// The first octave's frequency, in lattice units a tile.
+    pub scale: f64,
+    /// How many octaves there are.
+    pub count: usize,
+    /// Each amplitude over the one before.
+    pub persistence: f64,
+    /// Each frequency over the one before.
+    pub lacunarity: f64,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Octave {
+    pub(crate) frequency: f64,
+    pub(crate) amplitude: f64,
+}
+
+impl Octaves {
+    /// One octave.
+    pub const fn single(scale: f64) -> Self {
+        Self { scale, count: 1, persistence: 1.0, lacunarity: 1.0 }
+    }
+
+    pub(crate) fn each(self) -> impl Iterator<Item = Octave> {
+        let next = move |last: &Octave| {
+            let frequency = last.frequency * self.lacunarity;
+            Some(Octave { frequency, amplitude: last.amplitude * self.persistence })
+        };
+        let first = Octave { frequency: self.scale, amplitude: 1.0 };
+        std::iter::successors(Some(first), next).take(self.count)
+    }
+}
+
+/// A labelled noise, summed over octaves.
+pub struct Fractal {
+    pub(super) simplex: Simplex,
+    pub(super) octaves: Vec<Octave>,
+    pub(super) total_amplitude: f64,
+    pub(super) simd: Level,
+}
+
+impl Fractal {
+    /// The game's noise for this seed and label.
+    pub fn new(seed: &Seed, label: &str, octaves: Octaves) -> Self {
+        let octaves: Vec<Octave> = octaves.each().collect();
+        let total_amplitude = octaves.iter().map(|octave| octave.amplitude).sum();
+        Self { simplex: Simplex::new(seed, label), octaves, total_amplitude, simd: Level::new() }
+    }
+
+    /// The same noise on other vector instructions.
+    pub(crate) fn on(self, simd: Level) -> Self {
+        Self { simd, ..self }
+    }
+
+    /// The value at a position, from 0 to 1.
+    pub fn level(&self, x: f64, y: f64) -> f64 {
+        self.mean(x, y, |noise| (noise + 1.0) * 0.5)
+    }
+
+    /// The value at a position, from −1 to 1.
+    pub fn signed(&self, x: f64, y: f64) -> f64 {
+        self.mean(x, y, |noise| noise)
+    }
+
+    fn mean(&self, x: f64, y: f64, shape: impl Fn(f64) -> f64) -> f64 {
+        let add = |sum, &Octave { frequency, amplitude }| {
+            sum + shape(self.simplex.at(x * frequency, y * frequency)) * amplitude
+        };
+        self.octaves.iter().fold(0.0, add) / self.total_amplitude
+    }
+
+    /// Exactly [`Self::level`] for some columns of row `y`, many times faster.
+    #[inline(always)]
+    pub fn levels<'a>(
+        &self,
+        columns: Range<usize>,
+        y: usize,
+        buffer: &'a mut RowBuffer,
+    ) -> impl Iterator<Item = f64> + use<'a> {
+        // Dividing in the caller's loop hides the divider's latency.
+        let total = self.total_amplitude;
+        self.row_sums(columns, y, buffer).iter().map(move |sum| sum / total)
+    }
+
+    /// The most that [`Self::signed`] changes over one tile's distance.
+    pub(crate) fn max_slope(&self) -> f64 {
+        self.weighted(|frequency| MAX_SLOPE * frequency.abs())
+    }
+
+    /// How far [`Self::signed`] can stray from a bilinear patch between samples `step` apart.
+    pub(crate) fn max_bulge(&self, step: f64) -> f64 {
+        self.weighted(|frequency| (MAX_CURVATURE * (frequency * step).powi(2) / 4.0).min(2.0))
+    }
+
+    fn weighted(&self, of_frequency: impl Fn(f64) -> f64) -> f64 {
+        let each = self.octaves.iter().map(|it| it.amplitude * of_frequency(it.frequency));
+        each.sum::<f64>() / self.total_amplitude
+    }
+}

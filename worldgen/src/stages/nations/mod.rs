@@ -1,0 +1,82 @@
+//! Nations: where they start, and who they are.
+
+mod capitals;
+mod heraldry;
+pub(crate) mod names;
+
+use sov_savefmt::{
+    Biome, Government, Grid, Nation, NationStats, Personality, Point, Result, UNCLAIMED,
+};
+
+pub(crate) use heraldry::colors;
+
+use super::Terrain;
+use crate::job::Job;
+use crate::mask::{Mask, within};
+use crate::stream::Stream;
+
+/// A nation starts with the land this near its capital.
+const HOMELAND_RADIUS: usize = 2;
+
+/// The nations, with capitals at least `spacing` apart, and the ownership layer.
+pub(crate) fn settle(
+    job: &Job,
+    terrain: &Terrain,
+    rivers: &Mask,
+    biome_ids: &Grid<u8>,
+    spacing: f64,
+) -> Result<(Vec<Nation>, Grid<u8>)> {
+    let mut spawn = Stream::new(job.seed, "spawn");
+    let sites = capitals::sites(terrain, rivers, biome_ids)?;
+    let capitals = capitals::choose(sites, &mut spawn, job.recipe.nations.count, spacing);
+    let ownership = claim(terrain, biome_ids, &capitals)?;
+    let indices: Vec<usize> = capitals.iter().map(|&at| terrain.size().index_of(at)).collect();
+    Ok((found(job, &mut spawn, &indices), ownership))
+}
+
+fn claim(terrain: &Terrain, biome_ids: &Grid<u8>, capitals: &[Point]) -> Result<Grid<u8>> {
+    let size = terrain.size();
+    let mut ownership = Grid::filled(size, UNCLAIMED)?;
+    for (nation, capital) in (0..UNCLAIMED).zip(capitals) {
+        for y in within(capital.y, HOMELAND_RADIUS, size.height) {
+            for x in within(capital.x, HOMELAND_RADIUS, size.width) {
+                let at = Point::new(x, y);
+                let habitable = terrain.land.has(x, y) && biome_ids[at] >= Biome::Tundra as u8;
+                if habitable && ownership[at] == UNCLAIMED {
+                    ownership[at] = nation;
+                }
+            }
+        }
+    }
+    Ok(ownership)
+}
+
+fn found(job: &Job, spawn: &mut Stream, capitals: &[usize]) -> Vec<Nation> {
+    let colors = colors(job.seed, capitals.len());
+    let names = names::names(job.seed, &job.recipe.names, capitals.len());
+    let mut flags = Stream::new(job.seed, "flags");
+    // Fields are drawn in the order written, which is the game's.
+    let nation = |(number, (name, color))| Nation {
+        id: format!("nation-{number}"),
+        name,
+        color,
+        flag: heraldry::flag(&mut flags),
+        founded: 0.0,
+        government: *spawn.choose(&Government::ALL),
+        personality: Personality {
+            aggression: spawn.above(0.1, 0.8),
+            expansionism: spawn.above(0.1, 0.8),
+            diplomacy: spawn.above(0.1, 0.8),
+            mercantilism: spawn.above(0.1, 0.8),
+            militarism: spawn.above(0.1, 0.8),
+        },
+        capital: capitals[number],
+        stats: NationStats {
+            population: spawn.above(50.0, 100.0).floor(),
+            military: spawn.above(50.0, 50.0).floor(),
+            economy: spawn.above(30.0, 70.0).floor(),
+            diplomacy: spawn.above(30.0, 70.0).floor(),
+        },
+    };
+    names.into_iter().zip(colors).enumerate().map(nation).collect()
+}
