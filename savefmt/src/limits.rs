@@ -10,6 +10,12 @@ pub const MAX_TILES: usize = 1 << 28;
 pub const MAX_HEADER_BYTES: usize = 64 << 20;
 /// The deepest nesting of JSON arrays and objects.
 pub const MAX_JSON_DEPTH: usize = 128;
+/// The longest item list, in bytes.
+pub const MAX_LIST_BYTES: usize = 1 << 30;
+/// The longest land, state or rule file, in bytes.
+pub const MAX_TEXT_BYTES: usize = 64 << 20;
+/// The longest name of a rule, with the names of the groups around it, in bytes.
+pub const MAX_RULE_NAME_BYTES: usize = 1024;
 
 /// What a gzip may hold beyond the length that its save states, or eight times its own size if more.
 pub const MAX_UNSTATED_BYTES: u64 = 256 << 20;

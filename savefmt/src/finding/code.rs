@@ -52,5 +52,35 @@ keyed_enum! {
 
         /// Text does not follow its format.
         Syntax = "syntax",
+        /// An item has the seven fields of a layout that the game has dropped.
+        OldLayout = "old-layout",
+        /// Two items have one id.
+        DuplicateId = "duplicate-id",
+        /// An item has `NaN` for a number that it never had.
+        NanField = "nan-field",
+        /// A moved list is the bare word `moved`, on which the game throws.
+        BareName = "bare-name",
+        /// A list's id starts with `_` but is not a reserved one.
+        UnknownList = "unknown-list",
+        /// An inventory belongs to an item that does not exist.
+        MissingHolder = "missing-holder",
+        /// An item's parent does not exist.
+        MissingParent = "missing-parent",
+        /// A container is inside itself.
+        ContainerLoop = "container-loop",
+        /// A default item lies outside its own land.
+        OutsideLand = "outside-land",
+        /// A moved item is just as its land has it.
+        Redundant = "redundant-entry",
+        /// A moved list is near or past what a browser stores.
+        NearQuota = "near-quota",
+        /// An object has one key twice.
+        DuplicateKey = "duplicate-key",
+        /// A stored state has the temporary partition.
+        TemporaryStored = "temporary-stored",
+        /// A requirement or an action has no safe meaning.
+        BadRule = "bad-rule",
+        /// A key of a rule is null.
+        NullKey = "null-key",
     }
 }

@@ -1,0 +1,38 @@
+//! Item lists, as the game On Land has them: default items in lands, and a moved list over them.
+//!
+//! ```
+//! use sov_savefmt::Point;
+//! use sov_savefmt::items::{ItemList, ItemWorld, Land, LandKey, Lands};
+//!
+//! let land = Land::parse(LandKey::new(1, 0), r#"{"defaultData": "_s|a,,rock,,10,20"}"#)?;
+//! let mut world = ItemWorld::new(Some(&Lands::new(vec![land])), ItemList::default());
+//! assert_eq!(world.get("a").unwrap().position, Point::new(1010.0, 20.0));
+//!
+//! world.put_in("a", "_me")?;
+//! assert_eq!(world.moved().to_text()?, "moved:_me|a,,rock");
+//! # Ok::<(), sov_savefmt::Error>(())
+//! ```
+
+mod check;
+mod diff;
+mod duplicates;
+mod edit;
+mod index;
+mod item;
+mod json;
+mod land;
+mod lands;
+mod list;
+mod read;
+mod record;
+mod split;
+mod world;
+mod write;
+
+pub use diff::{Change, ChangeKind, Diff};
+pub use item::{GONE, Item, PLAYER, SURFACE, is_placed, list_title};
+pub use land::{Background, LAND_SIDE, Land, LandKey};
+pub use lands::Lands;
+pub use list::{ItemList, Spelling};
+pub use world::ItemWorld;
+pub use write::STORAGE_QUOTA;

@@ -1,0 +1,167 @@
+//! The text of one item: `id,parent,type,qty,x,y`.
+
+use super::Item;
+use crate::report::excerpt;
+use crate::{Code, Error, Point, Result};
+
+const FIELDS: usize = 6;
+const NO_PARENT: &str = "world";
+/// What the game's encoder writes for a number that an item never had.
+const ABSENT: &str = "NaN";
+/// The characters that end a field, an item, a list or a name in one spelling or the other.
+const DELIMITERS: [char; 5] = [',', ';', '|', '/', ':'];
+
+/// An item as it was read.
+pub(super) struct Record<'a> {
+    pub item: Item<'a>,
+    pub has_nan: bool,
+}
+
+/// Why a text is not an item.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Fault<'a> {
+    FieldCount(usize),
+    Field { expected: &'static str, found: &'a str },
+}
+
+impl Fault<'_> {
+    pub fn code(self) -> Code {
+        if matches!(self, Self::FieldCount(7)) { Code::OldLayout } else { Code::Syntax }
+    }
+
+    pub fn message(self, record: &str) -> String {
+        let record = excerpt(record);
+        match self {
+            Self::FieldCount(7) => format!(
+                "{record} is a seven-field item, from a layout that the game has dropped; \
+                 rewrite it as id,parent,type,qty,x,y"
+            ),
+            Self::FieldCount(count) => {
+                format!(
+                    "expected 3 to 6 fields (id,parent,type,qty,x,y), found {count} in {record}"
+                )
+            }
+            Self::Field { expected, found: "" } => format!("expected {expected} in {record}"),
+            Self::Field { expected, found } => {
+                format!("expected {expected}, found {} in {record}", excerpt(found))
+            }
+        }
+    }
+}
+
+pub(super) fn is_item_id(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric())
+}
+
+pub(super) fn is_list_id(text: &str) -> bool {
+    is_item_id(text.strip_prefix('_').unwrap_or(text))
+}
+
+fn is_type(text: &str) -> bool {
+    let is_clean = text.bytes().all(|byte| byte >= b' ' && byte != b'|');
+    is_clean && !text.is_empty() && text.trim().len() == text.len()
+}
+
+/// The id of a record that is known to decode.
+pub(super) fn id_of(record: &str) -> &str {
+    &record[..record.bytes().position(|byte| byte == b',').unwrap_or(record.len())]
+}
+
+/// Reads a record that has no stray white space; see [`tidy`].
+#[inline]
+pub(super) fn decode<'a>(record: &'a str, list: &'a str) -> Result<Record<'a>, Fault<'a>> {
+    let [id, parent, kind, qty, x, y] = fields(record)?;
+    let require = |is_valid: bool, expected, found| match is_valid {
+        true => Ok(()),
+        false => Err(Fault::Field { expected, found }),
+    };
+    require(is_item_id(id), "an id made of 0-9, A-Z and a-z", id)?;
+    let parent = Some(parent).filter(|parent| !matches!(*parent, "" | NO_PARENT));
+    require(parent.is_none_or(is_list_id), "the id of a parent", parent.unwrap_or_default())?;
+    require(is_type(kind), "a type", kind)?;
+    let has_nan = [qty, x, y].contains(&ABSENT);
+    let qty = number(qty, 1.0, "a number for qty")?;
+    let position = Point::new(number(x, 0.0, "a number for x")?, number(y, 0.0, "a number for y")?);
+    Ok(Record { item: Item { id, list, parent, kind, qty, position }, has_nan })
+}
+
+#[inline]
+fn fields(record: &str) -> Result<[&str; FIELDS], Fault<'_>> {
+    // Where commas fall is unpredictable, so their places are noted without branching.
+    let mut ends = [0; FIELDS + 2];
+    let mut commas = 0;
+    for (at, byte) in record.bytes().enumerate() {
+        ends[commas % ends.len()] = at;
+        commas += usize::from(byte == b',');
+    }
+    if !(2..FIELDS).contains(&commas) {
+        return Err(Fault::FieldCount(commas + 1));
+    }
+    ends[commas] = record.len();
+    let mut fields = [""; FIELDS];
+    let mut start = 0;
+    for (field, end) in fields.iter_mut().zip(ends).take(commas + 1) {
+        *field = &record[start..end];
+        start = end + 1;
+    }
+    Ok(fields)
+}
+
+#[inline]
+fn number<'a>(field: &'a str, default: f64, expected: &'static str) -> Result<f64, Fault<'a>> {
+    if matches!(field, "" | ABSENT) {
+        return Ok(default);
+    }
+    let value = field.parse::<i32>().map(f64::from).or_else(|_| field.parse()).ok();
+    value.filter(|value| value.is_finite()).ok_or(Fault::Field { expected, found: field })
+}
+
+pub(super) fn without_line_breaks(text: &str) -> String {
+    text.replace(['\r', '\n'], "")
+}
+
+/// A record without its line breaks and the spaces around its fields.
+pub(super) fn tidy(record: &str) -> String {
+    without_line_breaks(record).split(',').map(str::trim).collect::<Vec<_>>().join(",")
+}
+
+/// The text of an item, which must read back as the same item in either spelling.
+pub(super) fn encode(item: &Item) -> Result<String> {
+    check(item).map(|()| spell(item))
+}
+
+/// The text of an item whose id, parent and type were read from a record.
+pub(super) fn spell(item: &Item) -> String {
+    let Point { x, y } = item.position;
+    let has_position = item.is_placed() || (x, y) != (0.0, 0.0);
+    let mut digits = [ryu_js::Buffer::new(); 3];
+    let [qty_digits, x_digits, y_digits] = &mut digits;
+    let qty = if item.qty == 1.0 { "" } else { qty_digits.format(item.qty) };
+    let parent = item.parent.unwrap_or_default();
+    let fields = [item.id, parent, item.kind, qty, x_digits.format(x), y_digits.format(y)];
+    fields[..if has_position { FIELDS } else { 3 + usize::from(!qty.is_empty()) }].join(",")
+}
+
+fn check(item: &Item) -> Result<()> {
+    const ID_RULE: &str = "ids are made of 0-9, A-Z and a-z";
+    let Item { id, list, parent, kind, qty, position } = *item;
+    let refuse = |field: &str, value: &str, rule: &str| {
+        Err(Error::Misuse(format!("cannot write the {field} {}: {rule}", excerpt(value))))
+    };
+    if !is_item_id(id) {
+        return refuse("id", id, ID_RULE);
+    }
+    if !is_list_id(list) {
+        return refuse("list", list, "a list is an item's id, or a reserved id such as _s");
+    }
+    if let Some(parent) = parent.filter(|parent| *parent == NO_PARENT || !is_list_id(parent)) {
+        return refuse("parent", parent, &format!("{ID_RULE}, and `{NO_PARENT}` means none"));
+    }
+    if !is_type(kind) || kind.contains(DELIMITERS) {
+        return refuse("type", kind, "a type is a word without the delimiters , ; | / and :");
+    }
+    match [qty, position.x, position.y].into_iter().find(|number| !number.is_finite()) {
+        Some(number) => refuse("number", &number.to_string(), "it must be finite"),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,30 @@
+//! Flags, tags, requirements and actions, as the Support framework for ImpactJS has them.
+//!
+//! ```
+//! use sov_savefmt::state::{Rules, State};
+//!
+//! let mut state = State::parse(r#"{"flags": {"i": {"keys": 1}}}"#)?;
+//! let rules = Rules::parse("locked: {i: [['i', 'keys', '>=1']]}, open: {sd: [['i', 'keys']]}")?;
+//! if rules.requirement(Some("locked"))?.holds(&state) {
+//!     rules.action(Some("open"))?.apply(&mut state);
+//! }
+//! assert_eq!(state.to_json(), r#"{"flags":{"i":{"keys":0}},"tags":{}}"#);
+//! # Ok::<(), sov_savefmt::Error>(())
+//! ```
+
+mod action;
+mod change;
+mod live;
+mod read;
+mod requirement;
+mod rule_reader;
+mod rules;
+mod store;
+mod write;
+
+pub use action::{Action, Operation, Step};
+pub use change::{Change, Value, diff};
+pub use live::{LiveState, Subscription, Watch};
+pub use requirement::{Check, Comparison, Condition, Logic, Requirement, Verdict};
+pub use rules::{Rule, Rules};
+pub use store::{Half, State, TEMPORARY};
