@@ -8,16 +8,16 @@ use super::Scene;
 use super::codes::Coding;
 use super::color::{BLACK, INVALID, RIVER, blend};
 
-/// The ground's codes are the biome ids, then this, then the shades of a river.
+/// The ground's codes are the biome ids, then these.
 const UNKNOWN_BIOME: u8 = Biome::ALL.len() as u8;
-const FIRST_RIVER: u16 = UNKNOWN_BIOME as u16 + 1;
-const RIVER_SHADES: u16 = 4;
+const LOWLAND_RIVER: u8 = UNKNOWN_BIOME + 1;
+const UPLAND_RIVER: u8 = UNKNOWN_BIOME + 2;
 /// What lies over the ground is coded above these bits.
 const GROUND_BITS: u32 = 5;
 const GROUND_MASK: u16 = (1 << GROUND_BITS) - 1;
-const _: () = assert!(FIRST_RIVER + RIVER_SHADES <= 1 << GROUND_BITS);
+const _: () = assert!(UPLAND_RIVER < 1 << GROUND_BITS);
 
-/// Biomes and rivers. Rivers pale as they climb.
+/// Biomes and rivers. Rivers are paler in the uplands.
 pub(super) struct Ground<'a> {
     pub scene: &'a Scene<'a>,
     pub brightness: f32,
@@ -32,27 +32,19 @@ impl<'a> Ground<'a> {
 impl Coding for Ground<'_> {
     fn encode(&self, tiles: Range<usize>, codes: &mut [u16]) {
         let biomes = &self.scene.bytes(Layer::BiomeIds)[tiles.clone()];
-        codes.iter_mut().zip(biomes).for_each(|(code, &id)| *code = id.min(UNKNOWN_BIOME).into());
-
-        let rivers = &self.scene.bytes(Layer::RiverMask)[tiles.clone()];
-        let elevations = &self.scene.floats(Layer::Elevation)[tiles];
-        let sea = self.scene.sea_level as f32;
-        let gain = f32::from(RIVER_SHADES) / (1.0 - sea);
-        for x in positions_other_than(0, rivers) {
-            let shade = ((f32::from_le_bytes(elevations[x]) - sea) * gain) as u16;
-            codes[x] = match rivers[x] {
-                1 => FIRST_RIVER + shade.min(RIVER_SHADES - 1),
-                _ => UNKNOWN_BIOME.into(),
-            };
+        let rivers = &self.scene.bytes(Layer::RiverMask)[tiles];
+        for ((code, &biome), &river) in codes.iter_mut().zip(biomes).zip(rivers) {
+            let upland = (biome == Biome::Alpine as u8) | (biome >= Biome::Highland as u8);
+            let wet = if river == 1 { LOWLAND_RIVER + u8::from(upland) } else { UNKNOWN_BIOME };
+            *code = if river == 0 { biome.min(UNKNOWN_BIOME) } else { wet }.into();
         }
     }
 
     fn color(&self, code: u16) -> Rgb {
-        let color = match code.checked_sub(FIRST_RIVER) {
-            Some(shade) => {
-                blend(RIVER[0], RIVER[1], f32::from(shade) / f32::from(RIVER_SHADES - 1))
-            }
-            None => Biome::from_id(code as u8).map_or(INVALID, Biome::color),
+        let color = match code as u8 {
+            LOWLAND_RIVER => RIVER[0],
+            UPLAND_RIVER => RIVER[1],
+            id => Biome::from_id(id).map_or(INVALID, Biome::color),
         };
         blend(BLACK, color, self.brightness)
     }
@@ -86,7 +78,7 @@ impl Coding for Resources<'_> {
         for ((code, &kind), &density) in codes.iter_mut().zip(kinds).zip(densities) {
             let strength = density.min(Self::DENSEST) / Self::DENSITY_STEP;
             let tint = u16::from(kind.min(Self::UNKNOWN) << 3 | strength);
-            let tinted = tint << GROUND_BITS | (*code).min(FIRST_RIVER);
+            let tinted = tint << GROUND_BITS | *code;
             *code = if kind == 0 { *code } else { tinted };
         }
     }

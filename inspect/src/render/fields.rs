@@ -2,59 +2,71 @@
 
 use std::ops::Range;
 
-use sov_savefmt::{Layer, Rgb};
+use sov_savefmt::{Float, Layer, Rgb};
 
 use super::codes::Coding;
 use super::color::{BLACK, INVALID, WHITE, blend, layer_palette};
 use super::{Scene, View, round_small};
 
-/// A float layer as a run of colours, from the value `floor` up to 1.
+/// The lowest land is lighter than the water, or the coast would not show.
+const LOWEST_LAND: Rgb = [32; 3];
+
+/// A float layer as a run of colours. Codes rise with the values.
 pub(super) struct Ramp<'a> {
-    values: &'a [[u8; 4]],
-    floor: f32,
+    values: &'a [Float],
+    /// Values up to this are water, and have code 0. Without it, the run starts at the value 0.
+    water: Option<f32>,
     ends: [Rgb; 2],
-    /// The code of the value 1. Invalid values get the next.
+    /// How many colours the run has after its first.
     steps: u16,
 }
 
 impl<'a> Ramp<'a> {
     /// The ramp of a view of one float layer.
     pub fn new(scene: &'a Scene, view: View) -> Self {
-        let (floor, ends): (f32, [Rgb; 2]) = match view {
-            View::Elevation => (scene.highest_water(), [BLACK, WHITE]),
-            View::Temperature => (0.0, [[35, 78, 150], [210, 62, 52]]),
-            View::Humidity => (0.0, [[120, 89, 52], [44, 118, 182]]),
-            _ => (0.0, [BLACK, WHITE]),
+        let (water, ends): (_, [Rgb; 2]) = match view {
+            View::Elevation => (Some(scene.highest_water()), [LOWEST_LAND, WHITE]),
+            View::Temperature => (None, [[35, 78, 150], [210, 62, 52]]),
+            View::Humidity => (None, [[120, 89, 52], [44, 118, 182]]),
+            _ => (None, [BLACK, WHITE]),
         };
         // More steps than the widest channel has would only repeat colours.
-        let steps =
-            (0..3).map(|channel| ends[0][channel].abs_diff(ends[1][channel])).fold(1, u8::max);
-        Self { values: scene.floats(view.layers()[0]), floor, ends, steps: steps.into() }
+        let widest =
+            ends[0].iter().zip(ends[1]).map(|(from, to)| from.abs_diff(to)).fold(1, u8::max);
+        Self { values: scene.floats(view.layers()[0]), water, ends, steps: widest.into() }
     }
 
-    /// Every colour, from the lowest value to the highest.
+    /// The run's colours, from the lowest value to the highest.
     pub fn colors(&self) -> Vec<Rgb> {
-        (0..=self.steps).map(|code| self.color(code)).collect()
+        (0..=self.steps).map(|step| self.color(self.first_code() + step)).collect()
+    }
+
+    fn first_code(&self) -> u16 {
+        self.water.is_some().into()
     }
 }
 
 impl Coding for Ramp<'_> {
     fn encode(&self, tiles: Range<usize>, codes: &mut [u16]) {
-        let (floor, top) = (self.floor, f32::from(self.steps));
-        let gain = top / (1.0 - floor).max(f32::EPSILON);
+        let (first, steps) = (f32::from(self.first_code()), f32::from(self.steps));
+        let floor = self.water.unwrap_or(0.0);
+        let gain = steps / (1.0 - floor).max(f32::EPSILON);
         for (code, &bytes) in codes.iter_mut().zip(&self.values[tiles]) {
             let value = f32::from_le_bytes(bytes);
-            let step = if value > floor { (value - floor) * gain } else { 0.0 };
-            let step = if (0.0..=1.0).contains(&value) { step } else { top + 1.0 };
-            *code = round_small(step);
+            let valid = if value > floor { first + (value - floor) * gain } else { 0.0 };
+            *code =
+                round_small(if (0.0..=1.0).contains(&value) { valid } else { first + steps + 1.0 });
         }
     }
 
     fn color(&self, code: u16) -> Rgb {
-        if code > self.steps {
-            return INVALID;
+        match code.checked_sub(self.first_code()) {
+            None => BLACK,
+            Some(step) if step > self.steps => INVALID,
+            Some(step) => {
+                blend(self.ends[0], self.ends[1], f32::from(step) / f32::from(self.steps))
+            }
         }
-        blend(self.ends[0], self.ends[1], f32::from(code) / f32::from(self.steps))
     }
 }
 

@@ -8,7 +8,7 @@ use super::{Scene, View, relief, shortened};
 
 /// One item of a legend.
 #[derive(Debug, PartialEq)]
-pub(super) enum Entry {
+pub(crate) enum Entry {
     /// A colour, what it means, and how much of that there is.
     Swatch { color: Rgb, label: String, amount: String },
     /// Colours from the lowest value up, with labels spread evenly over them.

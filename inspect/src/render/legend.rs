@@ -13,7 +13,7 @@ const RAMP_LINES: usize = 7;
 const OUTLINE: Rgb = [128, 128, 128];
 
 /// The map with its legend beside it.
-pub(super) fn attach(map: &Picture, title: &str, entries: &[Entry]) -> Result<Picture> {
+pub(crate) fn attach(map: &Picture, title: &str, entries: &[Entry]) -> Result<Picture> {
     let font = Font::for_picture(map.size());
     let line = font.height() * 5 / 4;
     let widest = entries.iter().map(|entry| entry.text_width(font)).max().unwrap_or(0);

@@ -1,4 +1,17 @@
 //! Pictures of worlds: the views, a canvas to draw more on, and the PNG writer.
+//!
+//! ```
+//! use sov_inspect::render::{Options, Scene, View, render};
+//! use sov_savefmt::Size;
+//! use sov_worldgen::{Recipe, generate};
+//!
+//! let world = generate(&42.into(), &Recipe::classic(Size::new(120, 80)), &|_| {})?;
+//! let options = Options { scale: 2.0, ..Options::default() };
+//! let picture = render(&Scene::of_world(&world), View::Relief, &options)?;
+//! assert_eq!(picture.size(), Size::new(240, 160));
+//! assert!(picture.to_png()?.starts_with(b"\x89PNG"));
+//! # Ok::<(), sov_savefmt::Error>(())
+//! ```
 
 mod biomes;
 mod codes;
@@ -6,8 +19,8 @@ mod color;
 mod draw;
 mod fields;
 mod frame;
-mod key;
-mod legend;
+pub(crate) mod key;
+pub(crate) mod legend;
 mod marks;
 mod nations;
 mod picture;

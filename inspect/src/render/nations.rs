@@ -1,6 +1,7 @@
 //! The nations' names, colours and capitals, which a save from the game does not hold.
 
-use sov_savefmt::{Layer, Nation, Point, Rgb, UNCLAIMED};
+use sov_savefmt::{Layer, Point, Rgb, UNCLAIMED};
+use sov_worldgen::{Recipe, nation_banners};
 
 use super::Scene;
 use super::color::owner_color;
@@ -25,14 +26,26 @@ impl Scene<'_> {
     /// The banner of any value of the `ownership` layer.
     pub(crate) fn banner(&self, owner: u8) -> &Banner {
         let banners = self.banners.get_or_init(|| {
-            let known = self.nations.as_deref().unwrap_or_default();
-            let banner = |owner: u8| match known.get(usize::from(owner)) {
-                Some(Nation { name, color, .. }) => Banner { name: name.clone(), color: *color },
-                None => Banner { name: format!("Nation {owner}"), color: owner_color(owner) },
-            };
-            (0..=u8::MAX).map(banner).collect()
+            let mut known = self.known_banners().into_iter();
+            let plain = |owner| (format!("Nation {owner}"), owner_color(owner));
+            let banners = (0..=u8::MAX).map(|owner| known.next().unwrap_or_else(|| plain(owner)));
+            banners.map(|(name, color)| Banner { name, color }).collect()
         });
         &banners[usize::from(owner)]
+    }
+
+    fn known_banners(&self) -> Vec<(String, Rgb)> {
+        match (&self.nations, &self.seed) {
+            (Some(nations), _) => nations.iter().map(|it| (it.name.clone(), it.color)).collect(),
+            (None, Some(seed)) => nation_banners(seed, &Recipe::classic(self.size), self.owners()),
+            (None, None) => Vec::new(),
+        }
+    }
+
+    /// One more than the highest number of a nation that holds any tile.
+    fn owners(&self) -> usize {
+        let counts = self.bytes(Layer::Ownership).iter().map(|owner| owner.wrapping_add(1));
+        counts.fold(0, u8::max).into()
     }
 
     /// The capitals, in the order of their nations.

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use bytemuck::Pod;
-use sov_savefmt::{Grid, Result, Rgb, Size, parallel};
+use sov_savefmt::{Grid, Result, Size, parallel};
 
-use super::BAND_ROWS;
+use super::color::INVALID;
 use super::picture::{Picture, Pixels};
+use super::{BAND_ROWS, round_small};
 
 impl Picture {
     /// The picture at another size, each pixel taken from the one under its centre.
@@ -30,14 +31,18 @@ impl Picture {
         })
     }
 
-    /// The picture at a smaller size, each pixel the mean of those that it covers.
+    /// The picture at a smaller size, each pixel the mean of those that it covers. A palette must
+    /// be a ramp, so that the mean of two indices stands for the mean of their colours.
     pub(super) fn averaged(&self, size: Size) -> Result<Self> {
-        Ok(Self::direct(match &self.pixels {
-            Pixels::Indexed { indices, palette } => {
-                average(indices, size, |i| palette[i as usize])?
+        Ok(match &self.pixels {
+            Pixels::Indexed { palette, .. } if palette.contains(&INVALID) => {
+                Self::direct(average(&self.converted(|color| color)?, size)?)
             }
-            Pixels::Direct(colors) => average(colors, size, |color| color)?,
-        }))
+            Pixels::Indexed { indices, palette } => {
+                Self::indexed(average(indices, size)?, palette.clone())
+            }
+            Pixels::Direct(colors) => Self::direct(average(colors, size)?),
+        })
     }
 }
 
@@ -57,33 +62,31 @@ fn pick<T: Pod + Send + Sync>(
     Ok(picked)
 }
 
-fn average<T: Copy + Sync>(
-    from: &Grid<T>,
-    size: Size,
-    color: impl Fn(T) -> Rgb + Sync,
-) -> Result<Grid<Rgb>> {
-    let spans = |from: usize, to: usize| -> Vec<Range<usize>> {
-        (0..to).map(|at| at * from / to..(at + 1) * from / to).collect()
-    };
+/// Averages each byte of a pixel on its own.
+fn average<T: Pod + Send + Sync>(from: &Grid<T>, size: Size) -> Result<Grid<T>> {
+    let channels = size_of::<T>();
     let columns = spans(from.size().width, size.width);
     let rows = spans(from.size().height, size.height);
-    let mut averaged = Grid::<Rgb>::zeroed(size)?;
+    let mut averaged = Grid::<T>::zeroed(size)?;
     parallel::for_each(averaged.tiles_mut().chunks_mut(size.width).zip(rows), |(row, rows)| {
-        let mut sums = vec![[0u32; 3]; from.size().width];
+        let mut sums = vec![0u32; from.size().width * channels];
         for y in rows.clone() {
-            for (sum, &pixel) in sums.iter_mut().zip(from.row(y)) {
-                sum.iter_mut()
-                    .zip(color(pixel))
-                    .for_each(|(sum, channel)| *sum += u32::from(channel));
-            }
+            let bytes: &[u8] = bytemuck::cast_slice(from.row(y));
+            sums.iter_mut().zip(bytes).for_each(|(sum, &byte)| *sum += u32::from(byte));
         }
         for (pixel, columns) in row.iter_mut().zip(&columns) {
             let share = 1.0 / (columns.len() * rows.len()) as f32;
-            *pixel = std::array::from_fn(|channel| {
-                let total: u64 = sums[columns.clone()].iter().map(|s| u64::from(s[channel])).sum();
-                (total as f32 * share + 0.5) as u8
-            });
+            for (channel, byte) in bytemuck::bytes_of_mut(pixel).iter_mut().enumerate() {
+                let total: i64 =
+                    columns.clone().map(|x| i64::from(sums[x * channels + channel])).sum();
+                *byte = round_small(total as f32 * share) as u8;
+            }
         }
     });
     Ok(averaged)
+}
+
+/// `from` positions, shared out in order among `to`.
+fn spans(from: usize, to: usize) -> Vec<Range<usize>> {
+    (0..to).map(|at| at * from / to..(at + 1) * from / to).collect()
 }

@@ -78,13 +78,15 @@ fn the_games_views_have_the_games_colours() {
     let world = lopsided_world();
     for (view, x, y, color) in [
         (View::Elevation, 0, 0, BLACK),
-        (View::Elevation, 39, 23, [182; 3]),
+        (View::Elevation, 39, 23, [191; 3]),
         (View::Temperature, 5, 0, [35, 78, 150]),
         (View::Temperature, 5, 23, [210, 62, 52]),
         (View::Humidity, 0, 5, [120, 89, 52]),
         (View::Humidity, 39, 5, [44, 118, 182]),
         (View::Biome, 0, 0, [0, 44, 84]),
         (View::Biome, 39, 0, [98, 150, 82]),
+        (View::Biome, 30, 0, [28, 80, 180]),
+        (View::Biome, 30, 23, [52, 118, 210]),
         (View::Resource, 39, 23, [187, 164, 93]),
         (View::Resource, 15, 23, [224, 192, 151]),
         (View::Strategic, 0, 0, [0, 33, 63]),
@@ -94,7 +96,6 @@ fn the_games_views_have_the_games_colours() {
     ] {
         assert_eq!(drawn(&world, view).color_at(x, y), color, "{view} at {x},{y}");
     }
-    assert!((RIVER[0]..=RIVER[1]).contains(&drawn(&world, View::Biome).color_at(30, 3)));
 }
 
 #[test]
