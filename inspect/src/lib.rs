@@ -1,4 +1,5 @@
 //! Questions about saves: validation, repair, differences, statistics, pictures and exports.
 
+pub mod export;
 pub mod render;
 mod zlib;

@@ -1,6 +1,7 @@
 //! One module a subcommand, each with its `Args` and its `run`.
 
 mod completions;
+mod export;
 mod list;
 mod render;
 
@@ -38,6 +39,7 @@ macro_rules! commands {
 
 commands! {
     Render => render,
+    Export => export,
     List => list,
     Completions => completions,
 }

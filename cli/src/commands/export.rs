@@ -1,0 +1,97 @@
+//! `sov export`: a world as the files that an engine imports.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use serde_json::{Value, json};
+use sov_inspect::export::{Options, Target, export};
+use sov_inspect::render::Scene;
+use sov_savefmt::Rect;
+
+use super::Answer;
+use crate::console::{Console, count, file_size};
+use crate::escape::plain;
+use crate::input::Input;
+use crate::output::{Force, write_folder};
+use crate::values;
+
+/// Write a world as files for Unity, Unreal, Godot, Tiled or On Land
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sov export world.sov --for unity -o terrain
+  sov export world.sov --for tiled --region 800,600,256,256 -o map
+  sov export world.sov --for lands --region 800,600,150,150 -o lands
+
+The folder's export.json holds the size, height range, sea level and import settings.")]
+pub struct Args {
+    /// The save to export
+    save: PathBuf,
+
+    /// What will import the files
+    #[arg(long = "for", value_parser = values::one_of(&Target::ALL, Target::key))]
+    target: Target,
+
+    /// Export only these tiles
+    #[arg(long, value_name = "X,Y,W,H", value_parser = values::region)]
+    region: Option<Rect>,
+
+    /// With `--for lands`, the tiles along one side of a land [default: 50]
+    #[arg(long, value_name = "N")]
+    land_tiles: Option<usize>,
+
+    /// The folder to write into
+    #[arg(long, short, value_name = "DIR")]
+    output: PathBuf,
+
+    #[command(flatten)]
+    force: Force,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Answer> {
+    if args.land_tiles.is_some() && args.target != Target::Lands {
+        bail!("--land-tiles has a meaning only with --for lands");
+    }
+    let land_tiles = args.land_tiles.unwrap_or(Options::default().land_tiles);
+    let input = Input::open(&args.save)?;
+    let save = input.load()?;
+    let scene = Scene::of_save(&save);
+    let export = export(&scene, args.target, &Options { region: args.region, land_tiles })
+        .with_context(|| input.to_string())?;
+    for finding in scene.warnings().iter().chain(&export.warnings) {
+        console.warn(format_args!("{input}: {finding}"));
+    }
+
+    let files = export.files.iter().map(|file| (file.name.clone(), &file.bytes));
+    let existing = |_: &_| args.force.existing();
+    let bytes = write_folder(console, &args.output, existing, files, |bytes, out| {
+        Ok(out.write_all(bytes)?)
+    })?;
+
+    let folder = args.output.display().to_string();
+    let mut summary = export.summary;
+    if console.json {
+        summary["path"] = json!(folder);
+        summary["files"] = export.files.iter().map(|file| file.name.as_str()).collect();
+        console.json(&summary)?;
+    } else {
+        let (files, bytes) = (count(export.files.len(), "file"), file_size(bytes));
+        console.summary(format_args!("{}: {files} for {}, {bytes}", plain(folder), args.target));
+        for (label, value) in summary["import"].as_object().into_iter().flatten() {
+            console.summary(format_args!("  {label}: {}", setting(value)));
+        }
+    }
+    Ok(Answer::Yes)
+}
+
+/// A setting as somebody would type it, without JSON's punctuation.
+fn setting(value: &Value) -> String {
+    let parts: Vec<String> = match value {
+        Value::String(text) => return text.clone(),
+        Value::Array(items) => return items.iter().map(setting).collect::<Vec<_>>().join(" "),
+        Value::Object(parts) => parts.iter().map(|(k, v)| format!("{k} {}", setting(v))).collect(),
+        Value::Number(number) => return number.as_f64().unwrap_or_default().to_string(),
+        _ => return value.to_string(),
+    };
+    parts.join(", ")
+}

@@ -1,0 +1,128 @@
+//! Worlds as the files that other engines import.
+
+mod engine;
+mod ground;
+mod lands;
+mod resample;
+mod scatter;
+mod terrain;
+#[cfg(test)]
+mod tests;
+mod tileset;
+mod tmx;
+
+use serde_json::{Value, json};
+use sov_savefmt::{Code, Finding, Layer, Rect, Result, Size, keyed_enum, parallel};
+
+use self::engine::Engine;
+use crate::render::{Scene, checked_region};
+
+keyed_enum! {
+    /// What an export is for.
+    pub enum Target {
+        Unity = "unity",
+        Unreal = "unreal",
+        Godot = "godot",
+        Tiled = "tiled",
+        Lands = "lands",
+    }
+}
+
+/// What to export.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// The tiles to export, which must lie on the map; all of them by default.
+    pub region: Option<Rect>,
+    /// For [`Target::Lands`], the tiles along one side of a land.
+    pub land_tiles: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { region: None, land_tiles: 50 }
+    }
+}
+
+/// One file of an export's folder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    /// The name within the folder.
+    pub name: String,
+    /// The contents.
+    pub bytes: Vec<u8>,
+}
+
+impl File {
+    fn new(name: impl Into<String>, bytes: Vec<u8>) -> Self {
+        Self { name: name.into(), bytes }
+    }
+}
+
+/// A folder's worth of files.
+#[derive(Clone, Debug)]
+pub struct Export {
+    /// Every file. The last is `export.json`, which holds the summary.
+    pub files: Vec<File>,
+    /// The size, height range and sea level, and under `import` the settings to type.
+    pub summary: Value,
+    /// What the target could not hold.
+    pub warnings: Vec<Finding>,
+}
+
+/// What a target makes of a region.
+struct Product {
+    files: Vec<File>,
+    /// The extent of the result, in the target's own units.
+    size: Size,
+    import: Value,
+}
+
+/// Converts a world, or a region of it. The same save always gives the same bytes.
+pub fn export(scene: &Scene, target: Target, options: &Options) -> Result<Export> {
+    let region = checked_region(scene.size, options.region)?;
+    let Product { mut files, size, import } = match target {
+        Target::Unity => terrain::export(scene, region, Engine::Unity),
+        Target::Unreal => terrain::export(scene, region, Engine::Unreal),
+        Target::Godot => terrain::export(scene, region, Engine::Godot),
+        Target::Tiled => tmx::export(scene, region),
+        Target::Lands => lands::export(scene, region, options.land_tiles),
+    }?;
+    let ([min, max], invalid) = height_range(scene, region);
+    let summary = json!({
+        "target": target,
+        "region": region,
+        "size": size,
+        "heightRange": { "min": shortest(min), "max": shortest(max) },
+        "seaLevel": scene.sea_level,
+        "import": import,
+    });
+    files.push(File::new("export.json", format!("{summary:#}\n").into_bytes()));
+    let message = format!("elevations outside 0 to 1 were clamped, NaN to 0; tiles: {invalid}");
+    let warnings = Vec::from_iter((invalid > 0).then(|| Finding::warning(Code::BadValue, message)));
+    Ok(Export { files, summary, warnings })
+}
+
+/// An elevation within 0 to 1. An engine has no way to hold anything else, so NaN is 0.
+#[inline]
+fn height(bytes: [u8; 4]) -> f32 {
+    let value = f32::from_le_bytes(bytes);
+    if value > 0.0 { value.min(1.0) } else { 0.0 }
+}
+
+/// The lowest and highest heights of a region, and how many of its elevations are invalid.
+fn height_range(scene: &Scene, region: Rect) -> ([f32; 2], usize) {
+    let rows = parallel::map(region.rows(), |y| {
+        let row = &scene.floats(Layer::Elevation)[scene.stretch(region, y)];
+        // The bits of floats from 0 up sort as the floats do, and integer comparisons vectorise.
+        let bits = row.iter().map(|&bytes| height(bytes).to_bits() as i32);
+        let invalid = row.iter().filter(|&&bytes| height(bytes) != f32::from_le_bytes(bytes));
+        (bits.clone().fold(i32::MAX, i32::min), bits.fold(0, i32::max), invalid.count())
+    });
+    let range = [rows.iter().map(|row| row.0).min(), rows.iter().map(|row| row.1).max()];
+    (range.map(|bits| f32::from_bits(bits.unwrap_or(0) as u32)), rows.iter().map(|row| row.2).sum())
+}
+
+/// The `f64` that prints as this `f32` does.
+fn shortest(value: f32) -> f64 {
+    value.to_string().parse().unwrap_or(value.into())
+}

@@ -1,0 +1,75 @@
+//! `sov export`.
+
+use sov_savefmt::{FormatVersion, Layer};
+
+use crate::support::{Scratch, small_save};
+
+fn scratch() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("w.sov", small_save("w", 1).encode(FormatVersion::V1).unwrap());
+    scratch
+}
+
+#[test]
+fn every_target_writes_a_folder_with_its_settings() {
+    let scratch = scratch();
+    for (target, main_file, count, width) in [
+        ("unity", "heightmap.raw", 13, 33),
+        ("unreal", "heightmap.png", 11, 127),
+        ("godot", "heightmap.r16", 11, 9),
+        ("tiled", "world.tmx", 3, 9),
+        ("lands", "land_0_0.json", 2, 1),
+    ] {
+        let arguments = format!("export w.sov --for {target} --region 1,1,9,5 -o {target} --json");
+        let printed = scratch.run(0, &arguments).json();
+        let names = scratch.names(target);
+        assert!(names.contains(&main_file.into()), "{names:?}");
+        assert_eq!((names.len(), printed["files"].as_array().unwrap().len()), (count, count));
+
+        let summary: serde_json::Value =
+            serde_json::from_slice(&scratch.read(&format!("{target}/export.json"))).unwrap();
+        assert_eq!((&summary["size"]["width"], &summary["seaLevel"]), (&width.into(), &0.4.into()));
+        assert_eq!(summary["heightRange"], printed["heightRange"]);
+    }
+}
+
+#[test]
+fn an_export_replaces_nothing_without_force_and_is_no_render() {
+    let scratch = scratch();
+    scratch.write("out/color.png", "mine");
+    scratch.write("out/notes.txt", "mine");
+    scratch.refuses("export w.sov --for unreal -o out", &["color.png", "--force"]);
+    assert_eq!(scratch.names("out"), ["color.png", "notes.txt"]);
+
+    let run = scratch.run(0, "export w.sov --for unreal -o out --force");
+    assert!(run.stdout.contains("Overall Resolution: 127x127"), "{}", run.stdout);
+    assert_eq!(scratch.read("out/notes.txt"), b"mine");
+    scratch.refuses("render w.sov -o out/heightmap.png", &["--force"]);
+}
+
+#[test]
+fn an_invalid_elevation_is_a_warning() {
+    let (scratch, mut save) = (scratch(), small_save("w", 1));
+    save.layers.bytes_mut(Layer::Elevation).unwrap()[..4].copy_from_slice(&f32::NAN.to_le_bytes());
+    let bytes = save.encode(FormatVersion::V2).unwrap();
+    let run = scratch.pipe(0, "export - --for godot -o out", &bytes);
+    assert!(run.stderr.contains("clamped"), "{}", run.stderr);
+    assert_eq!(scratch.read("out/heightmap.r16")[..2], [0, 0]);
+}
+
+#[test]
+fn bad_requests_are_refused_and_leave_nothing() {
+    let scratch = scratch();
+    scratch.write("cut.sov", &scratch.read("w.sov")[..900]);
+    for (arguments, words) in [
+        ("w.sov --for blender -o out", &["unity", "lands"][..]),
+        ("w.sov --for tiled --region 0,0,13,1 -o out", &["w.sov", "12x7"]),
+        ("w.sov --for lands --land-tiles 0 -o out", &["1 to 32768"]),
+        ("w.sov --for unity --land-tiles 5 -o out", &["--for lands"]),
+        ("w.sov --for unity -o -", &["folder"]),
+        ("cut.sov --for unity -o out", &["cut.sov", "sov repair"]),
+    ] {
+        scratch.refuses(&format!("export {arguments}"), words);
+    }
+    assert_eq!(scratch.names(""), ["cut.sov", "w.sov"]);
+}
