@@ -2,4 +2,7 @@
 
 pub mod export;
 pub mod render;
+mod spread;
+pub mod validate;
+mod words;
 mod zlib;

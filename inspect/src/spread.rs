@@ -1,0 +1,139 @@
+//! Summing up a set of tiles in one pass: how many, where, and which stands out most.
+
+use std::ops::Range;
+
+use sov_savefmt::{Layer, Rect, Size, TileRun, parallel};
+
+/// The tiles that one thread takes at a time. A small map is one job, and starts no threads.
+const JOB_TILES: usize = 1 << 18;
+
+/// The tiles whose mark is not the default one (`false`, or 0).
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Spread {
+    pub count: usize,
+    pub area: Rect,
+    /// From the first marked tile to the last, by row-major index.
+    pub span: Range<usize>,
+    /// The first tile with the greatest mark.
+    pub peak: usize,
+}
+
+/// The tiles of a map outside a layer's `lost` runs.
+pub(crate) fn surviving(size: Size, layer: Layer, lost: &[TileRun]) -> Vec<Range<usize>> {
+    let mut lost: Vec<_> = lost.iter().filter(|run| run.layer == layer).collect();
+    lost.sort_by_key(|run| run.tiles.start);
+    let (mut kept, mut next) = (Vec::new(), 0);
+    for run in lost {
+        kept.push(next..run.tiles.start);
+        next = next.max(run.tiles.end);
+    }
+    kept.push(next..size.tiles());
+    kept.retain(|tiles| !tiles.is_empty());
+    kept
+}
+
+/// `tiles` in pieces of a size for one thread.
+pub(crate) fn jobs(tiles: &[Range<usize>]) -> impl Iterator<Item = Range<usize>> {
+    tiles.iter().flat_map(|tiles| cut(tiles.clone(), JOB_TILES))
+}
+
+/// `tiles`, cut at every multiple of `step`.
+pub(crate) fn cut(tiles: Range<usize>, step: usize) -> impl Iterator<Item = Range<usize>> {
+    (tiles.start / step..tiles.end.div_ceil(step))
+        .map(move |piece| tiles.start.max(piece * step)..tiles.end.min((piece + 1) * step))
+}
+
+impl Spread {
+    /// Looks over `tiles`, which are in order. `marks` gives the marks of a part of one row; a plain
+    /// `map` over slices lets the compiler vectorise the pass.
+    pub fn of<M, I>(
+        size: Size,
+        tiles: &[Range<usize>],
+        marks: impl Fn(Range<usize>) -> I + Sync,
+    ) -> Option<Self>
+    where
+        M: Copy + Default + Ord + Send,
+        I: DoubleEndedIterator<Item = M> + ExactSizeIterator,
+    {
+        let marked = |mark: M| mark != M::default();
+        let count = |tiles| marks(tiles).map(|mark| u32::from(marked(mark))).sum::<u32>() as usize;
+        let first = |tiles: Range<usize>| Some(tiles.start + marks(tiles).position(marked)?);
+        let last = |tiles: Range<usize>| Some(tiles.start + marks(tiles).rposition(marked)?);
+
+        let rows = parallel::map(jobs(tiles), |job| {
+            let row = |tiles: Range<usize>| {
+                let count = Some(count(tiles.clone())).filter(|&count| count > 0)?;
+                Some(Row {
+                    greatest: marks(tiles.clone()).fold(M::default(), M::max),
+                    count,
+                    tiles,
+                })
+            };
+            cut(job, size.width).filter_map(row).collect::<Vec<_>>()
+        });
+        let rows: Vec<Row<M>> = rows.into_iter().flatten().collect();
+
+        let span = first(rows.first()?.tiles.clone())?..last(rows.last()?.tiles.clone())? + 1;
+        let [start, end] = [span.start, span.end - 1].map(|tile| size.point_at(tile));
+        let mut columns = start.x.min(end.x)..start.x.max(end.x) + 1;
+        for Row { tiles, .. } in &rows {
+            let row_start = tiles.start - tiles.start % size.width;
+            let within = |x: usize| (row_start + x).clamp(tiles.start, tiles.end);
+            let (left, right) =
+                (tiles.start..within(columns.start), within(columns.end)..tiles.end);
+            if count(left.clone()) > 0 {
+                columns.start = first(left)? - row_start;
+            }
+            if count(right.clone()) > 0 {
+                columns.end = last(right)? - row_start + 1;
+            }
+        }
+        let top = rows.iter().rev().max_by_key(|row| row.greatest)?;
+        Some(Self {
+            count: rows.iter().map(|row| row.count).sum(),
+            area: Rect::new(columns.start, start.y, columns.len(), end.y - start.y + 1),
+            span,
+            peak: top.tiles.start + marks(top.tiles.clone()).position(|m| m == top.greatest)?,
+        })
+    }
+}
+
+/// A part of a row that holds marks.
+struct Row<M> {
+    tiles: Range<usize>,
+    count: usize,
+    greatest: M,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn agrees_with_a_tile_by_tile_count() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for round in 0..200 {
+            let side = if round == 0 { 700..800 } else { 1..30 };
+            let size = Size::new(random.usize(side.clone()), random.usize(side));
+            let mut marks = vec![0u8; size.tiles()];
+            for _ in 0..random.usize(..8) {
+                marks[random.usize(..size.tiles())] = random.u8(1..4);
+            }
+            let start = random.usize(..size.tiles());
+            let hole = start..random.usize(start..=size.tiles());
+            let lost = [TileRun { layer: Layer::Humidity, tiles: hole.clone() }];
+            let kept = surviving(size, Layer::Humidity, &lost);
+
+            let hits: Vec<usize> =
+                (0..size.tiles()).filter(|tile| marks[*tile] > 0 && !hole.contains(tile)).collect();
+            let area = hits.iter().map(|&tile| size.area_of(tile..tile + 1)).reduce(Rect::union);
+            let expected = area.map(|area| Spread {
+                count: hits.len(),
+                area,
+                span: hits[0]..hits[hits.len() - 1] + 1,
+                peak: *hits.iter().rev().max_by_key(|&&tile| marks[tile]).unwrap(),
+            });
+            assert_eq!(Spread::of(size, &kept, |tiles| marks[tiles].iter().copied()), expected);
+        }
+    }
+}

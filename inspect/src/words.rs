@@ -1,0 +1,31 @@
+//! Counts and values as messages give them.
+
+use std::fmt::Display;
+
+use sov_savefmt::{Layer, Layers, Point};
+
+/// `1 tile`, `2 tiles`.
+pub(crate) fn counted(number: impl Display, noun: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+/// What a layer holds at a tile. Every id is exact as an `f32`.
+pub(crate) fn value_at(layers: &Layers, layer: Layer, at: Point) -> f32 {
+    let tile = layers.size().index_of(at);
+    match layer.is_float() {
+        true => f32::from_le_bytes(layers.floats(layer)[tile]),
+        false => layers.bytes(layer)[tile].into(),
+    }
+}
+
+/// A tile's value in the fewest digits that tell it from any other.
+pub(crate) fn tile_value(layers: &Layers, layer: Layer, at: Point) -> String {
+    short(value_at(layers, layer, at))
+}
+
+/// `7`, `0.37`, `1e-40`, `NaN`.
+pub(crate) fn short(value: f32) -> String {
+    let text = format!("{value:?}");
+    text.strip_suffix(".0").unwrap_or(&text).to_owned()
+}
