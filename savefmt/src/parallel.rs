@@ -46,3 +46,17 @@ pub fn join<A: Send, B: Send>(
     #[cfg(not(feature = "threads"))]
     (a(), b())
 }
+
+/// As [`join`], for an `a` that cannot leave this thread, such as one that writes to stdout.
+pub fn beside<A, B: Send>(a: impl FnOnce() -> A, b: impl FnOnce() -> B + Send) -> (A, B) {
+    #[cfg(feature = "threads")]
+    if rayon::current_num_threads() > 1 {
+        let mut second = None;
+        let first = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| second = Some(b()));
+            a()
+        });
+        return (first, second.expect("a scope waits for its tasks"));
+    }
+    (a(), b())
+}

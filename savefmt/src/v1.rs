@@ -18,6 +18,13 @@ pub(crate) fn write(save: &Save, out: &mut dyn Write) -> Result<()> {
     Ok(Envelope::write(save.header.document().text(), payload, out)?)
 }
 
+impl Header {
+    /// Starts a version 1 file, for a caller that then writes the layers as they become ready.
+    pub fn write_v1_start(&self, out: &mut dyn Write) -> Result<()> {
+        Ok(Envelope::write(self.document().text(), std::iter::empty::<&[u8]>(), out)?)
+    }
+}
+
 pub(crate) struct File<'a> {
     bytes: &'a [u8],
     envelope: Envelope,

@@ -10,9 +10,11 @@
 //! # Ok::<(), sov_savefmt::Error>(())
 //! ```
 
+mod census;
 mod classic;
 mod job;
 mod mask;
+mod origin;
 mod progress;
 pub mod recipe;
 mod rounding;
@@ -26,16 +28,19 @@ mod writing;
 
 use sov_savefmt::{Result, Rgb, Seed, World};
 
+pub use census::Census;
 use job::Job;
+pub use origin::{Origin, Provenance, nations, strategic_points};
 pub use progress::{Progress, Stage};
 pub use recipe::{Generator, Recipe};
+pub use writing::{generate_file, generate_save, header_of};
 
 /// The world of a seed and a recipe. It is the same on every machine and with any threads.
 pub fn generate(seed: &Seed, recipe: &Recipe, progress: Progress) -> Result<World> {
     recipe.check()?;
     let job = Job::new(seed, recipe);
     match recipe.generator {
-        Generator::Classic => classic::generate(&job, progress, &mut writing::Discard),
+        Generator::Classic => classic::generate(&job, progress, &mut Default::default()),
     }
 }
 

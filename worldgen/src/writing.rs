@@ -1,35 +1,92 @@
-//! Handing over finished layers while later ones are made.
+//! Saves of generated worlds, and writing finished layers while later ones are made.
 
-use sov_savefmt::{Layer, Result, StrategicPoint, parallel};
+use std::io::Write;
 
-/// Receives a world as it is made: what its header needs, then the layers in payload order.
-pub(crate) trait LayerSink: Send {
-    fn begin(&mut self, sea_level: f64, points: &[StrategicPoint]) -> Result<()>;
-    fn take(&mut self, layer: Layer, bytes: &[u8]) -> Result<()>;
+use sov_savefmt::{
+    FormatVersion, Header, Meta, Result, Save, Size, StrategicPoint, World, keys, parallel,
+};
+
+use crate::job::Job;
+use crate::{Generator, Progress, Provenance, Recipe, classic, generate};
+
+/// The header for a world that `recipe` made from the seed in `meta`.
+///
+/// It carries the nations and the recipe, unless that would make it differ from the game's file.
+pub fn header_of(
+    world: &World,
+    meta: &Meta,
+    recipe: &Recipe,
+    version: FormatVersion,
+) -> Result<Header> {
+    let mut header = Header::new(meta, world.size(), world.sea_level, &world.points)?;
+    if !is_the_games_file(recipe, version) {
+        header.set(keys::NATIONS, &world.nations)?;
+        header.set(keys::GENERATOR, &Provenance::of(recipe))?;
+    }
+    Ok(header)
 }
 
-impl dyn LayerSink + '_ {
+/// Generates the world of the seed in `meta`, as the save to be written in `version`.
+pub fn generate_save(
+    meta: &Meta,
+    recipe: &Recipe,
+    version: FormatVersion,
+    progress: Progress,
+) -> Result<Save<'static>> {
+    let world = generate(&meta.seed, recipe, progress)?;
+    Ok(Save::new(header_of(&world, meta, recipe, version)?, world.into()))
+}
+
+/// Writes the file of [`generate_save`], starting before the world is finished where it can.
+pub fn generate_file(
+    meta: &Meta,
+    recipe: &Recipe,
+    version: FormatVersion,
+    progress: Progress,
+    out: &mut dyn Write,
+) -> Result<World> {
+    if is_the_games_file(recipe, version) {
+        recipe.check()?;
+        let mut sink = Sink(Some((meta, out)));
+        return classic::generate(&Job::new(&meta.seed, recipe), progress, &mut sink);
+    }
+    let world = generate(&meta.seed, recipe, progress)?;
+    Save::new(header_of(&world, meta, recipe, version)?, (&world).into()).write(version, out)?;
+    Ok(world)
+}
+
+fn is_the_games_file(recipe: &Recipe, version: FormatVersion) -> bool {
+    recipe.generator == Generator::Classic && version == FormatVersion::V1
+}
+
+/// Takes a world as it is made, for a version 1 file or for nothing: first what the header needs,
+/// and then the layers in payload order.
+#[derive(Default)]
+pub(crate) struct Sink<'a>(Option<(&'a Meta, &'a mut dyn Write)>);
+
+impl Sink<'_> {
+    pub(crate) fn begin(&mut self, size: Size, sea: f64, points: &[StrategicPoint]) -> Result<()> {
+        match &mut self.0 {
+            Some((meta, out)) => Header::new(meta, size, sea, points)?.write_v1_start(out),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn take(&mut self, layers: &[&[u8]]) -> Result<()> {
+        let Some((_, out)) = &mut self.0 else { return Ok(()) };
+        Ok(layers.iter().try_for_each(|bytes| out.write_all(bytes))?)
+    }
+
     /// Takes `layers` side by side with `work`.
     pub(crate) fn take_while<R: Send>(
         &mut self,
-        layers: &[(Layer, &[u8])],
+        layers: &[&[u8]],
         work: impl FnOnce() -> Result<R> + Send,
     ) -> Result<R> {
-        let take_all = || layers.iter().try_for_each(|&(layer, bytes)| self.take(layer, bytes));
-        let (taken, made) = parallel::join(take_all, work);
+        if self.0.is_none() {
+            return work();
+        }
+        let (taken, made) = parallel::beside(|| self.take(layers), work);
         taken.and(made)
-    }
-}
-
-/// For a world that is wanted only in memory.
-pub(crate) struct Discard;
-
-impl LayerSink for Discard {
-    fn begin(&mut self, _: f64, _: &[StrategicPoint]) -> Result<()> {
-        Ok(())
-    }
-
-    fn take(&mut self, _: Layer, _: &[u8]) -> Result<()> {
-        Ok(())
     }
 }

@@ -7,12 +7,13 @@ mod pow;
 mod rivers;
 pub(crate) mod sea_level;
 
-use sov_savefmt::{Layer, Result, World, parallel};
+use bytemuck::cast_slice;
+use sov_savefmt::{Result, World, parallel};
 
 use crate::job::Job;
 use crate::progress::{Progress, Stages};
 use crate::stages::{self, Weather};
-use crate::writing::LayerSink;
+use crate::writing::Sink;
 
 const STAGES: [&str; 9] = [
     "elevation",
@@ -28,11 +29,7 @@ const STAGES: [&str; 9] = [
 
 /// Makes a world. The stages that a save's header needs come first, so that `sink` can take each
 /// layer while the next is made.
-pub(crate) fn generate(
-    job: &Job,
-    progress: Progress,
-    sink: &mut (dyn LayerSink + '_),
-) -> Result<World> {
+pub(crate) fn generate(job: &Job, progress: Progress, sink: &mut Sink) -> Result<World> {
     let stages = Stages::new(&STAGES, progress);
     let elevation = stages.run("elevation", || elevation::elevation(job))?;
     let terrain = stages.run("sea level", || sea_level::flood(job, &elevation))?;
@@ -45,36 +42,32 @@ pub(crate) fn generate(
     });
     let climate = climate::Climate { job, elevation: &elevation, inland: inland? };
 
-    sink.begin(terrain.sea, &points)?;
-    let temperature = sink.take_while(&[floats(Layer::Elevation, &elevation)], || {
+    sink.begin(job.size(), terrain.sea, &points)?;
+    let temperature = sink.take_while(&[cast_slice(elevation.tiles())], || {
         stages.run("temperature", || climate.temperature())
     })?;
-    let (humidity, river_mask) =
-        sink.take_while(&[floats(Layer::Temperature, &temperature)], || {
-            stages.begin("humidity");
-            let (mut humidity, settings) = (climate.humidity()?, &job.recipe.rivers);
-            drop(climate);
-            let (boost, radius) = (settings.humidity_boost, settings.humidity_radius);
-            stages::moisten(job, &mut humidity, &rivers, boost, radius);
-            Ok((humidity, rivers.to_grid()?))
-        })?;
+    let (humidity, river_mask) = sink.take_while(&[cast_slice(temperature.tiles())], || {
+        stages.begin("humidity");
+        let (mut humidity, settings) = (climate.humidity()?, &job.recipe.rivers);
+        drop(climate);
+        let (boost, radius) = (settings.humidity_boost, settings.humidity_radius);
+        stages::moisten(job, &mut humidity, &rivers, boost, radius);
+        Ok((humidity, rivers.to_grid()?))
+    })?;
     let weather = Weather { temperature: &temperature, humidity: &humidity };
-    let biome_ids = sink.take_while(&[floats(Layer::Humidity, &humidity)], || {
+    let biome_ids = sink.take_while(&[cast_slice(humidity.tiles())], || {
         stages.run("biomes", || stages::biomes(job, &terrain, weather))
     })?;
-    let finished = [(Layer::BiomeIds, biome_ids.tiles()), (Layer::RiverMask, river_mask.tiles())];
+    let finished = [biome_ids.tiles(), river_mask.tiles()];
     let (resource_type, resource_density) = sink.take_while(&finished, || {
         stages.run("resources", || stages::resources(job, &terrain, &rivers, &biome_ids, &humidity))
     })?;
-    let finished = [
-        (Layer::ResourceType, resource_type.tiles()),
-        (Layer::ResourceDensity, resource_density.tiles()),
-    ];
+    let finished = [resource_type.tiles(), resource_density.tiles()];
     let (nations, ownership) = sink.take_while(&finished, || {
         let spacing = job.recipe.nations.min_spacing;
         stages.run("nations", || stages::settle(job, &terrain, &rivers, &biome_ids, spacing))
     })?;
-    sink.take(Layer::Ownership, ownership.tiles())?;
+    sink.take(&[ownership.tiles()])?;
 
     Ok(World {
         sea_level: terrain.sea,
@@ -89,8 +82,4 @@ pub(crate) fn generate(
         points,
         nations,
     })
-}
-
-fn floats(layer: Layer, grid: &sov_savefmt::Grid<f32>) -> (Layer, &[u8]) {
-    (layer, bytemuck::cast_slice(grid.tiles()))
 }

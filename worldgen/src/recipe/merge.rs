@@ -1,6 +1,7 @@
 //! Laying settings over a recipe.
 
 use serde_json::{Map, Value};
+use sov_savefmt::json::excerpt;
 use sov_savefmt::{Code, Finding};
 
 use super::source::Source;
@@ -99,7 +100,7 @@ impl Recipe {
             Some(nearest) => format!("did you mean `{nearest}`?"),
             None => "`sov recipe` lists the keys".to_owned(),
         };
-        Finding::new(Code::BadValue, format!("unknown key `{}`; {advice}", shortened(path)))
+        Finding::new(Code::BadValue, format!("unknown key `{}`; {advice}", excerpt(path)))
     }
 }
 
@@ -112,13 +113,6 @@ fn other_generators(path: &str, only: Generator, generator: Generator) -> Findin
 }
 
 pub(super) fn mismatch(what: &str, expected: impl std::fmt::Display, found: &Value) -> Finding {
-    let found = shortened(&found.to_string());
+    let found = excerpt(&found.to_string());
     Finding::new(Code::BadValue, format!("expected {expected} for {what}, found {found}"))
-}
-
-fn shortened(text: &str) -> String {
-    match text.char_indices().nth(60) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
 }

@@ -34,6 +34,15 @@ keyed_enum! {
     }
 }
 
+impl Generator {
+    /// Rises whenever a seed and recipe give a different world. Classic's never does.
+    pub const fn revision(self) -> u32 {
+        match self {
+            Self::Classic => 1,
+        }
+    }
+}
+
 /// Declares the recipe's groups, in the order that they are printed.
 macro_rules! recipe {
     ($($field:ident: $group:ty $(, only $only:ident)?;)+) => {

@@ -1,7 +1,7 @@
 //! The text of a recipe file, in TOML or JSON.
 
 use serde_json::{Map, Value};
-use sov_savefmt::{Code, Finding, TextPosition};
+use sov_savefmt::{Code, Finding, TextPosition, json};
 use toml::de::DeTable;
 
 pub(super) struct Source<'a> {
@@ -18,10 +18,11 @@ impl<'a> Source<'a> {
     pub(super) fn parse(&self) -> Result<Map<String, Value>, Finding> {
         if self.is_json {
             return serde_json::from_str(self.text).map_err(|error| {
-                let message = error.to_string();
-                let complaint = message.split(" at line ").next().unwrap_or_default();
-                Finding::new(Code::Syntax, format!("not valid JSON: {complaint}"))
-                    .at_text(TextPosition { line: error.line(), column: error.column().max(1) })
+                Finding::new(Code::Syntax, format!("not valid JSON: {}", json::complaint(&error)))
+                    .at_text(TextPosition::of(
+                        self.text,
+                        json::error_offset(self.text.as_bytes(), &error),
+                    ))
             });
         }
         let table = self.text.parse::<toml::Table>().map_err(|error| {
@@ -56,17 +57,17 @@ impl<'a> Source<'a> {
 }
 
 fn object(table: toml::Table) -> Map<String, Value> {
-    table.into_iter().map(|(key, value)| (key, json(value))).collect()
+    table.into_iter().map(|(key, value)| (key, to_json(value))).collect()
 }
 
 /// What JSON cannot hold becomes text, which no setting admits and an error can show.
-fn json(value: toml::Value) -> Value {
+fn to_json(value: toml::Value) -> Value {
     match value {
         toml::Value::Integer(number) => number.into(),
         toml::Value::Float(number) if number.is_finite() => number.into(),
         toml::Value::Boolean(switch) => switch.into(),
         toml::Value::String(text) => text.into(),
-        toml::Value::Array(values) => values.into_iter().map(json).collect(),
+        toml::Value::Array(values) => values.into_iter().map(to_json).collect(),
         toml::Value::Table(table) => object(table).into(),
         other => other.to_string().into(),
     }

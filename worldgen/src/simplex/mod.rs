@@ -27,7 +27,7 @@ const GAIN: f64 = 70.0;
 /// No value changes faster than this per lattice unit, whatever the gradients.
 const MAX_SLOPE: f64 = 10.0;
 /// No second derivative along x or y is larger than this, whatever the gradients.
-const MAX_CURVATURE: f64 = 60.0;
+const MAX_CURVATURE: f64 = 44.0;
 
 type Gradient = [f64; 2];
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use sov_savefmt::{Biome, Grid, Point, Resource, Result, parallel};
 
 use super::Terrain;
+use crate::census::run_length;
 use crate::job::{Job, bands};
 use crate::mask::{Around, Mask, ones};
 use crate::recipe::Resources;
@@ -125,11 +126,4 @@ impl Survey<'_> {
             }
         }
     }
-}
-
-/// How many ids at the start equal the first.
-fn run_length(ids: &[u8]) -> usize {
-    let same = [ids[0]; 16];
-    let blocks = 16 * ids.as_chunks().0.iter().take_while(|&&block| block == same).count();
-    blocks + ids[blocks..].iter().take_while(|&&id| id == ids[0]).count()
 }

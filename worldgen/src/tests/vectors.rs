@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
-use sov_savefmt::{Layer, Nation, NationStats, Personality, PointKind, World};
+use sov_savefmt::{FormatVersion, Layer, Meta, Nation, NationStats, Personality, PointKind, World};
 
-use crate::{Recipe, generate};
+use crate::{Recipe, generate, generate_file};
 
 #[derive(Deserialize)]
 pub(super) struct Case {
@@ -16,6 +16,7 @@ pub(super) struct Case {
     points: [usize; 4],
     capitals: Vec<usize>,
     layers: [String; 8],
+    file: String,
 }
 
 pub(super) fn cases() -> BTreeMap<String, Case> {
@@ -31,7 +32,7 @@ impl Case {
         recipe
     }
 
-    fn world(&self) -> World {
+    pub(super) fn world(&self) -> World {
         generate(&self.seed.parse().unwrap(), &self.recipe(), &|_| ()).unwrap()
     }
 }
@@ -44,7 +45,11 @@ fn digest(bytes: &[u8]) -> String {
 fn every_world_is_the_games() {
     assert_eq!(cases().len(), 20);
     for (name, case) in cases() {
-        let world = case.world();
+        let (id, seed) = ("save-1700000000000-4fzzzx".into(), case.seed.parse().unwrap());
+        let meta = Meta { id, name: "Autosave".into(), seed, created_at: 1_700_000_000_000 };
+        let mut file = Vec::new();
+        let world =
+            generate_file(&meta, &case.recipe(), FormatVersion::V1, &|_| (), &mut file).unwrap();
         assert_eq!(world.sea_level, case.sea, "{name}");
         for (layer, expected) in Layer::ALL.into_iter().zip(&case.layers) {
             assert_eq!(&digest(world.layer_bytes(layer))[..16], expected, "{name}: {layer}");
@@ -53,6 +58,7 @@ fn every_world_is_the_games() {
         assert_eq!(PointKind::ALL.map(count), case.points, "{name}");
         let capitals: Vec<usize> = world.nations.iter().map(|nation| nation.capital).collect();
         assert_eq!(capitals, case.capitals, "{name}");
+        assert_eq!(digest(&file), case.file, "{name}");
     }
 }
 
