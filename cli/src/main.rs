@@ -7,6 +7,7 @@ mod escape;
 mod input;
 mod output;
 mod picture;
+mod recipe_flags;
 mod signals;
 mod table;
 mod tree;

@@ -2,7 +2,9 @@
 
 mod completions;
 mod export;
+mod generate;
 mod list;
+mod recipe;
 mod render;
 
 use crate::console::Console;
@@ -38,6 +40,8 @@ macro_rules! commands {
 }
 
 commands! {
+    Generate => generate,
+    Recipe => recipe,
     Render => render,
     Export => export,
     List => list,

@@ -1,0 +1,67 @@
+//! The flags that make a recipe, for every command that generates.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow};
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use sov_savefmt::{Size, limits};
+use sov_worldgen::Recipe;
+use sov_worldgen::recipe::PRESETS;
+
+use crate::input::Input;
+use crate::values;
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None, next_help_heading = "Recipe (later wins)")]
+pub struct RecipeFlags {
+    /// The recipe to start from
+    #[arg(long, short, value_name = "P", default_value = "classic", value_parser = presets())]
+    preset: String,
+
+    /// Settings in TOML or JSON; may be repeated. `sov recipe` prints them all
+    #[arg(long, short, value_name = "FILE")]
+    recipe: Vec<PathBuf>,
+
+    /// One setting, such as map.seaLevel=0.3; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
+    set: Vec<(String, String)>,
+
+    /// The map's size in tiles [default: 2000x2000]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<Size>,
+}
+
+impl RecipeFlags {
+    pub fn resolve(&self) -> Result<Recipe> {
+        let mut recipe = Recipe::preset(&self.preset)?;
+        for path in &self.recipe {
+            let input = Input::open(path)?;
+            recipe.merge_text(input.text()?).with_context(|| input.to_string())?;
+        }
+        for (key, value) in &self.set {
+            recipe.set(key, value).map_err(|finding| anyhow!("--set: {}", finding.message))?;
+        }
+        if let Some(size) = self.size {
+            recipe = recipe.with_size(size);
+        }
+        let files = self.recipe.iter().map(|path| crate::input::name(path) + ": ");
+        let files: String = files.collect();
+        recipe.check().map_err(|finding| anyhow!("{files}{}", finding.message))?;
+        Ok(recipe)
+    }
+}
+
+fn presets() -> PossibleValuesParser {
+    PossibleValuesParser::new(PRESETS.iter().map(|it| PossibleValue::new(it.name).help(it.about)))
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) =
+        text.split_once('=').ok_or("expected KEY=VALUE, such as map.seaLevel=0.3")?;
+    Ok((key.to_owned(), value.to_owned()))
+}
+
+fn size(text: &str) -> Result<Size, String> {
+    let [width, height] = values::numbers(text, &['x', 'X', '×'], "WxH, such as 2000x1500")?;
+    limits::checked_size(width, height).map_err(|finding| finding.message)
+}
