@@ -29,6 +29,7 @@ mod writing;
 use sov_savefmt::{Result, Rgb, Seed, World};
 
 pub use census::Census;
+pub use classic::elevation::elevation_could_be;
 use job::Job;
 pub use origin::{Origin, Provenance, nations, strategic_points};
 pub use progress::{Progress, Stage};

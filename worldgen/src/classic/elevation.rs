@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use sov_savefmt::{Grid, Result, parallel};
+use sov_savefmt::{Grid, Point, Result, Seed, parallel};
 
 use super::pow;
+use crate::Recipe;
 use crate::job::{Job, bands};
 use crate::rounding::unit;
 use crate::simplex::{Fractal, RowBuffer};
@@ -19,6 +20,16 @@ pub(crate) fn elevation(job: &Job) -> Result<Grid<f32>> {
         }
     });
     Ok(elevation)
+}
+
+/// Whether the game could have given a tile of a classic world the elevation `saved`.
+///
+/// JavaScript leaves the last bit of `pow` to the engine, which on rare tiles changes the rounding.
+pub fn elevation_could_be(seed: &Seed, recipe: &Recipe, at: Point, saved: f32) -> bool {
+    let (relief, mut scratch) = (Relief::new(&Job::new(seed, recipe)), Scratch::default());
+    relief.fill(at.x..at.x + 1, at.y, &mut [0.0], &mut scratch);
+    let power = recipe.elevation.redistribution_power;
+    pow::on_any_engine(scratch.raw[0], power, scratch.falloff[0]).contains(&saved)
 }
 
 /// The elevation of any part of a world.

@@ -9,7 +9,13 @@ pub(super) fn exact(base: f64, power: f64, factor: f64) -> f32 {
     (libm::pow(base, power) * factor) as f32
 }
 
-/// The same for a base in [0, 1], or NaN where the error might change the rounding.
+/// The results of a `pow` that is off by up to one in its last place.
+pub(super) fn on_any_engine(base: f64, power: f64, factor: f64) -> [f32; 2] {
+    let ours = libm::pow(base, power);
+    [ours.next_down(), ours.next_up()].map(|theirs| (theirs * factor) as f32)
+}
+
+/// [`exact`] for a base in [0, 1], or NaN where the error might change the rounding.
 /// It has no branches or tables, so a loop over it becomes vector code.
 #[inline(always)]
 pub(super) fn quick(base: f64, power: f64, factor: f64) -> f32 {
@@ -61,6 +67,7 @@ mod tests {
     fn the_exact_form_is_the_pinned_one() {
         assert_eq!(exact(0.37254302611915674, 1.4, 1.0), 0.25098458);
         assert!(quick(0.37254302611915674, 1.4, 1.0).is_nan());
+        assert_eq!(on_any_engine(0.37254302611915674, 1.4, 1.0), [0.25098455, 0.25098458]);
     }
 
     #[test]

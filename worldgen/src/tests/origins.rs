@@ -88,3 +88,11 @@ fn every_stage_is_announced_in_order() {
     let heard = heard.into_inner().unwrap();
     assert!(heard.iter().map(|stage| stage.index).eq(0..heard[0].count));
 }
+
+#[test]
+fn an_ordinary_tile_can_have_only_one_elevation() {
+    let (recipe, at) = (cases()["island"].recipe(), sov_savefmt::Point::new(410, 280));
+    let height = generate(&8.into(), &recipe, &|_| ()).unwrap().elevation[at];
+    let could_be = |saved| elevation_could_be(&8.into(), &recipe, at, saved);
+    assert_eq!([height.next_down(), height, height.next_up()].map(could_be), [false, true, false]);
+}
