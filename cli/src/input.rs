@@ -41,7 +41,7 @@ impl Input {
 
     /// The file as a save of any version.
     pub fn load(&self) -> Result<Save<'_>> {
-        Reading::new(&self.contents).load(None).map_err(|error| self.refusal(error))
+        sov_worldgen::load(&Reading::new(&self.contents)).map_err(|error| self.refusal(error))
     }
 
     /// Names the file in a reader's error, and says what to try.

@@ -12,6 +12,7 @@ mod signals;
 mod table;
 mod tree;
 mod values;
+mod warnings;
 
 use std::process::ExitCode;
 

@@ -4,6 +4,8 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use sov_savefmt::files::{Existing, NewFile, StagedFile};
 use sov_savefmt::{Error, parallel};
 
@@ -28,6 +30,7 @@ impl Force {
 pub struct Output {
     pub path: PathBuf,
     existing: Existing,
+    gzipped: bool,
 }
 
 impl Output {
@@ -36,7 +39,13 @@ impl Output {
         if !is_standard_stream(path) {
             existing.permits(path).map_err(|error| failure(path, error.into()))?;
         }
-        Ok(Self { path: path.to_owned(), existing })
+        let gzipped = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+        Ok(Self { path: path.to_owned(), existing, gzipped })
+    }
+
+    /// Says whether to gzip the file, which otherwise goes by its name.
+    pub fn gzipped(self, gzipped: bool) -> Self {
+        Self { gzipped, ..self }
     }
 
     /// As [`new`](Self::new), for bytes that would garble a terminal.
@@ -75,7 +84,13 @@ impl Output {
         }
         let staged = || {
             let mut out = Counted { out: NewFile::create(&self.path, self.existing)?, length: 0 };
-            write(&mut out)?;
+            if self.gzipped {
+                let mut gzip = GzEncoder::new(&mut out, Compression::new(2));
+                write(&mut gzip)?;
+                gzip.finish()?;
+            } else {
+                write(&mut out)?;
+            }
             Ok((Some(out.out.stage()?), out.length))
         };
         staged().map_err(|error| failure(&self.path, error))

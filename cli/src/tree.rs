@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, anyhow};
+use sov_savefmt::parallel;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::input::is_standard_stream;
@@ -45,6 +47,18 @@ pub fn files(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Vec<Result<Fo
         Err(_) => true,
     });
     found
+}
+
+/// Applies `work` to every job, in order of results. No more jobs are open at once than there are
+/// threads, which bounds the memory that they take.
+pub fn each<J: Send, R: Send>(jobs: Vec<J>, work: impl Fn(J) -> R + Sync) -> Vec<R> {
+    let workers = if jobs.len() < 2 { 1 } else { rayon::current_num_threads() };
+    let queue = Mutex::new(jobs.into_iter().enumerate());
+    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let drain = |_| std::iter::from_fn(next).map(|(n, job)| (n, work(job))).collect::<Vec<_>>();
+    let mut results: Vec<_> = parallel::map(0..workers, drain).into_iter().flatten().collect();
+    results.sort_by_key(|(n, _)| *n);
+    results.into_iter().map(|(_, result)| result).collect()
 }
 
 fn is_hidden(entry: &DirEntry) -> bool {

@@ -5,4 +5,5 @@ pub mod render;
 mod spread;
 pub mod validate;
 mod words;
+pub mod unpacked;
 mod zlib;

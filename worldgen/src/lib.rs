@@ -18,6 +18,7 @@ mod origin;
 mod progress;
 pub mod recipe;
 mod rounding;
+mod seed_delta;
 pub mod simplex;
 mod stages;
 mod stream;
@@ -35,6 +36,7 @@ pub use origin::{Origin, Provenance, nations, strategic_points};
 pub use progress::{Progress, Stage};
 pub use recipe::{Generator, Recipe};
 pub use writing::{generate_file, generate_save, header_of};
+pub use seed_delta::{SeedBase, load};
 
 /// The world of a seed and a recipe. It is the same on every machine and with any threads.
 pub fn generate(seed: &Seed, recipe: &Recipe, progress: Progress) -> Result<World> {

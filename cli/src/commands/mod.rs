@@ -5,6 +5,9 @@ mod export;
 mod generate;
 mod list;
 mod recipe;
+mod migrate;
+mod pack;
+mod unpack;
 mod render;
 
 use crate::console::Console;
@@ -44,6 +47,9 @@ commands! {
     Recipe => recipe,
     Render => render,
     Export => export,
+    Unpack => unpack,
+    Pack => pack,
+    Migrate => migrate,
     List => list,
     Completions => completions,
 }

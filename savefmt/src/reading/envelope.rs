@@ -56,14 +56,17 @@ impl Envelope {
         let rest = &rest[..rest.len().min(MAX_HEADER_BYTES)];
         let mut values = serde_json::Deserializer::from_slice(rest).into_iter::<IgnoredAny>();
         let first_value = rest.starts_with(b"{").then(|| values.next()).flatten();
-        if let Some(Ok(_)) = first_value
+        let unfinished = match &first_value {
+            // A cut inside a number reads as a bad number rather than as the end of the text.
+            Some(Err(error)) => json::error_offset(rest, error) + 1 >= rest.len(),
+            Some(Ok(_)) => rest[values.byte_offset()..].trim_ascii().is_empty(),
+            None => false,
+        };
+        if let (Some(Ok(_)), false) = (first_value, unfinished)
             && let Some(envelope) = Self::despite_length(&rest[..values.byte_offset()], stated)
         {
             return Ok(envelope);
         }
-        // A cut inside a number reads as a bad number rather than as the end of the text.
-        let at_the_end = |error| json::error_offset(rest, error) + 1 >= rest.len();
-        let unfinished = matches!(&first_value, Some(Err(error)) if at_the_end(error));
         Err(match failure {
             _ if unfinished && stated > MAX_HEADER_BYTES => {
                 let message = format!("a header of {stated} bytes is past the limit of 64 MiB");

@@ -1,5 +1,7 @@
 //! The eight layers as little-endian bytes, borrowed from a file or owned.
 
+use std::borrow::Cow;
+
 use super::Tile;
 use crate::{Error, Layer, Point, Result, Size, World, memory, parallel};
 
@@ -42,6 +44,15 @@ impl Buffer<'_> {
 }
 
 impl<'a> Layers<'a> {
+    /// Borrows or takes each layer's bytes, given in the order of [`Layer::ALL`].
+    pub fn new(size: Size, layers: [Cow<'a, [u8]>; 8]) -> Result<Self> {
+        let buffer = |bytes| match bytes {
+            Cow::Borrowed(bytes) => Buffer::Borrowed(bytes),
+            Cow::Owned(bytes) => Buffer::Bytes(bytes),
+        };
+        Self::checked(size, layers.map(buffer))
+    }
+
     /// Borrows each layer's bytes, given in the order of [`Layer::ALL`].
     pub fn borrowed(size: Size, layers: [&'a [u8]; 8]) -> Result<Self> {
         Self::checked(size, layers.map(Buffer::Borrowed))
@@ -64,7 +75,7 @@ impl<'a> Layers<'a> {
 
     fn checked(size: Size, buffers: [Buffer<'a>; 8]) -> Result<Self> {
         for (layer, buffer) in Layer::ALL.into_iter().zip(&buffers) {
-            check_length(layer, size, buffer.bytes())?;
+            layer.check_length(size, buffer.bytes())?;
         }
         Ok(Self { size, buffers })
     }
@@ -109,7 +120,7 @@ impl<'a> Layers<'a> {
 
     /// Puts `bytes` in the place of a layer.
     pub fn replace(&mut self, layer: Layer, bytes: Vec<u8>) -> Result<()> {
-        check_length(layer, self.size, &bytes)?;
+        layer.check_length(self.size, &bytes)?;
         self.buffers[layer as usize] = Buffer::Bytes(bytes);
         Ok(())
     }
@@ -132,14 +143,6 @@ impl<'a> Layers<'a> {
         });
         Ok(Layers { size: self.size, buffers })
     }
-}
-
-fn check_length(layer: Layer, size: Size, bytes: &[u8]) -> Result<()> {
-    let (needed, found) = (layer.byte_len(size), bytes.len());
-    if needed == found {
-        return Ok(());
-    }
-    Err(Error::Misuse(format!("a {size} map needs {needed} bytes of {layer}, found {found}")))
 }
 
 impl From<World> for Layers<'_> {

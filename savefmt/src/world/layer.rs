@@ -1,6 +1,6 @@
 //! The layer table.
 
-use crate::{Biome, Resource, Size, keyed_enum};
+use crate::{Biome, Error, Resource, Result, Size, keyed_enum};
 
 /// The value of `ownership` on a tile that no nation holds.
 pub const UNCLAIMED: u8 = 255;
@@ -33,6 +33,15 @@ impl Layer {
     /// The layer's length in bytes on a map of `size`.
     pub const fn byte_len(self, size: Size) -> usize {
         size.tiles() * self.tile_bytes()
+    }
+
+    /// Fails unless `bytes` are as long as the layer is on a map of `size`.
+    pub fn check_length(self, size: Size, bytes: &[u8]) -> Result<()> {
+        let (needed, found) = (self.byte_len(size), bytes.len());
+        if needed == found {
+            return Ok(());
+        }
+        Err(Error::Misuse(format!("a {size} map needs {needed} bytes of {self}, found {found}")))
     }
 
     /// The length in bytes of all eight layers on a map of `size`.

@@ -1,0 +1,124 @@
+//! Migrating one file.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+use sov_savefmt::files::{Existing, StagedFile};
+use sov_savefmt::{BaseName, Contents, FormatVersion, Reading, Save, Summary, parallel};
+use sov_worldgen::{Origin, Recipe, SeedBase};
+
+use crate::console::Console;
+use crate::input::Input;
+use crate::output::{self, Force, Output};
+
+pub struct Target {
+    pub version: FormatVersion,
+    pub on_seed: bool,
+    pub recipe: Option<Input>,
+}
+
+pub enum Destination {
+    File(PathBuf, Force),
+    InPlace,
+    Nowhere,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Migrated,
+    Unchanged,
+    WouldMigrate,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Outcome {
+    pub path: String,
+    pub status: Status,
+    pub from: FormatVersion,
+    pub bytes_before: u64,
+    pub bytes_after: Option<u64>,
+}
+
+impl Target {
+    fn is_met_by(&self, summary: &Summary) -> bool {
+        summary.format_version == self.version
+            && match summary.base {
+                None => !self.on_seed,
+                Some(BaseName::Seed { .. }) => self.on_seed && self.recipe.is_none(),
+                Some(BaseName::Save { .. }) => false,
+            }
+    }
+
+    fn base_for(&self, save: &Save) -> Result<SeedBase> {
+        let Some(file) = &self.recipe else {
+            let Origin { seed, recipe } = Origin::of(&save.header)?;
+            return Ok(SeedBase::new(&seed, &recipe)?);
+        };
+        let mut recipe = Recipe::classic(save.header.size());
+        recipe.merge_text(file.text()?).with_context(|| file.to_string())?;
+        let seed = save.header.seed().context("the header has no seed")?;
+        Ok(SeedBase::new(&seed, &recipe.with_size(save.header.size()))?)
+    }
+}
+
+pub fn migrate(path: &Path, target: &Target, destination: &Destination, console: &Console) -> Result<Outcome> {
+    let output = match destination {
+        Destination::File(file, force) => Some(Output::binary(file, force.existing())?),
+        _ => None,
+    };
+    let input = Input::open(path)?;
+    let reading = Reading::new(&input.contents);
+    reading.check().map_err(|finding| input.refusal(finding.into()))?;
+    let summary = reading.summary().context("the save has no header")?;
+    let mut outcome = Outcome {
+        path: input.to_string(),
+        status: if target.is_met_by(&summary) { Status::Unchanged } else { Status::WouldMigrate },
+        from: summary.format_version,
+        bytes_before: input.contents.len() as u64,
+        bytes_after: None,
+    };
+    let output = match (output, destination, outcome.status) {
+        (Some(output), _, Status::Unchanged) => {
+            outcome.bytes_after = Some(output.write(console, |out| Ok(out.write_all(&input.contents)?))?);
+            return Ok(outcome);
+        }
+        (Some(output), ..) => output,
+        (None, Destination::InPlace, Status::WouldMigrate) => {
+            Output::new(path, Existing::Replace)?.gzipped(input.contents.was_gzipped())
+        }
+        (None, ..) => return Ok(outcome),
+    };
+    let (staged, bytes) = convert(&input, target, &output, console)?;
+    // Some systems cannot replace a file that is still mapped.
+    drop(reading);
+    drop(input);
+    output::commit(staged)?;
+    Ok(Outcome { status: Status::Migrated, bytes_after: Some(bytes), ..outcome })
+}
+
+fn convert(input: &Input, target: &Target, output: &Output, console: &Console) -> Result<(Option<StagedFile>, u64)> {
+    let save = input.load()?;
+    let base = target.on_seed.then(|| target.base_for(&save)).transpose().with_context(|| input.to_string())?;
+    let write = || {
+        output.stage(console, |out| match &base {
+            Some(base) => Ok(out.write_all(&base.encode(&save)?)?),
+            None => save.write(target.version, out),
+        })
+    };
+    let (staged, bytes) = parallel::join(write, || crate::warnings::about_values(console, input, &save)).0?;
+    if base.as_ref().is_some_and(|base| !base.resembles(&save)) {
+        console.warn(format_args!("{input}: its terrain is not its seed's, so the delta is large; --recipe may help"));
+    }
+    if let Some(written) = staged.as_ref().and_then(StagedFile::temporary_path).filter(|_| output.path.exists()) {
+        let read_back = || -> Result<bool> {
+            let contents = Contents::open(written)?;
+            Ok(Reading::new(&contents).load(base.as_ref().map(SeedBase::save))? == save)
+        };
+        let failure = || format!("{input}: the result did not read back the same, so nothing was replaced");
+        ensure!(read_back().with_context(failure)?, failure());
+    }
+    Ok((staged, bytes))
+}

@@ -1,0 +1,133 @@
+//! `sov migrate`.
+
+mod file;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use serde_json::json;
+use sov_savefmt::FormatVersion;
+use sov_savefmt::files::is_save_name;
+
+use super::Answer;
+use crate::console::{Console, count, file_size};
+use crate::escape::plain;
+use crate::input::{self, is_standard_stream};
+use crate::output::Force;
+use crate::tree::{self, Found};
+use file::{Destination, Outcome, Status, Target};
+
+/// Convert saves between format versions, with nothing lost
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sov migrate world.sov --to 2 -o small.sov
+  sov migrate world.sov --to 2 --base seed -o tiny.sov
+  sov migrate saves/ --to 1 --in-place
+  sov migrate fixtures/ --to 2 --check    exits 1 if any would change")]
+#[command(group = clap::ArgGroup::new("destination").required(true))]
+pub struct Args {
+    /// Saves, or folders to search for .sov and .sov.gz files
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// The version to write: 1 is the game's own, 2 is compressed and checksummed
+    #[arg(long, value_name = "N")]
+    to: FormatVersion,
+
+    /// Store only what differs from the classic world of the save's seed
+    #[arg(long, value_parser = ["seed"])]
+    base: Option<String>,
+
+    /// The recipe of that world, for a save that does not carry it
+    #[arg(long, value_name = "FILE", requires = "base")]
+    recipe: Option<PathBuf>,
+
+    /// The save to write, or the folder for several
+    #[arg(long, short, value_name = "OUT", group = "destination")]
+    output: Option<PathBuf>,
+
+    /// Replace each file, once its new form has been read back and compared
+    #[arg(long, group = "destination")]
+    in_place: bool,
+
+    /// Write nothing, and exit 1 if any file would change
+    #[arg(long, group = "destination")]
+    check: bool,
+
+    #[command(flatten)]
+    force: Force,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Answer> {
+    let on_seed = args.base.is_some();
+    ensure!(!on_seed || args.to != FormatVersion::V1, "version 1 has no deltas; use --base with --to 2");
+    let recipe = args.recipe.as_deref().map(input::Input::open).transpose()?;
+    let target = Target { version: args.to, on_seed, recipe };
+    let jobs = plan(&args)?;
+
+    let total = jobs.len();
+    let progress = console.progress(total as u64, "{pos}/{len} saves");
+    let outcomes = tree::each(jobs, |job| {
+        let outcome = job.and_then(|(path, destination)| file::migrate(&path, &target, &destination, console));
+        progress.inc(1);
+        outcome
+    });
+    progress.finish_and_clear();
+    report(&outcomes, args.to, console)?;
+
+    let mut errors: Vec<_> = outcomes.iter().filter_map(|outcome| outcome.as_ref().err()).collect();
+    if let ([only], 1) = (&errors[..], total) {
+        bail!("{only:#}");
+    }
+    let failures = errors.len();
+    errors.drain(..).for_each(|error| console.error(error));
+    ensure!(failures == 0, "{failures} of {} could not be migrated", count(total, "file"));
+    Ok(outcomes.iter().flatten().all(|outcome| outcome.status != Status::WouldMigrate).into())
+}
+
+/// Each file with where its new form goes.
+fn plan(args: &Args) -> Result<Vec<Result<(PathBuf, Destination)>>> {
+    let found = tree::files(&args.paths, is_save_name);
+    ensure!(!found.is_empty(), "found no .sov or .sov.gz files");
+    let is_lone_file = matches!(&args.paths[..], [only] if !only.is_dir());
+    let mut taken = HashSet::new();
+    let mut destination = |Found { path, relative }: &Found| match &args.output {
+        None if args.check => Ok(Destination::Nowhere),
+        None if is_standard_stream(path) => bail!("stdin cannot be changed in place; use -o"),
+        None => Ok(Destination::InPlace),
+        Some(file) if is_lone_file && !names_a_folder(file) => Ok(Destination::File(file.clone(), args.force)),
+        Some(folder) if is_standard_stream(folder) => bail!("only one save can go to stdout"),
+        Some(folder) if taken.insert(relative.clone()) => Ok(Destination::File(folder.join(relative), args.force)),
+        Some(folder) => bail!("{}: another save also goes to {}", path.display(), folder.join(relative).display()),
+    };
+    Ok(found.into_iter().map(|found| found.and_then(|found| Ok((found.path.clone(), destination(&found)?)))).collect())
+}
+
+fn names_a_folder(path: &Path) -> bool {
+    path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
+}
+
+fn report(outcomes: &[Result<Outcome>], to: FormatVersion, console: &Console) -> Result<()> {
+    if console.json {
+        let failures = outcomes.iter().filter_map(|outcome| outcome.as_ref().err());
+        let errors: Vec<_> = failures.map(|error| format!("{error:#}")).collect();
+        let files: Vec<_> = outcomes.iter().flatten().collect();
+        return console.json(&json!({ "to": to, "files": files, "errors": errors }));
+    }
+    for Outcome { path, from, status, bytes_before, bytes_after, .. } in outcomes.iter().flatten() {
+        let (path, sizes) = (plain(path), [bytes_before, bytes_after.as_ref().unwrap_or(&0)].map(|bytes| file_size(*bytes)));
+        match status {
+            Status::WouldMigrate => console.line(format_args!("{path}: would migrate from version {from}")),
+            Status::Migrated => console.summary(format_args!("{path}: version {from} to {to}, {} to {}", sizes[0], sizes[1])),
+            Status::Unchanged if outcomes.len() == 1 => console.summary(format_args!("{path}: already version {to}")),
+            Status::Unchanged => {}
+        }
+    }
+    if outcomes.len() > 1 {
+        let unchanged = outcomes.iter().flatten().filter(|outcome| outcome.status == Status::Unchanged).count();
+        console.summary(format_args!("{}, {unchanged} already version {to}", count(outcomes.len(), "file")));
+    }
+    Ok(())
+}

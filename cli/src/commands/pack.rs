@@ -1,0 +1,74 @@
+//! `sov pack`.
+
+use std::collections::HashMap;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde_json::json;
+use sov_inspect::unpacked;
+use sov_savefmt::{Contents, Error, FormatVersion, Meta, parallel};
+
+use super::Answer;
+use crate::console::{Console, file_size};
+use crate::escape::plain;
+use crate::output::{Force, Output};
+
+/// Make a save from a folder that was unpacked, edited or put together by hand
+#[derive(clap::Args)]
+#[command(after_help = "\
+The folder needs header.json (at least width, height and seaLevel) and a .raw, .npy or .png file
+for each layer. It may have points.json, nations.json, state.json and items.txt.
+
+Examples:
+  sov pack world/ -o edited.sov
+  sov pack world/ --format-version 2 -o small.sov")]
+pub struct Args {
+    /// The folder
+    dir: PathBuf,
+
+    /// The version to write, 1 or 2 [default: the one in header.json, else 1]
+    #[arg(long, value_name = "N")]
+    format_version: Option<FormatVersion>,
+
+    /// The save to write
+    #[arg(long, short, value_name = "SAVE")]
+    output: PathBuf,
+
+    #[command(flatten)]
+    force: Force,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Answer> {
+    let output = Output::binary(&args.output, args.force.existing())?;
+    let files = open_folder(&args.dir)?;
+    let (id, created_at) = crate::clock::stamp(None, &args.dir.to_string_lossy())?;
+    let defaults = Meta { id, name: Meta::DEFAULT_NAME.into(), seed: 0.into(), created_at };
+    let (save, version) = unpacked::pack(&|name| files.get(name).map(|file| &file[..]), &defaults)
+        .map_err(|failure| anyhow!("{}: {}", args.dir.join(failure.file).display(), failure.error))?;
+
+    let version = args.format_version.unwrap_or(version);
+    let write = || output.write(console, |out| save.write(version, out));
+    let bytes = parallel::join(write, || crate::warnings::about_values(console, args.dir.display(), &save)).0?;
+    let path = args.output.display();
+    if console.json {
+        console.json(&json!({ "path": path.to_string(), "formatVersion": version, "bytes": bytes }))?;
+    } else {
+        let size = save.layers.size();
+        console.summary(format_args!("{}: {size}, version {version}, {}", plain(path), file_size(bytes)));
+    }
+    Ok(Answer::Yes)
+}
+
+fn open_folder(folder: &Path) -> Result<HashMap<String, Contents>> {
+    ensure!(folder.is_dir(), "{}: expected a folder, such as `sov unpack` makes", folder.display());
+    let mut files = HashMap::new();
+    for name in unpacked::file_names() {
+        let path = folder.join(&name);
+        match Contents::open_verbatim(&path) {
+            Err(Error::Io(error)) if error.kind() == ErrorKind::NotFound => None,
+            opened => files.insert(name, opened.with_context(|| path.display().to_string())?),
+        };
+    }
+    Ok(files)
+}

@@ -1,0 +1,69 @@
+//! `sov unpack`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use serde_json::json;
+use sov_inspect::unpacked::{self, LayerFormat};
+use sov_savefmt::{FormatVersion, Reading, parallel};
+
+use super::Answer;
+use crate::console::{Console, count, file_size};
+use crate::escape::plain;
+use crate::input::Input;
+use crate::output::{self, Force};
+use crate::values::one_of;
+
+/// Take a save apart into a folder of files to read or edit
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sov unpack world.sov -o world/
+  sov unpack world.sov --layers png -o world/    paint on them, then `sov pack world/`")]
+pub struct Args {
+    /// The save
+    save: PathBuf,
+
+    /// How to store the layers: their own bytes, NumPy arrays, or pictures to paint on
+    #[arg(long, value_name = "FORMAT", default_value = "raw")]
+    #[arg(value_parser = one_of(&LayerFormat::ALL, LayerFormat::key))]
+    layers: LayerFormat,
+
+    /// The folder to write
+    #[arg(long, short, value_name = "DIR")]
+    output: PathBuf,
+
+    #[command(flatten)]
+    force: Force,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Answer> {
+    let input = Input::open(&args.save)?;
+    let save = input.load()?;
+    let summary = Reading::new(&input.contents).summary();
+    let version = summary.map_or(FormatVersion::V1, |summary| summary.format_version);
+    let files = unpacked::unpack(&save, version, args.layers);
+    let names: Vec<String> = files.iter().map(|(name, _)| name.clone()).collect();
+    refuse_leftovers(&args, &names)?;
+
+    let write = || output::write_folder(console, &args.output, |_| args.force.existing(), files, |file, out| file(out));
+    let bytes = parallel::join(write, || crate::warnings::about_values(console, &input, &save)).0?;
+    let folder = args.output.display();
+    if console.json {
+        console.json(&json!({ "path": folder.to_string(), "files": names, "bytes": bytes }))?;
+    } else {
+        console.summary(format_args!("{}: {}, {}", plain(folder), count(names.len(), "file"), file_size(bytes)));
+    }
+    Ok(Answer::Yes)
+}
+
+/// Files of another save would be packed as if they were this one's, and are not ours to remove.
+fn refuse_leftovers(args: &Args, written: &[String]) -> Result<()> {
+    let mut leftovers = unpacked::content_names();
+    leftovers.retain(|name| !written.contains(name) && args.output.join(name).exists());
+    if !leftovers.is_empty() {
+        let (folder, leftovers) = (args.output.display(), leftovers.join(", "));
+        bail!("{folder} holds {leftovers}, which would be packed with this save; remove them, or choose another folder");
+    }
+    Ok(())
+}

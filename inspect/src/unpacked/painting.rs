@@ -1,0 +1,140 @@
+//! Layers as pictures to paint on: amounts as greys, ids as their palette's colours.
+
+use std::collections::HashMap;
+use std::io::{Cursor, Write};
+
+use png::{BitDepth, Transformations};
+use sov_savefmt::{Error, Layer, Result, Rgb, Size, memory};
+
+use super::palette::{self, holds_ids};
+use super::shades::{Resaving, STEP};
+use crate::render::{Png, layer_palette};
+
+pub(super) fn write(layer: Layer, size: Size, bytes: &[u8], out: &mut dyn Write) -> Result<()> {
+    let png = if layer.is_float() {
+        Png::grey16(size, &shades_of(bytes)?).encode()
+    } else if holds_ids(layer) {
+        // An editor offers every colour of the palette, so it has no invalid id that the layer lacks.
+        let highest = bytes.iter().copied().fold(layer.max_value(), u8::max);
+        Png::indexed(size, bytes, &layer_palette(layer)[..=usize::from(highest)]).encode()
+    } else {
+        Png::grey(size, bytes).encode()
+    };
+    Ok(out.write_all(&png?)?)
+}
+
+/// Reads a picture. Where it still shows `unpainted`, the tile keeps its every bit.
+pub(super) fn read(layer: Layer, size: Size, file: &[u8], unpainted: Option<&[u8]>) -> Result<Vec<u8>> {
+    let mut bytes = memory::zeroed(layer.byte_len(size))?;
+    if layer.is_float() {
+        let mut shades = memory::zeroed(size.tiles())?;
+        convert_pixels(file, size, &mut shades, grey)?;
+        apply_shades(&shades, unpainted, &mut bytes)?;
+    } else if holds_ids(layer) {
+        // An invalid id passes only if the layer already had it.
+        let mut allowed: [bool; 256] = std::array::from_fn(|id| id <= layer.max_value().into());
+        unpainted.unwrap_or_default().iter().for_each(|&id| allowed[usize::from(id)] = true);
+        let colors = layer_palette(layer).into_iter().zip(0..=u8::MAX).zip(allowed);
+        let ids: HashMap<Rgb, u8> = colors.filter_map(|(entry, allowed)| allowed.then_some(entry)).collect();
+        convert_pixels(file, size, &mut bytes, |color| {
+            let [r, g, b] = color.map(to_8_bits);
+            ids.get(&[r, g, b]).copied().ok_or_else(|| {
+                let advice = format!("paint with a hard brush and the colours of {}", palette::file_name(layer));
+                format!("#{r:02x}{g:02x}{b:02x} is not in the palette; {advice}")
+            })
+        })?;
+    } else {
+        convert_pixels(file, size, &mut bytes, |color| grey(color).map(to_8_bits))?;
+    }
+    Ok(bytes)
+}
+
+fn shades_of(floats: &[u8]) -> Result<Vec<u16>> {
+    let mut shades = memory::zeroed(floats.len() / 4)?;
+    for (shade, float) in shades.iter_mut().zip(floats.as_chunks().0) {
+        *shade = (f32::from_le_bytes(*float) * 65535.0 + 0.5) as u16;
+    }
+    Ok(shades)
+}
+
+fn apply_shades(shades: &[u16], unpainted: Option<&[u8]>, floats: &mut [u8]) -> Result<()> {
+    let floats = floats.as_chunks_mut::<4>().0;
+    for (float, &shade) in floats.iter_mut().zip(shades) {
+        *float = (f32::from(shade) / 65535.0).to_le_bytes();
+    }
+    let Some(unpainted) = unpainted else { return Ok(()) };
+    let written = shades_of(unpainted)?;
+    let resaving = Resaving::between(&written, shades);
+    for ((float, was), (&written, &read)) in floats.iter_mut().zip(unpainted.as_chunks().0).zip(written.iter().zip(shades)) {
+        if resaving.explains(written, read) {
+            *float = *was;
+        }
+    }
+    Ok(())
+}
+
+fn to_8_bits(shade: u16) -> u8 {
+    (shade.saturating_add(STEP / 2) / STEP) as u8
+}
+
+fn grey([red, green, blue]: [u16; 3]) -> Result<u16, String> {
+    // A colour profile can leave a grey's channels a step apart.
+    if green.abs_diff(red).max(green.abs_diff(blue)) <= STEP {
+        return Ok(green);
+    }
+    let [r, g, b] = [red, green, blue].map(to_8_bits);
+    Err(format!("expected a grey, found #{r:02x}{g:02x}{b:02x}"))
+}
+
+/// Fills `tiles` from the 16-bit colours of a PNG of any kind.
+fn convert_pixels<T: Copy>(
+    file: &[u8],
+    size: Size,
+    tiles: &mut [T],
+    convert: impl Fn([u16; 3]) -> Result<T, String>,
+) -> Result<()> {
+    let unreadable = |error| Error::Misuse(format!("expected a PNG picture: {error}"));
+    let mut decoder = png::Decoder::new(Cursor::new(file));
+    decoder.set_transformations(Transformations::EXPAND);
+    let mut reader = decoder.read_info().map_err(unreadable)?;
+    super::check_size(size, Size::new(reader.info().width as usize, reader.info().height as usize))?;
+    let mut samples = memory::zeroed(reader.output_buffer_size().unwrap_or(usize::MAX / 2))?;
+    let frame = reader.next_frame(&mut samples).map_err(unreadable)?;
+    let fill = match (frame.color_type.samples(), frame.bit_depth == BitDepth::Sixteen) {
+        (1, false) => fill::<1, 1, T, _>,
+        (2, false) => fill::<2, 1, T, _>,
+        (3, false) => fill::<3, 1, T, _>,
+        (_, false) => fill::<4, 1, T, _>,
+        (1, true) => fill::<1, 2, T, _>,
+        (2, true) => fill::<2, 2, T, _>,
+        (3, true) => fill::<3, 2, T, _>,
+        (_, true) => fill::<4, 2, T, _>,
+    };
+    fill(&samples, tiles, convert).map_err(|(index, complaint)| {
+        let at = size.point_at(index);
+        Error::Misuse(format!("pixel x {}, y {}: {complaint}", at.x, at.y))
+    })
+}
+
+fn fill<const CHANNELS: usize, const BYTES: usize, T: Copy, F: Fn([u16; 3]) -> Result<T, String>>(
+    samples: &[u8],
+    tiles: &mut [T],
+    convert: F,
+) -> Result<(), (usize, String)> {
+    let pixels = samples.as_chunks::<BYTES>().0.as_chunks::<CHANNELS>().0;
+    let mut last = None;
+    for (index, (tile, pixel)) in tiles.iter_mut().zip(pixels).enumerate() {
+        if let Some((_, value)) = last.filter(|(color, _)| color == pixel) {
+            *tile = value;
+            continue;
+        }
+        let sample = |channel: usize| u16::from_be_bytes([pixel[channel][0], pixel[channel][BYTES - 1]]);
+        if CHANNELS.is_multiple_of(2) && sample(CHANNELS - 1) != u16::MAX {
+            return Err((index, "it is transparent; flatten the picture".into()));
+        }
+        let color = if CHANNELS < 3 { [sample(0); 3] } else { [0, 1, 2].map(sample) };
+        *tile = convert(color).map_err(|complaint| (index, complaint))?;
+        last = Some((*pixel, *tile));
+    }
+    Ok(())
+}
