@@ -2,5 +2,9 @@
 
 mod export;
 mod list;
+mod migrate;
+#[path = "../savefmt/tests/saves/odd_saves.rs"]
+mod odd_saves;
 mod render;
 mod support;
+mod unpacked;

@@ -39,7 +39,8 @@ impl Output {
         if !is_standard_stream(path) {
             existing.permits(path).map_err(|error| failure(path, error.into()))?;
         }
-        let gzipped = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+        let gzipped =
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
         Ok(Self { path: path.to_owned(), existing, gzipped })
     }
 

@@ -13,6 +13,7 @@ pub fn about_values(console: &Console, name: impl Display, save: &Save) {
     }
     if !save.trailing.is_empty() {
         let count = save.trailing.len();
-        console.warn(format_args!("{name}: trailing-bytes: {count} bytes follow the end of the save"));
+        console
+            .warn(format_args!("{name}: trailing-bytes: {count} bytes follow the end of the save"));
     }
 }

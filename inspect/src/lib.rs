@@ -3,7 +3,7 @@
 pub mod export;
 pub mod render;
 mod spread;
+pub mod unpacked;
 pub mod validate;
 mod words;
-pub mod unpacked;
 mod zlib;

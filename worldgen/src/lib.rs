@@ -35,8 +35,8 @@ use job::Job;
 pub use origin::{Origin, Provenance, nations, strategic_points};
 pub use progress::{Progress, Stage};
 pub use recipe::{Generator, Recipe};
-pub use writing::{generate_file, generate_save, header_of};
 pub use seed_delta::{SeedBase, load};
+pub use writing::{generate_file, generate_save, header_of};
 
 /// The world of a seed and a recipe. It is the same on every machine and with any threads.
 pub fn generate(seed: &Seed, recipe: &Recipe, progress: Progress) -> Result<World> {

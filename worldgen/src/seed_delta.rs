@@ -14,10 +14,14 @@ impl SeedBase {
     /// Generates the base. Only the classic generator is frozen for good, so only it can be one.
     pub fn new(seed: &Seed, recipe: &Recipe) -> Result<Self> {
         if recipe.generator != Generator::Classic {
-            let message = format!("only a classic world can be a delta on its seed, and this one is {}", recipe.generator);
+            let message = format!(
+                "only a classic world can be a delta on its seed, and this one is {}",
+                recipe.generator
+            );
             return Err(Error::Misuse(message));
         }
-        let meta = Meta { id: String::new(), name: String::new(), seed: seed.clone(), created_at: 0 };
+        let meta =
+            Meta { id: String::new(), name: String::new(), seed: seed.clone(), created_at: 0 };
         let save = Save::of_world(&meta, generate(seed, recipe, &|_| ())?)?;
         Ok(Self { save, name: BaseName::Seed { recipe: recipe.changes() } })
     }
@@ -26,8 +30,11 @@ impl SeedBase {
     pub fn of(reading: &Reading) -> Result<Option<Self>> {
         let Some(summary) = reading.summary() else { return Ok(None) };
         let Some(BaseName::Seed { recipe: changes }) = &summary.base else { return Ok(None) };
-        let unusable = |why: &str| Finding::new(Code::WrongBase, format!("the delta's base cannot be made: {why}"));
-        let (seed, size) = summary.seed.zip(summary.size).ok_or_else(|| unusable("the header has no seed"))?;
+        let unusable = |why: &str| {
+            Finding::new(Code::WrongBase, format!("the delta's base cannot be made: {why}"))
+        };
+        let (seed, size) =
+            summary.seed.zip(summary.size).ok_or_else(|| unusable("the header has no seed"))?;
         let mut recipe = Recipe::classic(size);
         let merged = recipe.merge_json(changes);
         let recipe = recipe.with_size(size);

@@ -4,11 +4,11 @@ mod completions;
 mod export;
 mod generate;
 mod list;
-mod recipe;
 mod migrate;
 mod pack;
-mod unpack;
+mod recipe;
 mod render;
+mod unpack;
 
 use crate::console::Console;
 

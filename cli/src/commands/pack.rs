@@ -45,17 +45,26 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let (id, created_at) = crate::clock::stamp(None, &args.dir.to_string_lossy())?;
     let defaults = Meta { id, name: Meta::DEFAULT_NAME.into(), seed: 0.into(), created_at };
     let (save, version) = unpacked::pack(&|name| files.get(name).map(|file| &file[..]), &defaults)
-        .map_err(|failure| anyhow!("{}: {}", args.dir.join(failure.file).display(), failure.error))?;
+        .map_err(|failure| {
+            anyhow!("{}: {}", args.dir.join(failure.file).display(), failure.error)
+        })?;
 
     let version = args.format_version.unwrap_or(version);
     let write = || output.write(console, |out| save.write(version, out));
-    let bytes = parallel::join(write, || crate::warnings::about_values(console, args.dir.display(), &save)).0?;
+    let bytes =
+        parallel::join(write, || crate::warnings::about_values(console, args.dir.display(), &save))
+            .0?;
     let path = args.output.display();
     if console.json {
-        console.json(&json!({ "path": path.to_string(), "formatVersion": version, "bytes": bytes }))?;
+        console
+            .json(&json!({ "path": path.to_string(), "formatVersion": version, "bytes": bytes }))?;
     } else {
         let size = save.layers.size();
-        console.summary(format_args!("{}: {size}, version {version}, {}", plain(path), file_size(bytes)));
+        console.summary(format_args!(
+            "{}: {size}, version {version}, {}",
+            plain(path),
+            file_size(bytes)
+        ));
     }
     Ok(Answer::Yes)
 }

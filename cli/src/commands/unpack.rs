@@ -46,13 +46,26 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let names: Vec<String> = files.iter().map(|(name, _)| name.clone()).collect();
     refuse_leftovers(&args, &names)?;
 
-    let write = || output::write_folder(console, &args.output, |_| args.force.existing(), files, |file, out| file(out));
+    let write = || {
+        output::write_folder(
+            console,
+            &args.output,
+            |_| args.force.existing(),
+            files,
+            |file, out| file(out),
+        )
+    };
     let bytes = parallel::join(write, || crate::warnings::about_values(console, &input, &save)).0?;
     let folder = args.output.display();
     if console.json {
         console.json(&json!({ "path": folder.to_string(), "files": names, "bytes": bytes }))?;
     } else {
-        console.summary(format_args!("{}: {}, {}", plain(folder), count(names.len(), "file"), file_size(bytes)));
+        console.summary(format_args!(
+            "{}: {}, {}",
+            plain(folder),
+            count(names.len(), "file"),
+            file_size(bytes)
+        ));
     }
     Ok(Answer::Yes)
 }
@@ -63,7 +76,9 @@ fn refuse_leftovers(args: &Args, written: &[String]) -> Result<()> {
     leftovers.retain(|name| !written.contains(name) && args.output.join(name).exists());
     if !leftovers.is_empty() {
         let (folder, leftovers) = (args.output.display(), leftovers.join(", "));
-        bail!("{folder} holds {leftovers}, which would be packed with this save; remove them, or choose another folder");
+        bail!(
+            "{folder} holds {leftovers}, which would be packed with this save; remove them, or choose another folder"
+        );
     }
     Ok(())
 }

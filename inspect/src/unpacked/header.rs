@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use sov_savefmt::json::{self, Document, stringify};
-use sov_savefmt::{Code, Error, Finding, FormatVersion, Header, Meta, Result, TextPosition, keys, text};
+use sov_savefmt::{
+    Code, Error, Finding, FormatVersion, Header, Meta, Result, TextPosition, keys, text,
+};
 
 use super::{FileError, Folder, in_file};
 
@@ -43,9 +45,11 @@ impl Part {
         if self.key != keys::ITEMS {
             return Ok(json::compact(checked_json(file)?));
         }
-        let clean = |list: &str| list.replace('\r', "").trim().trim_start_matches('\u{feff}').to_owned();
+        let clean =
+            |list: &str| list.replace('\r', "").trim().trim_start_matches('\u{feff}').to_owned();
         let list = clean(text::decode(file)?);
-        let unedited = original.filter(|json| json::string(json).is_some_and(|was| clean(&was) == list));
+        let unedited =
+            original.filter(|json| json::string(json).is_some_and(|was| clean(&was) == list));
         unedited.map_or_else(|| stringify(&list), |json| Ok(json.to_owned()))
     }
 }
@@ -108,11 +112,18 @@ pub(super) fn join(folder: Folder, defaults: &Meta) -> Result<(Header, FormatVer
 }
 
 fn read_header(file: Option<&[u8]>) -> Result<(Vec<Member>, FormatVersion)> {
-    let missing = || Error::Misuse("the file is missing; it needs at least width, height and seaLevel".into());
-    let header = Document::parse(json::compact(checked_json(file.ok_or_else(missing)?)?).as_bytes())?;
+    let missing = || {
+        Error::Misuse("the file is missing; it needs at least width, height and seaLevel".into())
+    };
+    let header =
+        Document::parse(json::compact(checked_json(file.ok_or_else(missing)?)?).as_bytes())?;
     let version = header.raw(keys::FORMAT_VERSION).map_or(Ok(FormatVersion::V1), str::parse)?;
     let members = header.spelt_members().filter(|(key, ..)| !is_worked_out(key));
-    let members = members.map(|(key, spelt, value)| Member { key: key.into(), spelt: spelt.into(), value: value.into() });
+    let members = members.map(|(key, spelt, value)| Member {
+        key: key.into(),
+        spelt: spelt.into(),
+        value: value.into(),
+    });
     Ok((members.collect(), version))
 }
 
@@ -129,7 +140,11 @@ fn checked_json(file: &[u8]) -> Result<&str, Finding> {
 }
 
 /// Supplies what the game needs, but not what the unpacked save itself lacked.
-fn add_defaults(members: &mut Vec<Member>, original: Option<&Document>, defaults: &Meta) -> Result<()> {
+fn add_defaults(
+    members: &mut Vec<Member>,
+    original: Option<&Document>,
+    defaults: &Meta,
+) -> Result<()> {
     let values = [
         (keys::ID, Some(stringify(&defaults.id)?)),
         (keys::NAME, Some(stringify(&defaults.name)?)),
@@ -150,18 +165,25 @@ fn add_defaults(members: &mut Vec<Member>, original: Option<&Document>, defaults
 
 fn in_game_order(mut members: Vec<Member>) -> Result<Document> {
     members.extend([keys::FORMAT_VERSION, keys::LAYERS].map(|key| Member::new(key, "null".into())));
-    members.sort_by_key(|member| keys::GAME.iter().position(|key| *key == member.key).unwrap_or(usize::MAX));
-    let members: Vec<_> = members.iter().map(|member| format!("{}:{}", member.spelt, member.value)).collect();
+    members.sort_by_key(|member| {
+        keys::GAME.iter().position(|key| *key == member.key).unwrap_or(usize::MAX)
+    });
+    let members: Vec<_> =
+        members.iter().map(|member| format!("{}:{}", member.spelt, member.value)).collect();
     Ok(Document::parse(format!("{{{}}}", members.join(",")).as_bytes())?)
 }
 
 /// `original` with the values that differ replaced, and keys added or removed.
 fn respelt_as(original: &Document, members: Vec<Member>) -> Result<Document> {
-    let edited: HashMap<&str, &str> = members.iter().map(|member| (&*member.key, &*member.value)).collect();
+    let edited: HashMap<&str, &str> =
+        members.iter().map(|member| (&*member.key, &*member.value)).collect();
     let before: HashMap<&str, &str> = original.members().collect();
-    let is_unedited = |key: &&str| is_worked_out(key) || edited.get(key) == Some(&&*json::compact(before[key]));
+    let is_unedited =
+        |key: &&str| is_worked_out(key) || edited.get(key) == Some(&&*json::compact(before[key]));
     let unedited: HashSet<&str> = before.keys().copied().filter(is_unedited).collect();
-    let kept = original.edited(|key, was| if unedited.contains(key) { Some(was) } else { edited.get(key).copied() })?;
+    let kept = original.edited(|key, was| {
+        if unedited.contains(key) { Some(was) } else { edited.get(key).copied() }
+    })?;
     let (start, end) = kept.text().split_at(kept.text().rfind('}').unwrap_or(0));
     let added = members.iter().filter(|member| !before.contains_key(&*member.key));
     let added: String = added.map(|member| format!(",{}:{}", member.spelt, member.value)).collect();

@@ -9,7 +9,9 @@ mod shades;
 use std::borrow::Cow;
 use std::io::Write;
 
-use sov_savefmt::{Error, FormatVersion, Layer, Layers, Meta, Result, Save, Size, keyed_enum, parallel};
+use sov_savefmt::{
+    Error, FormatVersion, Layer, Layers, Meta, Result, Save, Size, keyed_enum, parallel,
+};
 
 /// Bytes that followed the end of the save.
 const TRAILING: &str = "trailing.bin";
@@ -52,7 +54,11 @@ fn in_file<E: Into<Error>>(file: &str) -> impl FnOnce(E) -> FileError {
 pub type WriteFile<'s> = Box<dyn FnOnce(&mut dyn Write) -> Result<()> + Send + 's>;
 
 /// The name and writer of each file that a save unpacks to. `version` is what it will pack to.
-pub fn unpack<'s>(save: &'s Save, version: FormatVersion, format: LayerFormat) -> Vec<(String, WriteFile<'s>)> {
+pub fn unpack<'s>(
+    save: &'s Save,
+    version: FormatVersion,
+    format: LayerFormat,
+) -> Vec<(String, WriteFile<'s>)> {
     let mut files: Vec<(String, WriteFile)> = Vec::new();
     for layer in Layer::ALL {
         let (size, bytes) = (save.layers.size(), save.layers.bytes(layer));
@@ -68,7 +74,9 @@ pub fn unpack<'s>(save: &'s Save, version: FormatVersion, format: LayerFormat) -
         files.extend(palette::files().map(|(name, text)| (name, verbatim(text.into_bytes()))));
     }
     let texts = header::split(&save.header, version);
-    files.extend(texts.into_iter().map(|(name, text)| (name.to_owned(), verbatim(text.into_bytes()))));
+    files.extend(
+        texts.into_iter().map(|(name, text)| (name.to_owned(), verbatim(text.into_bytes()))),
+    );
     if !save.trailing.is_empty() {
         files.push((TRAILING.into(), verbatim(&*save.trailing)));
     }
@@ -81,7 +89,9 @@ fn verbatim<'s>(bytes: impl AsRef<[u8]> + Send + 's) -> WriteFile<'s> {
 
 /// Every name that [`pack`] takes content from, if the folder has it.
 pub fn content_names() -> Vec<String> {
-    let layers = Layer::ALL.into_iter().flat_map(|layer| LayerFormat::ALL.map(|format| format.file_name(layer)));
+    let layers = Layer::ALL
+        .into_iter()
+        .flat_map(|layer| LayerFormat::ALL.map(|format| format.file_name(layer)));
     header::file_names().chain([TRAILING]).map(String::from).chain(layers).collect()
 }
 
@@ -96,19 +106,27 @@ type Folder<'f, 'a> = &'f (dyn Fn(&str) -> Option<&'a [u8]> + Sync);
 /// The save that a folder stands for, and the version that its header asks for.
 ///
 /// `defaults` fills in what a hand-made header leaves out. Raw layers stay borrowed.
-pub fn pack<'a>(folder: Folder<'_, 'a>, defaults: &Meta) -> Result<(Save<'a>, FormatVersion), FileError> {
+pub fn pack<'a>(
+    folder: Folder<'_, 'a>,
+    defaults: &Meta,
+) -> Result<(Save<'a>, FormatVersion), FileError> {
     let (header, version) = header::join(folder, defaults)?;
     let size = header.size();
-    let files = Layer::ALL.into_iter().map(|layer| find_layer(folder, layer)).collect::<Result<Vec<_>, _>>()?;
+    let files = Layer::ALL
+        .into_iter()
+        .map(|layer| find_layer(folder, layer))
+        .collect::<Result<Vec<_>, _>>()?;
     let is_painted = files.iter().any(|file| file.format == LayerFormat::Png);
     let unpainted = folder(UNPAINTED).filter(|_| is_painted).map(Save::decode).transpose();
-    let unpainted = unpainted.map_err(in_file(UNPAINTED))?.filter(|save| save.layers.size() == size);
+    let unpainted =
+        unpainted.map_err(in_file(UNPAINTED))?.filter(|save| save.layers.size() == size);
     let layers = parallel::try_map(files, |file| {
         let before = unpainted.as_ref().map(|save| save.layers.bytes(file.layer));
         file.read(size, before).map_err(in_file(&file.format.file_name(file.layer)))
     })?;
     let layers = Layers::new(size, layers.try_into().expect("each layer has a file"));
-    let (layers, trailing) = (layers.map_err(in_file(header::HEADER))?, folder(TRAILING).unwrap_or_default());
+    let (layers, trailing) =
+        (layers.map_err(in_file(header::HEADER))?, folder(TRAILING).unwrap_or_default());
     Ok((Save { header, layers, trailing: trailing.into() }, version))
 }
 
@@ -119,14 +137,19 @@ struct LayerFile<'a> {
 }
 
 fn find_layer<'a>(folder: Folder<'_, 'a>, layer: Layer) -> Result<LayerFile<'a>, FileError> {
-    let open = |format: LayerFormat| Some(LayerFile { layer, format, bytes: folder(&format.file_name(layer))? });
+    let open = |format: LayerFormat| {
+        Some(LayerFile { layer, format, bytes: folder(&format.file_name(layer))? })
+    };
     let mut found = LayerFormat::ALL.into_iter().filter_map(open);
     let (format, message) = match (found.next(), found.next()) {
         (Some(only), None) => return Ok(only),
-        (None, _) => (LayerFormat::Raw, format!("the layer is missing; add it as {layer}.raw, .npy or .png")),
-        (Some(one), Some(other)) => {
-            (one.format, format!("{} holds the same layer; remove one", other.format.file_name(layer)))
+        (None, _) => {
+            (LayerFormat::Raw, format!("the layer is missing; add it as {layer}.raw, .npy or .png"))
         }
+        (Some(one), Some(other)) => (
+            one.format,
+            format!("{} holds the same layer; remove one", other.format.file_name(layer)),
+        ),
     };
     Err(in_file(&format.file_name(layer))(Error::Misuse(message)))
 }
@@ -134,9 +157,13 @@ fn find_layer<'a>(folder: Folder<'_, 'a>, layer: Layer) -> Result<LayerFile<'a>,
 impl<'a> LayerFile<'a> {
     fn read(&self, size: Size, unpainted: Option<&[u8]>) -> Result<Cow<'a, [u8]>> {
         match self.format {
-            LayerFormat::Raw => self.layer.check_length(size, self.bytes).map(|()| self.bytes.into()),
+            LayerFormat::Raw => {
+                self.layer.check_length(size, self.bytes).map(|()| self.bytes.into())
+            }
             LayerFormat::Npy => npy::read(self.layer, size, self.bytes),
-            LayerFormat::Png => painting::read(self.layer, size, self.bytes, unpainted).map(Cow::Owned),
+            LayerFormat::Png => {
+                painting::read(self.layer, size, self.bytes, unpainted).map(Cow::Owned)
+            }
         }
     }
 }
@@ -145,5 +172,8 @@ fn check_size(expected: Size, found: Size) -> Result<()> {
     if expected == found {
         return Ok(());
     }
-    Err(Error::Misuse(format!("expected {expected} tiles, as {} says, found {found}", header::HEADER)))
+    Err(Error::Misuse(format!(
+        "expected {expected} tiles, as {} says, found {found}",
+        header::HEADER
+    )))
 }

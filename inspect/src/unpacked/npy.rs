@@ -15,7 +15,8 @@ pub(super) fn write(layer: Layer, size: Size, bytes: &[u8], out: &mut dyn Write)
     // With the ten bytes before it, this puts the data at a multiple of 64, as the format asks.
     const LENGTH: u8 = 118;
     let (dtype, Size { width, height }) = (own_type(layer), size);
-    let fields = format!("{{'descr': '{dtype}', 'fortran_order': False, 'shape': ({height}, {width}), }}");
+    let fields =
+        format!("{{'descr': '{dtype}', 'fortran_order': False, 'shape': ({height}, {width}), }}");
     let fields = format!("{fields:0$}\n", usize::from(LENGTH) - 1);
     out.write_all(&[MAGIC, &[1, 0, LENGTH, 0], fields.as_bytes()].concat())?;
     Ok(out.write_all(bytes)?)
@@ -24,10 +25,15 @@ pub(super) fn write(layer: Layer, size: Size, bytes: &[u8], out: &mut dyn Write)
 /// Reads an array of any plain number type, since NumPy's arithmetic changes types freely.
 pub(super) fn read(layer: Layer, size: Size, file: &[u8]) -> Result<Cow<'_, [u8]>> {
     let misuse = |message: String| Error::Misuse(message);
-    let array = Array::parse(file).ok_or_else(|| misuse("expected a two-dimensional array from numpy.save".into()))?;
+    let array = Array::parse(file)
+        .ok_or_else(|| misuse("expected a two-dimensional array from numpy.save".into()))?;
     super::check_size(size, array.size)?;
     let (item_bytes, value) = reader(array.dtype).ok_or_else(|| {
-        misuse(format!("expected little-endian numbers such as '{}', found '{}'", own_type(layer), array.dtype))
+        misuse(format!(
+            "expected little-endian numbers such as '{}', found '{}'",
+            own_type(layer),
+            array.dtype
+        ))
     })?;
     let needed = size.tiles() as u64 * item_bytes as u64;
     if array.data.len() as u64 != needed {
@@ -46,7 +52,11 @@ pub(super) fn read(layer: Layer, size: Size, file: &[u8]) -> Result<Cow<'_, [u8]
             _ if same_type => tile.copy_from_slice(item),
             value if layer.is_float() => tile.copy_from_slice(&(value as f32).to_le_bytes()),
             value if f64::from(value as u8) == value => tile[0] = value as u8,
-            value => return Err(misuse(format!("at {at}: expected a whole number from 0 to 255, found {value}"))),
+            value => {
+                return Err(misuse(format!(
+                    "at {at}: expected a whole number from 0 to 255, found {value}"
+                )));
+            }
         }
     }
     Ok(bytes.into())
@@ -93,7 +103,8 @@ impl<'a> Array<'a> {
         let (fields, data) = rest.split_at_checked(u32::from_le_bytes(length) as usize)?;
         let fields = str::from_utf8(fields).ok()?;
         let after = |key: &str| Some(fields.split_once(key)?.1.trim_start());
-        let (height, width) = after("'shape':")?.strip_prefix('(')?.split_once(')')?.0.split_once(',')?;
+        let (height, width) =
+            after("'shape':")?.strip_prefix('(')?.split_once(')')?.0.split_once(',')?;
         Some(Self {
             dtype: after("'descr':")?.split('\'').nth(1)?,
             by_columns: after("'fortran_order':")?.starts_with("True"),

@@ -24,7 +24,12 @@ pub(super) fn write(layer: Layer, size: Size, bytes: &[u8], out: &mut dyn Write)
 }
 
 /// Reads a picture. Where it still shows `unpainted`, the tile keeps its every bit.
-pub(super) fn read(layer: Layer, size: Size, file: &[u8], unpainted: Option<&[u8]>) -> Result<Vec<u8>> {
+pub(super) fn read(
+    layer: Layer,
+    size: Size,
+    file: &[u8],
+    unpainted: Option<&[u8]>,
+) -> Result<Vec<u8>> {
     let mut bytes = memory::zeroed(layer.byte_len(size))?;
     if layer.is_float() {
         let mut shades = memory::zeroed(size.tiles())?;
@@ -35,11 +40,15 @@ pub(super) fn read(layer: Layer, size: Size, file: &[u8], unpainted: Option<&[u8
         let mut allowed: [bool; 256] = std::array::from_fn(|id| id <= layer.max_value().into());
         unpainted.unwrap_or_default().iter().for_each(|&id| allowed[usize::from(id)] = true);
         let colors = layer_palette(layer).into_iter().zip(0..=u8::MAX).zip(allowed);
-        let ids: HashMap<Rgb, u8> = colors.filter_map(|(entry, allowed)| allowed.then_some(entry)).collect();
+        let ids: HashMap<Rgb, u8> =
+            colors.filter_map(|(entry, allowed)| allowed.then_some(entry)).collect();
         convert_pixels(file, size, &mut bytes, |color| {
             let [r, g, b] = color.map(to_8_bits);
             ids.get(&[r, g, b]).copied().ok_or_else(|| {
-                let advice = format!("paint with a hard brush and the colours of {}", palette::file_name(layer));
+                let advice = format!(
+                    "paint with a hard brush and the colours of {}",
+                    palette::file_name(layer)
+                );
                 format!("#{r:02x}{g:02x}{b:02x} is not in the palette; {advice}")
             })
         })?;
@@ -65,7 +74,9 @@ fn apply_shades(shades: &[u16], unpainted: Option<&[u8]>, floats: &mut [u8]) -> 
     let Some(unpainted) = unpainted else { return Ok(()) };
     let written = shades_of(unpainted)?;
     let resaving = Resaving::between(&written, shades);
-    for ((float, was), (&written, &read)) in floats.iter_mut().zip(unpainted.as_chunks().0).zip(written.iter().zip(shades)) {
+    for ((float, was), (&written, &read)) in
+        floats.iter_mut().zip(unpainted.as_chunks().0).zip(written.iter().zip(shades))
+    {
         if resaving.explains(written, read) {
             *float = *was;
         }
@@ -97,7 +108,10 @@ fn convert_pixels<T: Copy>(
     let mut decoder = png::Decoder::new(Cursor::new(file));
     decoder.set_transformations(Transformations::EXPAND);
     let mut reader = decoder.read_info().map_err(unreadable)?;
-    super::check_size(size, Size::new(reader.info().width as usize, reader.info().height as usize))?;
+    super::check_size(
+        size,
+        Size::new(reader.info().width as usize, reader.info().height as usize),
+    )?;
     let mut samples = memory::zeroed(reader.output_buffer_size().unwrap_or(usize::MAX / 2))?;
     let frame = reader.next_frame(&mut samples).map_err(unreadable)?;
     let fill = match (frame.color_type.samples(), frame.bit_depth == BitDepth::Sixteen) {
@@ -116,7 +130,12 @@ fn convert_pixels<T: Copy>(
     })
 }
 
-fn fill<const CHANNELS: usize, const BYTES: usize, T: Copy, F: Fn([u16; 3]) -> Result<T, String>>(
+fn fill<
+    const CHANNELS: usize,
+    const BYTES: usize,
+    T: Copy,
+    F: Fn([u16; 3]) -> Result<T, String>,
+>(
     samples: &[u8],
     tiles: &mut [T],
     convert: F,
@@ -128,7 +147,8 @@ fn fill<const CHANNELS: usize, const BYTES: usize, T: Copy, F: Fn([u16; 3]) -> R
             *tile = value;
             continue;
         }
-        let sample = |channel: usize| u16::from_be_bytes([pixel[channel][0], pixel[channel][BYTES - 1]]);
+        let sample =
+            |channel: usize| u16::from_be_bytes([pixel[channel][0], pixel[channel][BYTES - 1]]);
         if CHANNELS.is_multiple_of(2) && sample(CHANNELS - 1) != u16::MAX {
             return Err((index, "it is transparent; flatten the picture".into()));
         }

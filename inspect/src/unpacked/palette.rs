@@ -17,7 +17,9 @@ pub(super) fn file_name(layer: Layer) -> String {
 pub(super) fn files() -> impl Iterator<Item = (String, String)> {
     Layer::ALL.into_iter().filter(|&layer| holds_ids(layer)).map(|layer| {
         let colors = (0..=layer.max_value()).zip(layer_palette(layer));
-        let lines: String = colors.map(|(id, [r, g, b])| format!("{r:3} {g:3} {b:3}\t{}\n", name(layer, id))).collect();
+        let lines: String = colors
+            .map(|(id, [r, g, b])| format!("{r:3} {g:3} {b:3}\t{}\n", name(layer, id)))
+            .collect();
         (file_name(layer), format!("GIMP Palette\nName: sov {layer}\n#\n{lines}"))
     })
 }

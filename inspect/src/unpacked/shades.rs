@@ -23,7 +23,8 @@ impl Resaving {
             true => (&[Self::Rounded, Self::HighByte, Self::Floored][..], Self::Dithered),
             false => (&[Self::Exact][..], Self::Nearly),
         };
-        let explained = |way: Self| written.iter().zip(read).filter(|(a, b)| way.explains(**a, **b)).count();
+        let explained =
+            |way: Self| written.iter().zip(read).filter(|(a, b)| way.explains(**a, **b)).count();
         // Of equals, the last is taken, and rounding is the likeliest.
         let counts = exact.iter().rev().map(|&way| (explained(way), way));
         let (most, best) = counts.max_by_key(|(count, _)| *count).expect("there is an exact way");

@@ -64,7 +64,12 @@ impl Target {
     }
 }
 
-pub fn migrate(path: &Path, target: &Target, destination: &Destination, console: &Console) -> Result<Outcome> {
+pub fn migrate(
+    path: &Path,
+    target: &Target,
+    destination: &Destination,
+    console: &Console,
+) -> Result<Outcome> {
     let output = match destination {
         Destination::File(file, force) => Some(Output::binary(file, force.existing())?),
         _ => None,
@@ -82,7 +87,8 @@ pub fn migrate(path: &Path, target: &Target, destination: &Destination, console:
     };
     let output = match (output, destination, outcome.status) {
         (Some(output), _, Status::Unchanged) => {
-            outcome.bytes_after = Some(output.write(console, |out| Ok(out.write_all(&input.contents)?))?);
+            outcome.bytes_after =
+                Some(output.write(console, |out| Ok(out.write_all(&input.contents)?))?);
             return Ok(outcome);
         }
         (Some(output), ..) => output,
@@ -99,25 +105,40 @@ pub fn migrate(path: &Path, target: &Target, destination: &Destination, console:
     Ok(Outcome { status: Status::Migrated, bytes_after: Some(bytes), ..outcome })
 }
 
-fn convert(input: &Input, target: &Target, output: &Output, console: &Console) -> Result<(Option<StagedFile>, u64)> {
+fn convert(
+    input: &Input,
+    target: &Target,
+    output: &Output,
+    console: &Console,
+) -> Result<(Option<StagedFile>, u64)> {
     let save = input.load()?;
-    let base = target.on_seed.then(|| target.base_for(&save)).transpose().with_context(|| input.to_string())?;
+    let base = target
+        .on_seed
+        .then(|| target.base_for(&save))
+        .transpose()
+        .with_context(|| input.to_string())?;
     let write = || {
         output.stage(console, |out| match &base {
             Some(base) => Ok(out.write_all(&base.encode(&save)?)?),
             None => save.write(target.version, out),
         })
     };
-    let (staged, bytes) = parallel::join(write, || crate::warnings::about_values(console, input, &save)).0?;
+    let (staged, bytes) =
+        parallel::join(write, || crate::warnings::about_values(console, input, &save)).0?;
     if base.as_ref().is_some_and(|base| !base.resembles(&save)) {
-        console.warn(format_args!("{input}: its terrain is not its seed's, so the delta is large; --recipe may help"));
+        console.warn(format_args!(
+            "{input}: its terrain is not its seed's, so the delta is large; --recipe may help"
+        ));
     }
-    if let Some(written) = staged.as_ref().and_then(StagedFile::temporary_path).filter(|_| output.path.exists()) {
+    if let Some(written) =
+        staged.as_ref().and_then(StagedFile::temporary_path).filter(|_| output.path.exists())
+    {
         let read_back = || -> Result<bool> {
             let contents = Contents::open(written)?;
             Ok(Reading::new(&contents).load(base.as_ref().map(SeedBase::save))? == save)
         };
-        let failure = || format!("{input}: the result did not read back the same, so nothing was replaced");
+        let failure =
+            || format!("{input}: the result did not read back the same, so nothing was replaced");
         ensure!(read_back().with_context(failure)?, failure());
     }
     Ok((staged, bytes))

@@ -62,7 +62,10 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let on_seed = args.base.is_some();
-    ensure!(!on_seed || args.to != FormatVersion::V1, "version 1 has no deltas; use --base with --to 2");
+    ensure!(
+        !on_seed || args.to != FormatVersion::V1,
+        "version 1 has no deltas; use --base with --to 2"
+    );
     let recipe = args.recipe.as_deref().map(input::Input::open).transpose()?;
     let target = Target { version: args.to, on_seed, recipe };
     let jobs = plan(&args)?;
@@ -70,7 +73,8 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let total = jobs.len();
     let progress = console.progress(total as u64, "{pos}/{len} saves");
     let outcomes = tree::each(jobs, |job| {
-        let outcome = job.and_then(|(path, destination)| file::migrate(&path, &target, &destination, console));
+        let outcome = job
+            .and_then(|(path, destination)| file::migrate(&path, &target, &destination, console));
         progress.inc(1);
         outcome
     });
@@ -97,12 +101,23 @@ fn plan(args: &Args) -> Result<Vec<Result<(PathBuf, Destination)>>> {
         None if args.check => Ok(Destination::Nowhere),
         None if is_standard_stream(path) => bail!("stdin cannot be changed in place; use -o"),
         None => Ok(Destination::InPlace),
-        Some(file) if is_lone_file && !names_a_folder(file) => Ok(Destination::File(file.clone(), args.force)),
+        Some(file) if is_lone_file && !names_a_folder(file) => {
+            Ok(Destination::File(file.clone(), args.force))
+        }
         Some(folder) if is_standard_stream(folder) => bail!("only one save can go to stdout"),
-        Some(folder) if taken.insert(relative.clone()) => Ok(Destination::File(folder.join(relative), args.force)),
-        Some(folder) => bail!("{}: another save also goes to {}", path.display(), folder.join(relative).display()),
+        Some(folder) if taken.insert(relative.clone()) => {
+            Ok(Destination::File(folder.join(relative), args.force))
+        }
+        Some(folder) => bail!(
+            "{}: another save also goes to {}",
+            path.display(),
+            folder.join(relative).display()
+        ),
     };
-    Ok(found.into_iter().map(|found| found.and_then(|found| Ok((found.path.clone(), destination(&found)?)))).collect())
+    Ok(found
+        .into_iter()
+        .map(|found| found.and_then(|found| Ok((found.path.clone(), destination(&found)?))))
+        .collect())
 }
 
 fn names_a_folder(path: &Path) -> bool {
@@ -117,17 +132,31 @@ fn report(outcomes: &[Result<Outcome>], to: FormatVersion, console: &Console) ->
         return console.json(&json!({ "to": to, "files": files, "errors": errors }));
     }
     for Outcome { path, from, status, bytes_before, bytes_after, .. } in outcomes.iter().flatten() {
-        let (path, sizes) = (plain(path), [bytes_before, bytes_after.as_ref().unwrap_or(&0)].map(|bytes| file_size(*bytes)));
+        let (path, sizes) = (
+            plain(path),
+            [bytes_before, bytes_after.as_ref().unwrap_or(&0)].map(|bytes| file_size(*bytes)),
+        );
         match status {
-            Status::WouldMigrate => console.line(format_args!("{path}: would migrate from version {from}")),
-            Status::Migrated => console.summary(format_args!("{path}: version {from} to {to}, {} to {}", sizes[0], sizes[1])),
-            Status::Unchanged if outcomes.len() == 1 => console.summary(format_args!("{path}: already version {to}")),
+            Status::WouldMigrate => {
+                console.line(format_args!("{path}: would migrate from version {from}"))
+            }
+            Status::Migrated => console.summary(format_args!(
+                "{path}: version {from} to {to}, {} to {}",
+                sizes[0], sizes[1]
+            )),
+            Status::Unchanged if outcomes.len() == 1 => {
+                console.summary(format_args!("{path}: already version {to}"))
+            }
             Status::Unchanged => {}
         }
     }
     if outcomes.len() > 1 {
-        let unchanged = outcomes.iter().flatten().filter(|outcome| outcome.status == Status::Unchanged).count();
-        console.summary(format_args!("{}, {unchanged} already version {to}", count(outcomes.len(), "file")));
+        let unchanged =
+            outcomes.iter().flatten().filter(|outcome| outcome.status == Status::Unchanged).count();
+        console.summary(format_args!(
+            "{}, {unchanged} already version {to}",
+            count(outcomes.len(), "file")
+        ));
     }
     Ok(())
 }

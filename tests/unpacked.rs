@@ -1,0 +1,157 @@
+use image::DynamicImage;
+use sov_savefmt::FormatVersion::{V1, V2};
+use sov_savefmt::{Layer, Point, Save, keys};
+
+use crate::odd_saves::odd_save;
+use crate::support::{Scratch, small_save};
+
+/// A scratch folder with a small save unpacked in `w`.
+fn unpacked(layers: &str) -> (Scratch, Save<'static>) {
+    let (scratch, save) = (Scratch::new(), small_save("World", 1));
+    scratch.write("a.sov", save.encode(V1).unwrap());
+    scratch.run(0, &format!("unpack a.sov --layers {layers} -o w"));
+    (scratch, save)
+}
+
+fn packed(scratch: &Scratch) -> Save<'static> {
+    Save::decode(&scratch.run(0, "pack w -o -").bytes).unwrap().into_owned().unwrap()
+}
+
+fn repaint(scratch: &Scratch, name: &str, paint: impl FnOnce(DynamicImage) -> DynamicImage) {
+    paint(image::open(scratch.path(name)).unwrap()).save(scratch.path(name)).unwrap();
+}
+
+fn with_pixel(picture: DynamicImage, color: [u8; 4]) -> DynamicImage {
+    let mut picture = picture.to_rgba8();
+    picture.put_pixel(3, 2, image::Rgba(color));
+    picture.into()
+}
+
+#[test]
+fn unpack_then_pack_gives_the_same_bytes() {
+    for seed in 0..48 {
+        let (scratch, mut original) = (Scratch::new(), odd_save(seed, 1 + seed as usize % 13, 9));
+        if seed % 4 == 0 {
+            original = Save::decode(&original).unwrap().encode(V2).unwrap();
+        }
+        let layers = ["raw", "npy", "png"][seed as usize % 3];
+        scratch.pipe(0, &format!("unpack - --layers {layers} -o 'a folder'"), &original);
+        assert!(scratch.run(0, "pack 'a folder' -o -").bytes == original, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_raw_layer_may_start_like_a_gzip() {
+    let (scratch, _) = unpacked("raw");
+    let layer = [&b"\x1f\x8b\x08"[..], &[0; 81]].concat();
+    scratch.write("w/resourceDensity.raw", &layer);
+    assert_eq!(packed(&scratch).layers.bytes(Layer::ResourceDensity), layer);
+}
+
+#[test]
+fn editing_one_field_leaves_the_others_as_they_were() {
+    let (scratch, original) = (Scratch::new(), odd_save(3, 4, 4));
+    scratch.pipe(0, "unpack - -o w", &original);
+    for name in
+        scratch.names("w").iter().filter(|name| name.ends_with(".json") || name.ends_with(".txt"))
+    {
+        let text = String::from_utf8(scratch.read(&format!("w/{name}"))).unwrap();
+        let edited = text.replace("save-1-abcdef", "edited").replace('\n', " \r\n");
+        scratch.write(&format!("w/{name}"), format!("\u{feff}{edited}\r\n"));
+    }
+    let mut expected = Save::decode(&original).unwrap();
+    expected.header.set(keys::ID, "edited").unwrap();
+    assert_eq!(packed(&scratch), expected);
+}
+
+#[test]
+fn packs_a_folder_made_from_nothing() {
+    let scratch = Scratch::new();
+    scratch.write("w/header.json", r#"{"mod": true, "seaLevel": 0.5, "height": 2, "width": 3}"#);
+    scratch.write("w/items.txt", "moved:_s|a,,rock,,1,2\r\n");
+    for layer in Layer::ALL {
+        scratch.write(&format!("w/{layer}.raw"), vec![0; 6 * layer.tile_bytes()]);
+    }
+    let header = packed(&scratch).header;
+    let found: Vec<_> = header.document().members().map(|(key, _)| key).collect();
+    assert_eq!(found, [&keys::GAME[..], &["mod", "items"]].concat());
+    assert_eq!(header.raw(keys::ITEMS), Some(r#""moved:_s|a,,rock,,1,2""#));
+}
+
+#[test]
+fn saving_at_another_depth_or_colour_type_is_no_edit() {
+    let resavings: [fn(DynamicImage) -> DynamicImage; 4] = [
+        |picture| picture.to_rgb8().into(),
+        |picture| picture.to_rgba8().into(),
+        |picture| picture.to_rgb16().into(),
+        |picture| picture.to_rgba16().into(),
+    ];
+    for resave in resavings {
+        let (scratch, save) = unpacked("png");
+        Layer::ALL.iter().for_each(|layer| repaint(&scratch, &format!("w/{layer}.png"), resave));
+        assert_eq!(packed(&scratch), save);
+    }
+}
+
+#[test]
+fn only_painted_pixels_replace_tiles() {
+    let (scratch, mut expected) = unpacked("png");
+    let [red, green, blue] = sov_savefmt::Biome::ALL[9].color();
+    repaint(&scratch, "w/elevation.png", |picture| with_pixel(picture, [255; 4]));
+    repaint(&scratch, "w/biomeIds.png", |picture| with_pixel(picture, [red, green, blue, 255]));
+    let tile = expected.layers.size().index_of(Point::new(3, 2));
+    expected.layers.bytes_mut(Layer::Elevation).unwrap()[4 * tile..][..4]
+        .copy_from_slice(&1f32.to_le_bytes());
+    expected.layers.bytes_mut(Layer::BiomeIds).unwrap()[tile] = 9;
+    assert_eq!(packed(&scratch), expected);
+}
+
+#[test]
+fn rejects_a_pixel_that_means_nothing() {
+    let cases = [
+        ("biomeIds", [1, 2, 3, 255], "#010203 is not in the palette"),
+        ("humidity", [200, 0, 0, 255], "expected a grey"),
+        ("elevation", [9, 9, 9, 0], "transparent"),
+    ];
+    for (layer, color, complaint) in cases {
+        let (scratch, _) = unpacked("png");
+        repaint(&scratch, &format!("w/{layer}.png"), |picture| with_pixel(picture, color));
+        scratch.refuses("pack w -o b.sov", &[layer, "x 3, y 2", complaint]);
+    }
+}
+
+#[test]
+fn reads_an_array_that_numpy_widened_and_transposed() {
+    let (scratch, _) = unpacked("npy");
+    let fields = "{'descr': '<f8', 'fortran_order': True, 'shape': (7, 12), }\n";
+    let values = (0..84).flat_map(|position| f64::from(position).to_le_bytes());
+    let start = [b"\x93NUMPY\x01\x00", &(fields.len() as u16).to_le_bytes()[..], fields.as_bytes()]
+        .concat();
+    scratch.write("w/ownership.npy", start.into_iter().chain(values).collect::<Vec<_>>());
+    assert_eq!(packed(&scratch).layers.tile(Point::new(3, 2)).unwrap().owner, 3 * 7 + 2);
+}
+
+#[test]
+fn rejects_a_missing_wrong_sized_or_doubled_layer_and_broken_json() {
+    let (scratch, _) = unpacked("raw");
+    scratch.write("w/riverMask.raw", [0; 83]);
+    scratch.refuses("pack w -o b.sov", &["riverMask.raw", "needs 84 bytes", "found 83"]);
+    scratch.write("w/riverMask.png", "");
+    scratch.refuses("pack w -o b.sov", &["riverMask.png holds the same layer"]);
+    std::fs::remove_file(scratch.path("w/humidity.raw")).unwrap();
+    scratch.refuses("pack w -o b.sov", &["humidity", "missing"]);
+    scratch.write("w/points.json", "[\n  1,,\n]");
+    scratch.refuses("pack w -o b.sov", &["points.json", "line 2, column 5"]);
+    assert_eq!(scratch.names(""), ["a.sov", "w"]);
+}
+
+#[test]
+fn unpack_replaces_only_with_force_and_never_mixes_two_saves() {
+    let (scratch, _) = unpacked("raw");
+    scratch.write("w/notes.md", "mine");
+    scratch.refuses("unpack a.sov -o w", &["already exists", "--force"]);
+    scratch.run(0, "unpack a.sov -o w --force");
+    assert_eq!(scratch.read("w/notes.md"), b"mine");
+    scratch.write("w/state.json", "{}");
+    scratch.refuses("unpack a.sov -o w --force", &["state.json"]);
+}
