@@ -19,7 +19,8 @@ pub(in crate::codec) struct Numbers {
 
 #[inline(always)]
 fn key(context: u32, number: u32) -> u16 {
-    context as u16 * TOKEN_SLOTS as u16 + token_of(number)
+    // One at a time, most numbers are their own token, and a branch beats the conversion.
+    context as u16 * TOKEN_SLOTS as u16 + if number < 8 { number as u16 } else { token_of(number) }
 }
 
 impl Numbers {
