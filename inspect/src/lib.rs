@@ -1,6 +1,7 @@
 //! Questions about saves: validation, repair, differences, statistics, pictures and exports.
 
 pub mod export;
+pub mod lists;
 pub mod render;
 mod spread;
 pub mod unpacked;

@@ -24,13 +24,17 @@ impl TextKind {
     /// What a file that starts with `bytes` is meant to be, even if it is malformed further on.
     /// A save, or any other file, is none of them.
     pub fn of(bytes: &[u8]) -> Option<Self> {
-        // A save starts with a length, whose high byte is nearly zero.
-        if bytes.iter().take(4).any(|byte| *byte < b'\t') {
+        if Self::starts_as_save(bytes) {
             return None;
         }
         let start = bytes[..bytes.len().min(SNIFFED_BYTES)].utf8_chunks().next()?.valid();
         let text = start.trim_start_matches('\u{feff}').trim();
         if is_item_list(text) { Some(Self::Items) } else { of_literal(text) }
+    }
+
+    /// Whether `bytes` start with a length, as a save does, rather than with text.
+    pub fn starts_as_save(bytes: &[u8]) -> bool {
+        bytes.iter().take(4).any(|byte| *byte < b'\t')
     }
 }
 

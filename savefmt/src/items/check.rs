@@ -18,6 +18,17 @@ impl ItemList<'_> {
         file.report.finish().into_iter().map(Finding::into_warning).collect()
     }
 
+    /// A warning if the list is near the storage quota, or past it.
+    pub fn quota_warning(&self) -> Option<Finding> {
+        let length = Some(self.stored_length()).filter(|length| *length >= NEAR_QUOTA)?;
+        let message = format!(
+            "the list takes {length} characters, {}% of the storage quota of about \
+             {STORAGE_QUOTA}; past it the game cannot save, so try compacting",
+            length as u64 * 100 / STORAGE_QUOTA as u64
+        );
+        Some(Finding::warning(Code::NearQuota, message))
+    }
+
     /// Everything that is wrong with a moved list. Without `lands`, it may name ids that it lacks.
     pub fn check(text: &str, lands: Option<&Lands>) -> Vec<Finding> {
         let world = match ItemList::read(text, Report::default()) {
@@ -237,14 +248,8 @@ impl<'a> File<'a> {
             let message = || "the game throws when it loads a bare `moved`; write `moved:`".into();
             self.add(Severity::Warning, Code::BareName, 0, message);
         }
-        let length = self.list.stored_length();
-        if length >= NEAR_QUOTA {
-            let message = format!(
-                "the list takes {length} characters, {}% of the storage quota of about \
-                 {STORAGE_QUOTA}; past it the game cannot save, so try compacting",
-                length as u64 * 100 / STORAGE_QUOTA as u64
-            );
-            self.report.add(Code::NearQuota, || Finding::warning(Code::NearQuota, message));
+        if let Some(warning) = self.list.quota_warning() {
+            self.report.add(Code::NearQuota, || warning);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::path::Path;
 use std::str::FromStr;
 
 use serde::Serialize;
@@ -38,6 +39,11 @@ impl LandKey {
     /// The land of a file named `land_<X>_<Y>.json`.
     pub fn from_file_name(name: &str) -> Option<Self> {
         name.strip_prefix("land_")?.strip_suffix(".json")?.parse().ok()
+    }
+
+    /// The land of the file at `path`, going by its name.
+    pub fn from_path(path: &Path) -> Option<Self> {
+        Self::from_file_name(path.file_name()?.to_str()?)
     }
 
     /// The name of the land's file.
