@@ -1,10 +1,13 @@
 //! The `sov` command: arguments, files, progress, printing and exit codes.
 
+mod carrier;
 mod clock;
 mod commands;
 mod console;
 mod escape;
 mod input;
+mod lands;
+mod list_diff;
 mod output;
 mod picture;
 mod recipe_flags;

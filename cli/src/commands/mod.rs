@@ -3,12 +3,16 @@
 mod completions;
 mod export;
 mod generate;
+mod items;
 mod list;
 mod migrate;
 mod pack;
 mod recipe;
 mod render;
+mod state;
 mod unpack;
+
+pub use state::describe as describe_state_change;
 
 use crate::console::Console;
 
@@ -51,5 +55,7 @@ commands! {
     Pack => pack,
     Migrate => migrate,
     List => list,
+    Items => items,
+    State => state,
     Completions => completions,
 }

@@ -1,0 +1,58 @@
+//! `sov items resolve`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use sov_savefmt::items::{Item, ItemWorld, LandKey};
+use sov_savefmt::text::js_number;
+
+use crate::carrier::{Carrier, Part};
+use crate::console::{Console, STRONG, styled};
+use crate::input::Input;
+use crate::{lands, table};
+
+/// List where every item is now: the lands' defaults with the moved list laid over them
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder of land_<X>_<Y>.json files
+    #[arg(long, value_name = "DIR")]
+    lands: PathBuf,
+
+    /// The moved list, or a save that has one
+    #[arg(long, value_name = "FILE")]
+    moved: Option<PathBuf>,
+
+    /// Only this land and its eight neighbours, what their items hold, and the player's inventory
+    #[arg(long, value_name = "X_Y", allow_hyphen_values = true)]
+    around: Option<LandKey>,
+}
+
+pub fn run(args: &Args, console: &Console) -> Result<()> {
+    let lands = lands::load(&args.lands, console)?;
+    let input = args.moved.as_deref().map(Input::open).transpose()?;
+    let carrier = input.as_ref().map(|input| Carrier::open(input, Part::Items)).transpose()?;
+    let moved = carrier.as_ref().map(|carrier| carrier.list(console)).transpose()?;
+    let world = ItemWorld::new(Some(&lands), moved.unwrap_or_default());
+    let mut items = args.around.map_or_else(|| world.items().collect(), |land| world.around(land));
+    items.sort_by_key(|item| (item.id, item.list));
+    if console.json {
+        return console.json(&BTreeMap::from([("items", items)]));
+    }
+    let titles = ["ID", "LIST", "TYPE", "QTY", "X", "Y", "LAND"].map(|title| styled(STRONG, title));
+    table::print(console, [titles].into_iter().chain(items.iter().map(row)));
+    Ok(())
+}
+
+fn row(item: &Item) -> [String; 7] {
+    let if_placed = |text| if item.is_placed() { text } else { String::new() };
+    [
+        item.id.to_owned(),
+        item.list.to_owned(),
+        table::cell(item.kind.to_owned()),
+        js_number(item.qty),
+        if_placed(js_number(item.position.x)),
+        if_placed(js_number(item.position.y)),
+        if_placed(LandKey::of(item.position).to_string()),
+    ]
+}

@@ -1,0 +1,104 @@
+//! `sov items show`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde::Serialize;
+use sov_inspect::lists::{Branch, ListName, Portrait, Totals, outline};
+use sov_savefmt::items::{Item, ItemList, ItemWorld};
+use sov_savefmt::text::js_number;
+
+use crate::carrier::{Carrier, Part};
+use crate::console::{Console, STRONG, count, styled};
+use crate::escape::plain;
+use crate::lands::{self, Source};
+use crate::table;
+
+/// Deeper items are numbered rather than pushed further right.
+const DEEPEST_INDENT: usize = 20;
+
+/// Print containers as a tree, totals by type, and the size against the storage quota
+#[derive(clap::Args)]
+pub struct Args {
+    /// A list, a save, a land file or a folder of lands
+    file: PathBuf,
+
+    /// Show the whole world: these lands with the list laid over them
+    #[arg(long, value_name = "DIR")]
+    lands: Option<PathBuf>,
+
+    /// Leave out the tree
+    #[arg(long)]
+    totals: bool,
+}
+
+#[derive(Serialize)]
+struct Shown<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    items: Option<Vec<Nested<'a>>>,
+    totals: &'a Totals,
+}
+
+#[derive(Serialize)]
+struct Nested<'a> {
+    #[serde(flatten)]
+    item: Item<'a>,
+    depth: usize,
+}
+
+pub fn run(args: &Args, console: &Console) -> Result<()> {
+    let input = match Source::open(&args.file, console)? {
+        Source::Lands(lands) => return show(args, lands.defaults(), None, console),
+        Source::File(input) => input,
+    };
+    let carrier = Carrier::open(&input, Part::Items)?;
+    let moved = carrier.list(console)?;
+    match lands::load_optional(args.lands.as_deref(), console)? {
+        Some(lands) => {
+            let world = ItemWorld::new(Some(&lands), moved);
+            show(args, &world.resolved(), Some(world.moved()), console)
+        }
+        None => show(args, &moved, Some(&moved), console),
+    }
+}
+
+/// `stored` is the list that counts against the quota. Lands have none.
+fn show(args: &Args, list: &ItemList, stored: Option<&ItemList>, console: &Console) -> Result<()> {
+    let totals = Totals::of(list, stored);
+    let branches = if args.totals { Vec::new() } else { outline(list) };
+    if console.json {
+        let nested = branches.iter().flat_map(|branch| &branch.items);
+        let items = nested.map(|&(depth, item)| Nested { item, depth }).collect();
+        return console.json(&Shown { items: (!args.totals).then_some(items), totals: &totals });
+    }
+    branches.iter().for_each(|branch| print_branch(branch, console));
+    if !totals.types.is_empty() {
+        let titles = ["TYPE", "ITEMS", "QUANTITY"].map(|title| styled(STRONG, title));
+        let rows = totals.types.iter().map(|(kind, total)| {
+            [table::cell(kind.clone()), total.items.to_string(), js_number(total.qty)]
+        });
+        table::print(console, [titles].into_iter().chain(rows));
+        console.line("");
+    }
+    console.line(format_args!(
+        "{} in {}",
+        count(totals.items, "item"),
+        count(totals.lists, "list")
+    ));
+    if let Some(storage) = totals.storage {
+        let (characters, percent) = (count(storage.characters, "character"), storage.percent());
+        let quota = storage.quota;
+        console.line(format_args!("{characters}, {percent:.1}% of the storage quota of {quota}"));
+    }
+    Ok(())
+}
+
+fn print_branch(branch: &Branch, console: &Console) {
+    console.line(styled(STRONG, format_args!("{} ({})", ListName(branch.list), branch.list)));
+    for &(depth, item) in &branch.items {
+        let indent = 2 + 2 * depth.min(DEEPEST_INDENT);
+        let label = if depth > DEEPEST_INDENT { format!("[{depth} deep] ") } else { String::new() };
+        console.line(format_args!("{:indent$}{label}{}", "", plain(Portrait(item))));
+    }
+    console.line("");
+}

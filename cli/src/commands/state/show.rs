@@ -1,0 +1,69 @@
+//! `sov state get` and `show`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use sov_savefmt::state::Half;
+use sov_savefmt::text::js_number;
+
+use super::load;
+use super::names::Name;
+use crate::console::{Console, STRONG, styled};
+use crate::escape::plain;
+
+/// Print one flag, which is 0 if it is missing, or one tag
+#[derive(clap::Args)]
+pub struct Get {
+    /// A state file, or a save
+    state: PathBuf,
+
+    /// Which flag or tag
+    #[arg(value_name = "PARTITION.NAME")]
+    name: Name,
+
+    /// Read the tag of that name; a missing one prints nothing
+    #[arg(long)]
+    tag: bool,
+}
+
+impl Get {
+    pub fn run(&self, console: &Console) -> Result<()> {
+        let state = load(&self.state, console)?;
+        let Name { partition, name } = &self.name;
+        let (flag, tag) = (state.flag(partition, name), state.tag(partition, name));
+        if !self.tag && tag.is_some() && state.get(Half::Flags, partition, name).is_none() {
+            console.note(format_args!("{} is no flag, but a tag; --tag reads it", self.name));
+        }
+        match (self.tag, console.json) {
+            (true, true) => console.json(&tag)?,
+            (true, false) => tag.into_iter().for_each(|text| console.line(plain(text))),
+            (false, _) => console.line(js_number(flag)),
+        }
+        Ok(())
+    }
+}
+
+/// Print every flag and tag
+#[derive(clap::Args)]
+pub struct Show {
+    /// A state file, or a save
+    state: PathBuf,
+}
+
+impl Show {
+    pub fn run(&self, console: &Console) -> Result<()> {
+        let state = load(&self.state, console)?;
+        if console.json {
+            return console.json(&state);
+        }
+        for half in Half::ALL {
+            let mut entries: Vec<_> = state.entries(half).collect();
+            entries.sort_by_key(|&(partition, name, _)| (partition, name));
+            console.line(styled(STRONG, format_args!("{half} ({})", entries.len())));
+            for (partition, name, value) in entries {
+                console.line(plain(format_args!("  {partition}.{name} = {value}")));
+            }
+        }
+        Ok(())
+    }
+}
