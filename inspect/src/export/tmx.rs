@@ -5,11 +5,11 @@ use std::io;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use serde_json::json;
-use sov_savefmt::{Layer, Point, Rect, Result};
+use sov_savefmt::{Layer, Point, Rect, Result, StrategicPoint};
 
 use super::tileset::{self, COLUMNS, TILE, Tile};
 use super::{File, Product};
-use crate::render::Scene;
+use crate::render::{Capital, Scene};
 use crate::zlib::{Repeats, compress_rows};
 
 const MAP_FILE: &str = "world.tmx";
@@ -32,7 +32,11 @@ struct Object {
 pub(super) fn export(scene: &Scene, region: Rect) -> Result<Product> {
     let mut xml = Xml::new_with_indent(Vec::new(), ' ', 1);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-    write_map(&mut xml, scene, region)?;
+    let mut groups = [("points", points(scene)), ("capitals", capitals(scene)?)];
+    for (_, objects) in &mut groups {
+        objects.retain(|object| region.contains(object.tile));
+    }
+    write_map(&mut xml, scene, region, &groups)?;
     let mut text = xml.into_inner();
     text.push(b'\n');
     Ok(Product {
@@ -42,11 +46,12 @@ pub(super) fn export(scene: &Scene, region: Rect) -> Result<Product> {
     })
 }
 
-fn write_map(xml: &mut Xml, scene: &Scene, region: Rect) -> io::Result<()> {
-    let mut groups = [("points", points(scene)), ("capitals", capitals(scene))];
-    groups
-        .iter_mut()
-        .for_each(|(_, objects)| objects.retain(|object| region.contains(object.tile)));
+fn write_map(
+    xml: &mut Xml,
+    scene: &Scene,
+    region: Rect,
+    groups: &[(&str, Vec<Object>)],
+) -> io::Result<()> {
     let attributes: &[(&str, &dyn ToString)] = &[
         ("version", &"1.10"),
         ("orientation", &"orthogonal"),
@@ -98,7 +103,7 @@ fn world_properties(scene: &Scene, region: Rect) -> Vec<Property> {
 }
 
 fn points(scene: &Scene) -> Vec<Object> {
-    let object = |point: &sov_savefmt::StrategicPoint| Object {
+    let object = |point: &StrategicPoint| Object {
         name: String::new(),
         class: point.kind.key(),
         tile: point.position(),
@@ -107,8 +112,8 @@ fn points(scene: &Scene) -> Vec<Object> {
     scene.points.iter().map(object).collect()
 }
 
-fn capitals(scene: &Scene) -> Vec<Object> {
-    let object = |capital: crate::render::Capital| {
+fn capitals(scene: &Scene) -> Result<Vec<Object>> {
+    let object = |capital: Capital| {
         let nation = scene.banner(capital.owner);
         let [r, g, b] = nation.color;
         let mut properties = vec![
@@ -118,7 +123,7 @@ fn capitals(scene: &Scene) -> Vec<Object> {
         properties.extend(capital.estimated.then(|| ("estimated", "bool", "true".into())));
         Object { name: nation.name.clone(), class: "capital", tile: capital.tile, properties }
     };
-    scene.capitals().into_iter().map(object).collect()
+    Ok(scene.capitals()?.into_iter().map(object).collect())
 }
 
 fn write_tileset(xml: &mut Xml) -> io::Result<()> {

@@ -30,6 +30,11 @@ impl Font {
         }
     }
 
+    /// About half the size, down to [`Self::SMALL`].
+    pub(super) fn smaller(self) -> Self {
+        if self.zoom == 1 { Self::SMALL } else { Self { zoom: self.zoom / 2, ..self } }
+    }
+
     /// The pixels that one line of text covers.
     pub fn measure(self, text: &str) -> Size {
         let cell = self.face.character_size;

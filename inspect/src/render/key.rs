@@ -5,6 +5,7 @@ use sov_savefmt::{Biome, Layer, PointKind, Rect, Resource, Rgb, UNCLAIMED};
 use super::color::{BLACK, INVALID, RIVER, layer_palette};
 use super::fields::Ramp;
 use super::{Scene, View, relief, shortened};
+use crate::words::counted;
 
 /// One item of a legend.
 #[derive(Debug, PartialEq)]
@@ -104,7 +105,8 @@ impl Key<'_> {
             .filter_map(|(id, count)| {
                 let (color, label) = describe(id)?;
                 let percent = 100.0 * count as f64 / self.region.size.tiles() as f64;
-                let amount = if percent < 0.1 { "<0.1%".into() } else { format!("{percent:.1}%") };
+                let amount =
+                    if percent < 0.1 { counted(count, "tile") } else { format!("{percent:.1}%") };
                 Some(Entry::swatch(color, &label, amount))
             })
             .collect()

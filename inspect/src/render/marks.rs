@@ -1,14 +1,13 @@
-//! What is drawn over a finished map: strategic points, nations' names and lost tiles.
+//! What is drawn over a finished map: strategic points and lost tiles.
 
 use std::ops::Range;
 
-use sov_savefmt::{Point, Rect, Result, Size, StrategicPoint, TileRun};
+use sov_savefmt::{Rect, Result, Size, StrategicPoint, TileRun};
 
-use super::color::{BLACK, INVALID, PANEL, PANEL_TEXT, WHITE};
-use super::draw::Font;
+use super::Scene;
+use super::color::{BLACK, INVALID, WHITE};
 use super::frame::Frame;
 use super::picture::Picture;
-use super::{Scene, shortened};
 
 /// A white-edged diamond on each strategic point, larger the more it is worth.
 pub(super) fn points(picture: &mut Picture, scene: &Scene, frame: &Frame) -> Result<()> {
@@ -21,32 +20,6 @@ pub(super) fn points(picture: &mut Picture, scene: &Scene, frame: &Frame) -> Res
         let inner = if radius > edge { radius - edge } else { radius };
         picture.pen(WHITE)?.diamond(centre, radius);
         picture.pen(point.kind.color())?.diamond(centre, inner);
-    }
-    Ok(())
-}
-
-/// A ring around each capital, with the nation's name. A young nation is too small to find without.
-pub(super) fn capitals(picture: &mut Picture, scene: &Scene, frame: &Frame) -> Result<()> {
-    let font = Font::for_picture(frame.pixels);
-    let radius = (font.height() / 3).max((frame.scale * 4.0).min(60.0) as usize);
-    for capital in scene.capitals().iter().filter(|capital| frame.region.contains(capital.tile)) {
-        let nation = scene.banner(capital.owner);
-        let centre = frame.centre_of(capital.tile);
-        let stroke = (font.height() / 10).max(2) as u32;
-        picture.pen(WHITE)?.ring(centre, radius as u32, stroke + 2);
-        picture.pen(nation.color)?.ring(centre, radius as u32, stroke);
-
-        let name = shortened(&nation.name);
-        let size = font.measure(&name);
-        let x = (centre.x as usize).saturating_sub(size.width / 2);
-        let below = centre.y as usize + radius + 4;
-        let fits_below = below + size.height <= frame.pixels.height;
-        let origin = Point::new(
-            x.min(frame.pixels.width.saturating_sub(size.width)),
-            if fits_below { below } else { below.saturating_sub(2 * (radius + 4) + size.height) },
-        );
-        picture.pen(PANEL)?.rect(Rect { origin, size });
-        picture.pen(PANEL_TEXT)?.text(origin, &name, font);
     }
     Ok(())
 }

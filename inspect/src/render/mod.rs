@@ -14,6 +14,7 @@
 //! ```
 
 mod biomes;
+mod capitals;
 mod codes;
 mod color;
 mod draw;
@@ -99,7 +100,7 @@ pub fn render(scene: &Scene, view: View, options: &Options) -> Result<Picture> {
     }
     match view {
         View::Strategic => marks::points(&mut picture, scene, &frame)?,
-        View::Political if options.legend => marks::capitals(&mut picture, scene, &frame)?,
+        View::Political if options.legend => capitals::draw(&mut picture, scene, &frame)?,
         _ => {}
     }
     if !options.legend {

@@ -1,6 +1,6 @@
 //! The nations' names, colours and capitals, which a save from the game does not hold.
 
-use sov_savefmt::{Layer, Point, Rgb, UNCLAIMED};
+use sov_savefmt::{Layer, Point, Result, Rgb, UNCLAIMED};
 use sov_worldgen::{Recipe, nation_banners};
 
 use super::Scene;
@@ -49,14 +49,32 @@ impl Scene<'_> {
     }
 
     /// The capitals, in the order of their nations.
-    pub(crate) fn capitals(&self) -> Vec<Capital> {
-        let Some(nations) = &self.nations else { return self.middles() };
-        let listed = (0..UNCLAIMED).zip(nations.iter());
-        listed
-            .filter(|(_, nation)| nation.capital < self.size.tiles())
-            .map(|(owner, nation)| (owner, self.size.point_at(nation.capital)))
-            .map(|(owner, tile)| Capital { owner, tile, estimated: false })
-            .collect()
+    pub(crate) fn capitals(&self) -> Result<Vec<Capital>> {
+        let exact =
+            |owner, index| Capital { owner, tile: self.size.point_at(index), estimated: false };
+        if let Some(nations) = &self.nations {
+            let listed = (0..UNCLAIMED).zip(nations.iter().map(|nation| nation.capital));
+            let on_the_map = listed.filter(|&(_, index)| index < self.size.tiles());
+            return Ok(on_the_map.map(|(owner, index)| exact(owner, index)).collect());
+        }
+        let founded = self.first_capitals()?;
+        // A capital that its nation does not hold was lost in play, or comes of another recipe.
+        let settled = |middle: Capital| match founded.get(usize::from(middle.owner)) {
+            Some(&index) if self.bytes(Layer::Ownership)[index] == middle.owner => {
+                exact(middle.owner, index)
+            }
+            _ => middle,
+        };
+        Ok(self.middles().into_iter().map(settled).collect())
+    }
+
+    /// The tiles where the game founds this seed's nations on this terrain.
+    fn first_capitals(&self) -> Result<Vec<usize>> {
+        let Some(seed) = &self.seed else { return Ok(Vec::new()) };
+        let mut recipe = Recipe::classic(self.size);
+        recipe.nations.count = self.owners();
+        let (nations, _) = sov_worldgen::nations(&self.layers, self.sea_level, seed, &recipe)?;
+        Ok(nations.iter().map(|nation| nation.capital).collect())
     }
 
     /// For each nation that holds any tile, its own tile nearest to the mean of them all.
@@ -86,5 +104,35 @@ impl Scene<'_> {
             super::biomes::positions_other_than(UNCLAIMED, row)
                 .for_each(|x| visit(row[x].into(), Point::new(x, y)));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sov_savefmt::{Meta, Save, Size};
+
+    use super::*;
+
+    #[test]
+    fn a_save_without_nations_gets_the_games_colours_and_capitals() {
+        let recipe = Recipe::classic(Size::new(300, 200));
+        let meta = Meta { id: "a".into(), name: "a".into(), seed: 42.into(), created_at: 0 };
+        let mut world = sov_worldgen::generate(&meta.seed, &recipe, &|_| {}).unwrap();
+        let nations = world.nations.clone();
+        assert!(nations.len() > 1);
+        // Conquest moves the middle of a territory, but not its capital.
+        world.ownership.row_mut(0).fill(0);
+
+        let save = Save::of_world(&meta, world).unwrap();
+        let scene = Scene::of_save(&save);
+        let shown = scene.capitals().unwrap().into_iter().map(|capital| {
+            (
+                scene.size.index_of(capital.tile),
+                scene.banner(capital.owner).color,
+                capital.estimated,
+            )
+        });
+        let expected = nations.iter().map(|nation| (nation.capital, nation.color, false));
+        assert_eq!(Vec::from_iter(shown), Vec::from_iter(expected));
     }
 }

@@ -19,7 +19,7 @@ const USUAL_SEA_LEVEL: f64 = 0.37;
 /// A world to draw or export, borrowed from wherever it is.
 #[derive(Debug)]
 pub struct Scene<'a> {
-    layers: Layers<'a>,
+    pub(super) layers: Layers<'a>,
     pub(crate) size: Size,
     pub(crate) sea_level: f64,
     pub(crate) points: Cow<'a, [StrategicPoint]>,
