@@ -36,14 +36,3 @@ impl Ground {
         }
     }
 }
-
-/// Shares that sum to 1, as bytes that sum to exactly 255: it is the running total that is rounded.
-#[inline]
-pub(super) fn weights(shares: [f32; GROUNDS]) -> [u8; GROUNDS] {
-    let (mut total, mut given) = (0.0, 0);
-    shares.map(|share| {
-        total += share;
-        let due = crate::render::round_small(total * 255.0) as u8;
-        due - std::mem::replace(&mut given, due)
-    })
-}

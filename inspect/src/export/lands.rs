@@ -4,7 +4,7 @@ use serde_json::json;
 use sov_savefmt::items::{Background, Item, Land, LandKey, SURFACE};
 use sov_savefmt::{Biome, Error, Layer, Point, Rect, Result, Size, limits, parallel};
 
-use super::scatter::{Find, PLOTS, Scatter};
+use super::scatter::{Find, Scatter};
 use super::{File, Product};
 use crate::render::Scene;
 
@@ -15,7 +15,7 @@ const MAX_LANDS: usize = 1 << 17;
 /// The region's top-left corner becomes that of land 0_0.
 pub(super) fn export(scene: &Scene, region: Rect, land_tiles: usize) -> Result<Product> {
     let size = count_lands(region.size, land_tiles)?;
-    let scatter = Scatter::new(scene, region, land_tiles);
+    let scatter = Scatter::new(scene, land_tiles);
     let lands = parallel::try_map(0..size.tiles(), |number| -> Result<_> {
         let land = size.point_at(number);
         let corner = Point::new(
@@ -24,11 +24,11 @@ pub(super) fn export(scene: &Scene, region: Rect, land_tiles: usize) -> Result<P
         );
         let width = land_tiles.min(region.columns().end - corner.x);
         let height = land_tiles.min(region.rows().end - corner.y);
-        let background = background(scene, Rect { origin: corner, size: Size::new(width, height) });
+        let tiles = Rect { origin: corner, size: Size::new(width, height) };
 
-        let finds = scatter.finds(corner);
-        let name = LandKey::new(land.x as i64, land.y as i64).file_name();
-        Ok((File::new(name, land_text(number, &finds, &background)?.into()), finds.len()))
+        let (key, finds) = (LandKey::new(land.x as i64, land.y as i64), scatter.finds(tiles));
+        let text = land_text(key, &finds, &background(scene, tiles))?;
+        Ok((File::new(key.file_name(), text.into()), finds.len()))
     })?;
     let items: usize = lands.iter().map(|(_, items)| items).sum();
     let import = json!({ "lands": size.to_string(), "tilesPerLand": land_tiles, "items": items });
@@ -52,7 +52,7 @@ fn count_lands(tiles: Size, land_tiles: usize) -> Result<Size> {
     Ok(lands)
 }
 
-fn land_text(land: usize, finds: &[Find], background: &Background) -> Result<String> {
+fn land_text(land: LandKey, finds: &[Find], background: &Background) -> Result<String> {
     let ids: Vec<String> = finds.iter().map(|find| id(land, find)).collect();
     let items = finds.iter().zip(&ids).map(|(find, id)| {
         let list = if find.underground { UNDERGROUND } else { SURFACE };
@@ -62,9 +62,9 @@ fn land_text(land: usize, finds: &[Find], background: &Background) -> Result<Str
 }
 
 /// Names a place, not a rank, so that editing the world leaves the other items' ids alone.
-fn id(land: usize, find: &Find) -> String {
+fn id(land: LandKey, find: &Find) -> String {
     let list = if find.underground { 'u' } else { 's' };
-    format!("{list}{:x}", land * PLOTS * PLOTS + find.plot)
+    format!("{}x{}{list}{}", land.x, land.y, find.plot)
 }
 
 /// The colour of the commonest biome.

@@ -1,15 +1,45 @@
 //! A tent filter that keeps the corners: the first and last samples lie on the first and last tiles.
 
+use std::ops::{Add, Mul};
+
 use bytemuck::Pod;
 use sov_savefmt::{Grid, Result, Size, parallel};
 
 const BAND_ROWS: usize = 32;
 
-/// The tiles that make one sample.
-struct Taps {
-    first: usize,
-    /// They sum to 1.
-    weights: Vec<f32>,
+/// A value that can be weighted and summed.
+pub(super) trait Blend:
+    Copy + Default + Send + Sync + Add<Output = Self> + Mul<Output = Self>
+{
+    /// A sample's weights along x (axis 0) or y (1), from shares that sum to 1.
+    fn weights(shares: &[f64], axis: usize) -> Vec<Self>;
+}
+
+impl Blend for f32 {
+    fn weights(shares: &[f64], _: usize) -> Vec<Self> {
+        shares.iter().map(|&share| share as f32).collect()
+    }
+}
+
+/// Eight shares of 255, a byte each. The axes' weights sum to 17 and 15, so that ones blend into
+/// bytes that sum to exactly 255.
+impl Blend for u64 {
+    fn weights(shares: &[f64], axis: usize) -> Vec<Self> {
+        let (mut total, mut given) = (0.0, 0);
+        let weight = |share: &f64| {
+            total += share * [17.0, 15.0][axis];
+            let due = total.round() as u64;
+            due - std::mem::replace(&mut given, due)
+        };
+        shares.iter().map(weight).collect()
+    }
+}
+
+/// Which tiles make each sample along an axis. Every sample takes `count` consecutive ones.
+struct Taps<B> {
+    count: usize,
+    firsts: Vec<usize>,
+    weights: Vec<B>,
 }
 
 /// Where along an axis, in tiles, each sample lies.
@@ -22,42 +52,55 @@ pub(super) fn nearest(tiles: usize, samples: usize) -> Vec<usize> {
     positions(tiles, samples).map(|at| at.round() as usize).collect()
 }
 
-/// Linear interpolation when enlarging. When shrinking, the tent widens so that every tile counts.
-fn taps(tiles: usize, samples: usize) -> Vec<Taps> {
-    let radius = ((tiles - 1) as f64 / (samples - 1).max(1) as f64).max(1.0);
-    let around = |centre: f64| {
-        let first = ((centre - radius).floor() + 1.0).max(0.0) as usize;
-        let end = ((centre + radius).ceil() as usize).min(tiles);
-        let tent = (first..end).map(|tile| (radius - (tile as f64 - centre).abs()).max(0.0));
-        let total: f64 = tent.clone().sum();
-        Taps { first, weights: tent.map(|weight| (weight / total) as f32).collect() }
-    };
-    positions(tiles, samples).map(around).collect()
+impl<B: Blend> Taps<B> {
+    /// Linear interpolation when enlarging. When shrinking, the tent widens so that all tiles count.
+    fn new(tiles: usize, samples: usize, axis: usize) -> Self {
+        let radius = ((tiles - 1) as f64 / (samples - 1).max(1) as f64).max(1.0);
+        let count = ((2.0 * radius).ceil() as usize).min(tiles);
+        let mut taps = Self { count, firsts: Vec::new(), weights: Vec::new() };
+        for centre in positions(tiles, samples) {
+            let first = (((centre - radius).floor() + 1.0).max(0.0) as usize).min(tiles - count);
+            let tent =
+                (first..first + count).map(|at| (radius - (at as f64 - centre).abs()).max(0.0));
+            let total: f64 = tent.clone().sum();
+            taps.firsts.push(first);
+            taps.weights.extend(B::weights(&Vec::from_iter(tent.map(|it| it / total)), axis));
+        }
+        taps
+    }
+
+    /// The first tile and the weights of each sample, from the sample `start` on.
+    fn starting_at(&self, start: usize) -> impl Iterator<Item = (&usize, &[B])> {
+        self.firsts[start..].iter().zip(self.weights[start * self.count..].chunks_exact(self.count))
+    }
 }
 
-/// Resamples `N` channels. `add_row(y, weight, sums)` adds a weighted row of tiles to `sums`, and
+/// Resamples a grid. `add_row(y, weight, sums)` adds a weighted row of its tiles to `sums`, and
 /// `finish` turns a blend into a sample.
-pub(super) fn resample<const N: usize, T: Pod + Send>(
+pub(super) fn resample<B: Blend, T: Pod + Send>(
     tiles: Size,
     samples: Size,
-    add_row: impl Fn(usize, f32, &mut [[f32; N]]) + Sync,
-    finish: impl Fn([f32; N]) -> T + Sync,
+    add_row: impl Fn(usize, B, &mut [B]) + Sync,
+    finish: impl Fn(B) -> T + Sync,
 ) -> Result<Grid<T>> {
-    let (columns, rows) = (taps(tiles.width, samples.width), taps(tiles.height, samples.height));
+    let columns = Taps::<B>::new(tiles.width, samples.width, 0);
+    let rows = Taps::<B>::new(tiles.height, samples.height, 1);
     let mut grid = Grid::zeroed(samples)?;
-    let bands = grid.tiles_mut().chunks_mut(BAND_ROWS * samples.width);
-    parallel::for_each(bands.zip(rows.chunks(BAND_ROWS)), |(band, rows)| {
-        let mut sums = vec![[0.0; N]; tiles.width];
-        for (out, row) in band.chunks_mut(samples.width).zip(rows) {
-            sums.fill([0.0; N]);
-            for (y, &weight) in (row.first..).zip(&row.weights) {
-                add_row(y, weight, &mut sums);
-            }
-            for (sample, column) in out.iter_mut().zip(&columns) {
-                let taps = sums[column.first..].iter().zip(&column.weights);
-                *sample = finish(taps.fold([0.0; N], |blend, (sum, weight)| {
-                    std::array::from_fn(|channel| blend[channel] + sum[channel] * weight)
-                }));
+    let bands = grid.tiles_mut().chunks_mut(BAND_ROWS * samples.width).enumerate();
+    parallel::for_each(bands, |(number, band)| {
+        let mut sums = vec![B::default(); tiles.width];
+        for (row, (&top, weights)) in
+            band.chunks_mut(samples.width).zip(rows.starting_at(number * BAND_ROWS))
+        {
+            sums.fill(B::default());
+            (top..).zip(weights).for_each(|(y, &weight)| add_row(y, weight, &mut sums));
+            for (sample, (&left, weights)) in row.iter_mut().zip(columns.starting_at(0)) {
+                let taps = sums[left..][..weights.len()].iter().zip(weights);
+                *sample = finish(match *weights {
+                    // Nearly every export enlarges, and a loop of two would take twice as long.
+                    [west, east] => sums[left] * west + sums[left + 1] * east,
+                    _ => taps.fold(B::default(), |blend, (&sum, &weight)| blend + sum * weight),
+                });
             }
         }
     });
@@ -69,11 +112,11 @@ mod tests {
     use super::*;
 
     fn along_a_row(values: &[f32], samples: usize) -> Vec<f32> {
-        let add_row = |_, weight: f32, sums: &mut [[f32; 1]]| {
-            sums.iter_mut().zip(values).for_each(|([sum], value)| *sum += weight * value);
+        let add_row = |_, weight: f32, sums: &mut [f32]| {
+            sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value);
         };
         let sizes = [values.len(), samples].map(|width| Size::new(width, 1));
-        resample(sizes[0], sizes[1], add_row, |[value]| value).unwrap().into_vec()
+        resample(sizes[0], sizes[1], add_row, |value| value).unwrap().into_vec()
     }
 
     #[test]
@@ -85,6 +128,17 @@ mod tests {
     #[test]
     fn the_same_size_changes_nothing() {
         assert_eq!(along_a_row(&[0.1, 0.7, 0.3, 0.9], 4), [0.1, 0.7, 0.3, 0.9]);
+    }
+
+    #[test]
+    fn whole_weights_sum_to_255_at_any_ratio() {
+        let add_row =
+            |_, weight: u64, sums: &mut [u64]| sums.iter_mut().for_each(|sum| *sum += weight);
+        for (tiles, samples) in [(1, 9), (7, 33), (33, 33), (50, 33), (300, 17)] {
+            let sizes = [tiles, samples].map(|side| Size::new(side, side));
+            let blends = resample(sizes[0], sizes[1], add_row, |blend| blend).unwrap();
+            assert!(blends.tiles().iter().all(|&blend| blend == 255), "{tiles} to {samples}");
+        }
     }
 
     #[test]

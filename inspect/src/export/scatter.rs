@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use crate::render::Scene;
 
 /// A land is cut into this many plots a side, each with at most one item above and one below.
-pub(super) const PLOTS: usize = 10;
+const PLOTS: usize = 10;
 /// A plot's side in the game's units.
 const PLOT_SIDE: usize = 100;
 /// Items keep this far from their plot's edge, so that the player can walk between them.
@@ -27,31 +27,33 @@ pub(super) struct Find {
 /// Chance comes from the seed and the place alone, so no land depends on another.
 pub(super) struct Scatter<'a> {
     scene: &'a Scene<'a>,
-    region: Rect,
     land_tiles: usize,
     key: u64,
 }
 
 impl<'a> Scatter<'a> {
-    pub fn new(scene: &'a Scene, region: Rect, land_tiles: usize) -> Self {
+    pub fn new(scene: &'a Scene, land_tiles: usize) -> Self {
         let seed = scene.seed.as_ref().map(ToString::to_string).unwrap_or_default();
-        Self { scene, region, land_tiles, key: xxh3_64(seed.as_bytes()) }
+        Self { scene, land_tiles, key: xxh3_64(seed.as_bytes()) }
     }
 
-    /// The items of the land whose top-left tile is `corner`.
-    pub fn finds(&self, corner: Point) -> Vec<Find> {
+    /// The items of the land on these tiles, which at the region's edge do not fill it.
+    pub fn finds(&self, land: Rect) -> Vec<Find> {
+        let resources = self.scene.histogram(Layer::ResourceType, land);
+        let has_ore = resources[Resource::Iron as usize] + resources[Resource::Gold as usize] > 0;
         let mut finds = Vec::new();
         for plot in 0..PLOTS * PLOTS {
-            let place = [corner.x, corner.y, plot].map(|part| (part as u32).to_le_bytes());
+            let place =
+                [land.origin.x, land.origin.y, plot].map(|part| (part as u32).to_le_bytes());
             let [x, y, luck, _]: [u16; 4] =
                 bytemuck::cast(xxh3_64_with_seed(place.as_flattened(), self.key));
             let origin = Point::new(plot % PLOTS * PLOT_SIDE, plot / PLOTS * PLOT_SIDE);
             let inset = |roll: u16| MARGIN + usize::from(roll) % (PLOT_SIDE - 2 * MARGIN);
             let at = Point::new(origin.x + inset(x), origin.y + inset(y));
-            if let Some(kind) = self.standing_at(corner, at, luck as u8) {
+            if let Some(kind) = self.standing_at(land, at, luck as u8) {
                 finds.push(Find { kind, underground: false, plot, at });
             }
-            if let Some((kind, at)) = self.best_ore(corner, origin) {
+            if has_ore && let Some((kind, at)) = self.best_ore(land, origin) {
                 finds.push(Find { kind, underground: true, plot, at });
             }
         }
@@ -59,8 +61,8 @@ impl<'a> Scatter<'a> {
     }
 
     /// A tree on timber or a rock on stone, as likely as the tile is dense. Rivers stay clear.
-    fn standing_at(&self, corner: Point, at: Point, luck: u8) -> Option<&'static str> {
-        let tile = self.tile_under(corner, at)?;
+    fn standing_at(&self, land: Rect, at: Point, luck: u8) -> Option<&'static str> {
+        let tile = self.tile_under(land, at)?;
         let (resource, density) = self.resource(tile);
         let kind = match resource? {
             Resource::Timber => "tree_02",
@@ -71,11 +73,11 @@ impl<'a> Scatter<'a> {
     }
 
     /// The richest ore of a plot, gold before iron. Veins are thin, so nothing is left to chance.
-    fn best_ore(&self, corner: Point, plot: Point) -> Option<(&'static str, Point)> {
+    fn best_ore(&self, land: Rect, plot: Point) -> Option<(&'static str, Point)> {
         let step = (PLOTS * PLOT_SIDE / self.land_tiles).clamp(1, PLOT_SIDE);
         let along = move |start: usize| (start + step / 2..start + PLOT_SIDE).step_by(step);
         let places = along(plot.y).flat_map(|y| along(plot.x).map(move |x| Point::new(x, y)));
-        let ores = places.filter_map(|at| match self.resource(self.tile_under(corner, at)?) {
+        let ores = places.filter_map(|at| match self.resource(self.tile_under(land, at)?) {
             (Some(Resource::Gold), density) => Some(((true, density), "gem_02", at)),
             (Some(Resource::Iron), density) => Some(((false, density), "coal_02", at)),
             _ => None,
@@ -83,11 +85,11 @@ impl<'a> Scatter<'a> {
         ores.max_by_key(|ore| ore.0).map(|(_, kind, at)| (kind, at))
     }
 
-    /// The index of the tile under a position in a land, if that is in the region.
-    fn tile_under(&self, corner: Point, at: Point) -> Option<usize> {
+    /// The index of the tile under a position in a land, if it has one there.
+    fn tile_under(&self, land: Rect, at: Point) -> Option<usize> {
         let tiles = |units: usize| units * self.land_tiles / (PLOTS * PLOT_SIDE);
-        let tile = Point::new(corner.x + tiles(at.x), corner.y + tiles(at.y));
-        self.region.contains(tile).then(|| self.scene.size.index_of(tile))
+        let tile = Point::new(land.origin.x + tiles(at.x), land.origin.y + tiles(at.y));
+        land.contains(tile).then(|| self.scene.size.index_of(tile))
     }
 
     fn resource(&self, tile: usize) -> (Option<Resource>, u8) {

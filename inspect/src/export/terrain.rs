@@ -5,7 +5,7 @@ use serde_json::json;
 use sov_savefmt::{Grid, Layer, Rect, Result, Size, memory, parallel};
 
 use super::engine::Engine;
-use super::ground::{self, GROUNDS, Ground};
+use super::ground::{GROUNDS, Ground};
 use super::resample::{nearest, resample};
 use super::{File, Product, height};
 use crate::render::{Options, Png, Scene, View, render, round_small};
@@ -40,12 +40,12 @@ pub(super) fn export(scene: &Scene, region: Rect, engine: Engine) -> Result<Prod
 
 /// Elevations 0 to 1 become 0 to 65535 whatever the region holds, so that regions fit together.
 fn heightmap(scene: &Scene, region: Rect, size: Size, engine: Engine) -> Result<Vec<u8>> {
-    let add_row = |y: usize, weight: f32, sums: &mut [[f32; 1]]| {
+    let add_row = |y: usize, weight: f32, sums: &mut [f32]| {
         let y = if engine == Engine::Unity { region.size.height - 1 - y } else { y };
         let row = &scene.floats(Layer::Elevation)[scene.stretch(region, region.origin.y + y)];
-        sums.iter_mut().zip(row).for_each(|([sum], &bytes)| *sum += weight * height(bytes));
+        sums.iter_mut().zip(row).for_each(|(sum, &bytes)| *sum += weight * height(bytes));
     };
-    let heights = resample(region.size, size, add_row, |[height]| {
+    let heights = resample(region.size, size, add_row, |height: f32| {
         round_small(height.min(1.0) * f32::from(u16::MAX))
     })?;
     match engine {
@@ -67,15 +67,17 @@ fn color_map(scene: &Scene, region: Rect, size: Size, engine: Engine) -> Result<
 }
 
 fn ground_weights(scene: &Scene, region: Rect, size: Size) -> Result<Grid<[u8; GROUNDS]>> {
-    let add_row = |y: usize, weight: f32, sums: &mut [[f32; GROUNDS]]| {
+    let ones = |biome, river| 1 << (8 * Ground::of(biome, river) as u64);
+    let (dry, wet): ([u64; 256], u64) = (std::array::from_fn(|id| ones(id as u8, 0)), ones(0, 1));
+    let add_row = |y: usize, weight: u64, sums: &mut [u64]| {
         let tiles = scene.stretch(region, region.origin.y + y);
         let biomes = &scene.bytes(Layer::BiomeIds)[tiles.clone()];
         let rivers = &scene.bytes(Layer::RiverMask)[tiles];
         for ((sum, &biome), &river) in sums.iter_mut().zip(biomes).zip(rivers) {
-            sum[Ground::of(biome, river) as usize] += weight;
+            *sum += weight * if river == 0 { dry[usize::from(biome)] } else { wet };
         }
     };
-    resample(region.size, size, add_row, ground::weights)
+    resample(region.size, size, add_row, u64::to_le_bytes)
 }
 
 /// Some of the weights of every sample.
