@@ -1,5 +1,6 @@
 //! Questions about saves: validation, repair, differences, statistics, pictures and exports.
 
+pub mod damage;
 pub mod export;
 pub mod lists;
 pub mod render;

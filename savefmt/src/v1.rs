@@ -197,4 +197,8 @@ impl<'a> Stored<'a> for File<'a> {
     fn proves(&self, _: Option<Layer>, _: &[u8]) -> Option<bool> {
         None
     }
+
+    fn with_returns_restored(&self) -> Result<Vec<u8>> {
+        crate::memory::copied(self.bytes)
+    }
 }

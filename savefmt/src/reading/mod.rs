@@ -35,6 +35,7 @@ pub(crate) trait Stored<'a>: Send + Sync {
     /// The save, given that the survey found no error.
     fn load(&self, base: Option<&Save>) -> Result<Save<'a>>;
     fn proves(&self, part: Option<Layer>, bytes: &[u8]) -> Option<bool>;
+    fn with_returns_restored(&self) -> Result<Vec<u8>>;
 }
 
 /// A file read as a save, however broken. Opening it reads only the header.
@@ -155,6 +156,11 @@ impl<'a> Reading<'a> {
     /// Whether `header` is what was saved. `None` if the file has no digest.
     pub fn proves_header(&self, header: &Header) -> Option<bool> {
         self.stored().ok()?.proves(None, header.document().text().as_bytes())
+    }
+
+    /// A file whose CRLF pairs all became LF, with each CR put back that a checksum can place.
+    pub fn with_returns_restored(&self) -> Result<Vec<u8>> {
+        self.stored()?.with_returns_restored()
     }
 
     fn size(&self) -> Result<Size, Finding> {

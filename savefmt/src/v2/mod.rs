@@ -7,6 +7,7 @@ mod frame;
 mod front;
 mod layout;
 mod patch;
+mod returns;
 mod walk;
 mod write;
 
@@ -196,9 +197,14 @@ impl<'a> Stored<'a> for File<'a> {
     }
 
     fn proves(&self, part: Option<Layer>, bytes: &[u8]) -> Option<bool> {
-        let layout = self.layout.as_ref().ok().filter(|_| self.front.proven)?;
+        let layout = self.layout.as_ref().ok()?;
         let stored =
             part.map_or(layout.document_digest, |layer| layout.layer_digests[layer as usize]);
-        Some(layout::digest(bytes) == stored)
+        // A match is proof by itself. A mismatch may be the fault of a header that nothing vouches for.
+        Some(layout::digest(bytes) == stored).filter(|&matches| matches || self.front.proven)
+    }
+
+    fn with_returns_restored(&self) -> Result<Vec<u8>> {
+        returns::restore(self.bytes, &self.front)
     }
 }

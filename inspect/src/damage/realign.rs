@@ -1,0 +1,151 @@
+//! Finding which line feeds of a version 1 payload lost the carriage return before them.
+//!
+//! A lost byte shifts all that follows, so floats after it stop being near their neighbours.
+
+use sov_savefmt::{HEADER_START, Layer, Layers, Reading, Result, Size, TileRun, memory};
+
+use super::endings::Undone;
+
+/// How many floats after a line feed are tried both ways.
+const LOOK_AHEAD: usize = 7;
+
+struct Walk<'w> {
+    size: Size,
+    guides: &'w [Layers<'w>],
+    /// What is still to be placed.
+    rest: &'w [u8],
+    /// How many bytes the file is short of.
+    missing: usize,
+    guessed: Vec<TileRun>,
+}
+
+/// `stripped` with a CR before each LF that calls for one.
+pub(super) fn put_back_returns(
+    stripped: &[u8],
+    reading: &Reading,
+    guides: &[Layers],
+) -> Result<Undone> {
+    let missing = reading.stated_length().unwrap_or(0).saturating_sub(stripped.len() as u64);
+    let feeds = memchr::memchr_iter(b'\n', stripped).count();
+    let missing = missing.min(feeds as u64) as usize;
+    let (Ok(header), 1..) = (reading.header(None), missing) else {
+        return Ok(Undone { bytes: memory::copied(stripped)?, guessed: Vec::new() });
+    };
+    let mut length = HEADER_START + header.document().text().len();
+    let mut bytes = memory::zeroed(stripped.len() + missing)?;
+    bytes[..length].copy_from_slice(&stripped[..length]);
+    let (size, rest) = (header.size(), &stripped[length..]);
+    let mut walk = Walk { size, guides, rest, missing, guessed: Vec::new() };
+    for layer in Layer::ALL {
+        let end = (length + layer.byte_len(size)).min(bytes.len());
+        length += walk.fill(layer, &mut bytes[length..end]);
+    }
+    bytes.truncate(length);
+    Ok(Undone { bytes, guessed: walk.guessed })
+}
+
+impl Walk<'_> {
+    /// Fills as much of a layer as there are bytes for, and returns that length.
+    fn fill(&mut self, layer: Layer, out: &mut [u8]) -> usize {
+        let mut at = 0;
+        loop {
+            let room = (out.len() - at).min(self.rest.len());
+            let plain = memchr::memchr(b'\n', &self.rest[..room]).unwrap_or(room);
+            out[at..][..plain].copy_from_slice(&self.rest[..plain]);
+            (at, self.rest) = (at + plain, &self.rest[plain..]);
+            if plain == room {
+                return at;
+            }
+            if self.missing > 0 && at + 1 < out.len() && self.lost_return(layer, &out[..at]) {
+                out[at] = b'\r';
+                (at, self.missing) = (at + 1, self.missing - 1);
+            }
+            out[at] = b'\n';
+            (at, self.rest) = (at + 1, &self.rest[1..]);
+        }
+    }
+
+    /// Whether the line feed that comes after `before` had a CR. Notes a yes that no guide bears out.
+    fn lost_return(&mut self, layer: Layer, before: &[u8]) -> bool {
+        let (at, width) = (before.len(), layer.tile_bytes());
+        let tile = at / width;
+        for guide in self.guides.iter().filter(|guide| guide.size() == self.size) {
+            let Some(known) =
+                guide.bytes(layer)[tile * width..].strip_prefix(&before[tile * width..])
+            else {
+                continue;
+            };
+            let goes_on_as = |known: &[u8], length| known.get(..length) == self.rest.get(..length);
+            let left = width - at % width;
+            if known[0] == b'\r' && goes_on_as(&known[1..], (left - 1).max(1)) {
+                return true;
+            } else if goes_on_as(known, left) {
+                return false;
+            }
+        }
+        let lost = match layer.is_float() {
+            true => self.is_smoother_with_return(before),
+            false => self.repeats_a_pair_above(layer, before),
+        };
+        if lost {
+            self.guessed.push(TileRun { layer, tiles: tile..tile + 1 });
+        }
+        lost
+    }
+
+    fn is_smoother_with_return(&self, before: &[u8]) -> bool {
+        let (whole, begun) = before.as_chunks::<4>();
+        // A float's last byte is never a line feed.
+        if begun.len() > 1 {
+            return false;
+        }
+        let previous = whole.last().map(|&float| f32::from_le_bytes(float));
+        let cost = |inserted: &[u8]| {
+            let mut bytes = begun.iter().chain(inserted).chain(self.rest).copied();
+            let mut next = || Some([bytes.next()?, bytes.next()?, bytes.next()?, bytes.next()?]);
+            let floats = std::iter::from_fn(|| next().map(f32::from_le_bytes));
+            roughness(previous, floats.take(LOOK_AHEAD))
+        };
+        let plain = cost(b"");
+        plain.odd > 0 && cost(b"\r").is_well_below(plain)
+    }
+
+    /// Ids come in patches, so a pair is believed only below a tile that holds its first half.
+    fn repeats_a_pair_above(&self, layer: Layer, before: &[u8]) -> bool {
+        let Some(above) = before.len().checked_sub(self.size.width) else { return false };
+        layer.max_value() >= b'\r' && before[above..].starts_with(b"\r\n")
+    }
+}
+
+/// How unlike terrain some floats are.
+#[derive(Clone, Copy)]
+struct Roughness {
+    /// A bit for each that is out of range or absurdly small. Earlier ones weigh more.
+    odd: u8,
+    /// How far the first is from the float before it.
+    first_step: f32,
+}
+
+impl Roughness {
+    /// A shifted float can pass for a good one, but rarely for one near the float before it.
+    fn is_well_below(self, other: Self) -> bool {
+        let first_is_odd = |of: Self| of.odd >> LOOK_AHEAD != 0;
+        match (first_is_odd(self), first_is_odd(other)) {
+            (true, _) => false,
+            (false, true) => self.odd >> (LOOK_AHEAD - 1) == 0 || self.first_step < 0.05,
+            (false, false) => self.odd < other.odd && self.first_step < other.first_step,
+        }
+    }
+}
+
+fn roughness(previous: Option<f32>, floats: impl Iterator<Item = f32>) -> Roughness {
+    let mut total = Roughness { odd: 0, first_step: 0.0 };
+    for (index, float) in floats.enumerate() {
+        let is_odd = float.to_bits() != 0 && !(1e-12..=1.0).contains(&float);
+        total.odd |= u8::from(is_odd) << (LOOK_AHEAD - index);
+        if index == 0 {
+            total.first_step = (float - previous.unwrap_or(float)).abs();
+        }
+    }
+    total
+}

@@ -1,0 +1,151 @@
+//! Holes against natural and painted zeros. The other kinds of damage are tested end to end.
+
+use std::ops::Range;
+
+use sov_savefmt::{Code, Contents, Finding, FormatVersion, Layer, Meta, Reading, Rect, Save, Size};
+use sov_worldgen::{Recipe, generate_save};
+
+use super::diagnose;
+
+fn world(seed: u64, preset: &str, size: Size, settings: &[(&str, &str)]) -> Save<'static> {
+    let mut recipe = Recipe::preset(preset).unwrap().with_size(size);
+    settings.iter().for_each(|(key, value)| recipe.set(key, value).unwrap());
+    let meta = Meta { id: "id".into(), name: "name".into(), seed: seed.into(), created_at: 1 };
+    generate_save(&meta, &recipe, FormatVersion::V1, &|_| ()).unwrap()
+}
+
+/// Settings that fit continents and oceans into a few hundred tiles.
+const VARIED: [(&str, &str); 3] = [
+    ("elevation.scale", "0.006"),
+    ("elevation.continentScale", "0.0015"),
+    ("elevation.oceanScale", "0.0009"),
+];
+
+fn findings(file: Vec<u8>) -> Vec<Finding> {
+    let contents = Contents::new(file).unwrap();
+    diagnose(&contents, &Reading::new(&contents)).unwrap().findings
+}
+
+fn findings_of(save: &Save) -> Vec<Finding> {
+    findings(save.encode(FormatVersion::V1).unwrap())
+}
+
+fn paint(save: &mut Save, layer: Layer, area: Rect, value: &[u8]) {
+    let size = save.layers.size();
+    let bytes = save.layers.bytes_mut(layer).unwrap();
+    for y in area.rows() {
+        let row = &mut bytes[y * size.width * value.len()..];
+        row.chunks_mut(value.len()).take(area.columns().end).skip(area.origin.x).for_each(|tile| {
+            tile.copy_from_slice(value);
+        });
+    }
+}
+
+#[test]
+fn the_generators_zeros_are_no_holes() {
+    let oddities: [&[(&str, &str)]; 7] = [
+        &[],
+        &VARIED,
+        &[("map.islandMode", "true")],
+        &[("map.seaLevel", "0.95"), ("map.minLandRatio", "0")],
+        &[("elevation.oceanStrength", "1.1"), ("elevation.scale", "0.01")],
+        &[("temperature.elevationCooling", "2"), ("humidity.elevationDrying", "1.5")],
+        &[("rivers.humidityBoost", "0"), ("rivers.primaryScale", "0.005")],
+    ];
+    let sizes = [(1, 1), (1, 900), (900, 1), (3, 500), (500, 2), (16, 16), (64, 64), (300, 90)];
+    let mut seed = 0;
+    for settings in oddities {
+        for (width, height) in sizes.repeat(4) {
+            seed += 1;
+            let save = world(seed, "classic", Size::new(width, height), settings);
+            assert_eq!(findings_of(&save), [], "seed {seed}, {width}x{height}, {settings:?}");
+        }
+    }
+}
+
+#[test]
+fn painted_zeros_are_no_holes() {
+    let (size, mut random) = (Size::new(400, 150), fastrand::Rng::with_seed(1));
+    for seed in 0..6 {
+        let generated = world(seed, "classic", size, &VARIED);
+        for layer in Layer::ALL {
+            let zero = vec![0; layer.tile_bytes()];
+            for _ in 0..8 {
+                let (x, y) = (random.usize(..100), random.usize(..100));
+                let area = Rect::new(x, y, random.usize(70..300), random.usize(2..50));
+                let mut save = generated.clone();
+                paint(&mut save, layer, area, &zero);
+                assert_eq!(findings_of(&save), [], "seed {seed}, {layer}, {area}");
+            }
+            let mut save = generated.clone();
+            paint(&mut save, layer, size.bounds(), &zero);
+            assert_eq!(findings_of(&save).is_empty(), layer != Layer::Ownership, "all of {layer}");
+        }
+        let mut raised = generated.clone();
+        paint(&mut raised, Layer::Elevation, Rect::new(20, 20, 350, 60), &0.6f32.to_le_bytes());
+        assert_eq!(findings_of(&raised), [], "seed {seed}: new land with its old biomes");
+    }
+}
+
+/// How many holes at random places of a layer changed anything, and how many of those were found.
+fn holes_found(save: &Save, layer: Layer, lengths: Range<usize>, tries: usize) -> (usize, usize) {
+    let file = save.encode(FormatVersion::V1).unwrap();
+    let after: usize =
+        Layer::ALL[layer as usize..].iter().map(|&l| save.layers.bytes(l).len()).sum();
+    let (start, mut random) = (file.len() - after, fastrand::Rng::with_seed(layer as u64));
+    let (mut harmful, mut found) = (0, 0);
+    for _ in 0..tries {
+        let length = random.usize(lengths.clone());
+        let at = start + random.usize(..save.layers.bytes(layer).len() - length);
+        let mut holed = file.clone();
+        holed[at..at + length].fill(0);
+        if holed != file {
+            harmful += 1;
+            let covers = |finding: &Finding| {
+                let bytes = finding.place.bytes.clone().unwrap();
+                finding.code == Code::Zeroed
+                    && bytes.start <= at as u64
+                    && bytes.end >= (at + length) as u64
+            };
+            found += usize::from(findings(holed).iter().any(covers));
+        }
+    }
+    (harmful, found)
+}
+
+#[test]
+fn holes_are_found_in_every_layer() {
+    let saves = [1, 2, 3].map(|seed| world(seed, "classic", Size::new(400, 150), &VARIED));
+    for layer in Layer::ALL {
+        let tallies = saves.iter().map(|save| holes_found(save, layer, 512..9000, 30));
+        let (harmful, found) = tallies.fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
+        // A hole that takes only the tip of a river, or a whole island's ore, leaves no trace.
+        let percent = if layer == Layer::RiverMask { 50 } else { 95 };
+        assert!(100 * found >= percent * harmful, "{layer}: {found} of {harmful}");
+    }
+}
+
+#[test]
+#[ignore]
+fn scratch_rates() {
+    for (size, settings, tries) in [
+        (Size::new(64, 64), &[][..], 30),
+        (Size::new(128, 96), &VARIED[..], 30),
+        (Size::new(256, 256), &[][..], 30),
+        (Size::new(400, 150), &VARIED[..], 30),
+        (Size::new(1200, 500), &VARIED[..], 8),
+    ] {
+        let saves = [1, 2, 3, 4, 42].map(|seed| world(seed, "classic", size, settings));
+        for lengths in [512..513, 1000..4000] {
+            print!("{size} {lengths:?}:");
+            for layer in Layer::ALL {
+                let tallies =
+                    saves.iter().map(|save| holes_found(save, layer, lengths.clone(), tries));
+                let (harmful, found) =
+                    tallies.fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
+                print!(" {found}/{harmful}");
+            }
+            println!();
+        }
+    }
+}
