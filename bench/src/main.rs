@@ -1,0 +1,32 @@
+//! Times `sov` against baselines taken in the same run, and prints a Markdown table.
+//!
+//! Usage: `sov-bench [--runs N] [FILTER]...`. A row runs if its name holds any of the filters.
+//! The exit code is 1 if a row misses its *must*.
+
+mod baselines;
+mod lab;
+mod quantity;
+mod report;
+mod rows;
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+
+use lab::Lab;
+
+fn main() -> Result<ExitCode> {
+    let mut filters: Vec<String> = std::env::args().skip(1).collect();
+    let mut runs = 9;
+    if let Some(at) = filters.iter().position(|argument| argument == "--runs") {
+        let count = filters.get(at + 1).and_then(|count| count.parse().ok());
+        runs = count.filter(|&count| count > 0).context("--runs needs a number above 0")?;
+        filters.drain(at..at + 2);
+    }
+    let (mut rows, inputs) = rows::all();
+    rows.retain(|row| filters.is_empty() || filters.iter().any(|it| row.name.contains(it)));
+    ensure!(!rows.is_empty(), "no row's name holds any of {filters:?}");
+
+    let all_met = report::print(&mut Lab::new(inputs, runs)?, &rows)?;
+    Ok(if all_met { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

@@ -1,0 +1,32 @@
+//! Making worlds.
+
+use super::prelude::*;
+
+pub const INPUTS: &[Input] = &[];
+
+const USUAL: &str = "sov generate --seed 42 -o out.sov";
+const LITTLE_LAND: &str = "sov generate --seed 7 -o out.sov";
+const MUCH_LAND: &str = "sov generate --seed 'Île 龍 🐉' -o out.sov";
+const LARGE: &str = "sov generate --seed 42 --size 6325x6325 -o out.sov";
+
+pub fn rows() -> Vec<Row> {
+    let classic = |name, command| row(name, time(command), NOISE / 7.5, NOISE / 12.0);
+    let mut rows = vec![
+        classic("generate, classic, seed 42", USUAL),
+        classic("generate, classic, little land", LITTLE_LAND),
+        classic("generate, classic, much land", MUCH_LAND),
+        row("generate, classic, peak memory", memory(MUCH_LAND), MB * 130.0, MB * 90.0),
+        row(
+            "exact noise, 17 frequencies, one thread",
+            time("exact_noise"),
+            QUICK * 1.25,
+            QUICK / 2.0,
+        ),
+    ];
+    rows.extend(tenfold(
+        ["generate, 10× the tiles", "generate, 10× the tiles, memory"],
+        USUAL,
+        LARGE,
+    ));
+    rows
+}

@@ -1,0 +1,26 @@
+//! The rows, one module an area. Each has `rows()`, and the `INPUTS` that only its rows read.
+
+use crate::lab::Input;
+use crate::quantity::Row;
+
+/// What a module of rows needs.
+mod prelude {
+    pub use crate::baselines::*;
+    pub use crate::lab::*;
+    pub use crate::quantity::*;
+}
+
+macro_rules! areas {
+    ($($area:ident,)+) => {
+        pub fn all() -> (Vec<Row>, Vec<Input>) {
+            let inputs = [crate::baselines::INPUTS, $($area::INPUTS),+].concat();
+            ([$($area::rows()),+].into_iter().flatten().collect(), inputs)
+        }
+    };
+}
+
+mod generate;
+
+areas! {
+    generate,
+}
