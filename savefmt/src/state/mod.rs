@@ -25,6 +25,6 @@ mod write;
 pub use action::{Action, Operation, Step};
 pub use change::{Change, Value, diff};
 pub use live::{LiveState, Subscription, Watch};
-pub use requirement::{Check, Comparison, Condition, Logic, Requirement, Verdict};
+pub use requirement::{Check, Comparison, Condition, Logic, Requirement, Verdict, parse_test};
 pub use rules::{Rule, Rules};
 pub use store::{Half, State, TEMPORARY};

@@ -139,13 +139,20 @@ impl Verdict<'_> {
 
 impl Check {
     fn accepts(&self, flag: f64) -> bool {
-        match self.comparison {
-            Comparison::Equal => flag == self.number,
-            Comparison::NotEqual => flag != self.number,
-            Comparison::Less => flag < self.number,
-            Comparison::LessOrEqual => flag <= self.number,
-            Comparison::Greater => flag > self.number,
-            Comparison::GreaterOrEqual => flag >= self.number,
+        self.comparison.holds(flag, self.number)
+    }
+}
+
+impl Comparison {
+    /// Whether `left` compares with `right` in this way.
+    pub fn holds(self, left: f64, right: f64) -> bool {
+        match self {
+            Self::Equal => left == right,
+            Self::NotEqual => left != right,
+            Self::Less => left < right,
+            Self::LessOrEqual => left <= right,
+            Self::Greater => left > right,
+            Self::GreaterOrEqual => left >= right,
         }
     }
 }
@@ -158,7 +165,7 @@ impl fmt::Display for Check {
 }
 
 /// Reads a test such as `>= 2`, or says what is wrong with it.
-pub(super) fn parse_test(test: &str) -> Result<(Comparison, f64), &'static str> {
+pub fn parse_test(test: &str) -> Result<(Comparison, f64), &'static str> {
     const EXPECTED: &str = "a test is ==, ===, !=, !==, <, <=, > or >= and then a number";
     let test = test.trim();
     let operand = test.trim_start_matches(['=', '!', '<', '>']);
