@@ -1,0 +1,137 @@
+//! A moved list over lands: what is where, and edits.
+
+use sov_savefmt::items::{Item, ItemList, ItemWorld, LandKey, Lands};
+use sov_savefmt::{Code, Point, Rect};
+
+use crate::{assert_says, codes, ids, lands, list};
+
+fn village() -> Lands {
+    lands(&[
+        ("0_0", "_s|a,,rock,,10,20;k,,chest,,500,500 _u|y,,gem,,1,2 k|p,,pouch p|c,,coin,3"),
+        ("1_0", "default:_s|t,,tree,,5,5;n,t,nest,,5,4"),
+        ("5_5", "_s|far,,rock,,1,1;box,,chest,,2,2 box|z,,gem"),
+    ])
+}
+
+fn world(moved: &str) -> ItemWorld<'_> {
+    ItemWorld::new(Some(&village()), list(moved))
+}
+
+#[track_caller]
+fn assert_moved(world: &ItemWorld, text: &str) {
+    assert_eq!(world.moved().to_text().unwrap(), text);
+}
+
+#[test]
+fn a_moved_item_replaces_its_default_in_whichever_list() {
+    let world = world("moved:_me|y,,gem/_s|c,,coin,3,7,8/_x|a,,rock");
+    assert_eq!(ids(world.items()), "box c far k n p t y z");
+    assert_eq!(world.get("y").unwrap().list, "_me");
+    assert_eq!(world.get("c").unwrap().position, Point::new(7.0, 8.0));
+    assert_eq!(world.get("t").unwrap().position, Point::new(1005.0, 5.0));
+    assert_eq!(world.get("z").unwrap().position, Point::default());
+    assert_eq!((world.get("a"), world.contents("p").count()), (None, 0));
+}
+
+#[test]
+fn the_surrounds_go_by_where_items_are_now() {
+    let moved = "_s|far,,rock,,-1000,1999.5;a,,rock,,2000,0 _me|bag,,bag bag|w,,wand";
+    assert_eq!(ids(world(moved).around(LandKey::new(0, 0))), "bag c far k n p t w y");
+    assert_eq!(ids(world(moved).around(LandKey::new(4, 6))), "bag box w z");
+    assert_eq!(ids(world(moved).within(Rect::new(0.0, 0.0, 1005.0, 600.0))), "k y");
+}
+
+#[test]
+fn a_move_leaves_the_item_in_one_list() {
+    let mut world = world("_u|y,,gem,1,9.50,9 _me|q,,key,NaN");
+    world.move_to("y", Point::new(3.0, 4.0), None).unwrap();
+    assert_moved(&world, "_u|y,,gem,,3,4 _me|q,,key,NaN");
+    world.put_in("y", "k").unwrap();
+    assert_moved(&world, "_me|q,,key,NaN k|y,,gem");
+    world.move_to("y", Point::new(0.0, 0.5), None).unwrap();
+    assert_moved(&world, "_me|q,,key,NaN _s|y,,gem,,0,0.5");
+}
+
+#[test]
+fn added_items_get_fresh_ids() {
+    let mut world = world("moved:");
+    let added = [(); 2].map(|()| world.add(Item::new("", "k", "gem")).unwrap());
+    assert_ne!(added[0], added[1]);
+    assert_moved(&world, &format!("moved:k|{},,gem;{},,gem", added[0], added[1]));
+    assert_says(world.add(Item::new("far", "k", "gem")).unwrap_err(), &["taken"]);
+}
+
+#[test]
+fn removing_takes_the_contents_and_frees_the_children() {
+    let mut world = world("moved:k|new,,gem");
+    assert_eq!(world.remove("k").unwrap(), ["k", "p", "new", "c"]);
+    world.remove("t").unwrap();
+    assert_eq!(ids(world.items()), "a box far n y z");
+    assert_eq!(ids(world.moved().items().filter(|item| item.list == "_x")), "c k p t");
+    assert_eq!(ItemList::check(&world.moved().to_text().unwrap(), Some(&village())), []);
+    world.forget("t").unwrap();
+    assert_eq!(world.get("t").unwrap().kind, "tree");
+}
+
+#[test]
+fn without_lands_a_removed_item_is_recorded_as_gone() {
+    let mut world = ItemWorld::new(None, list("moved:_s|a,,rock,,1,2"));
+    world.remove("a").unwrap();
+    assert_moved(&world, "moved:_x|a,,rock,,1,2");
+}
+
+#[test]
+fn a_list_that_is_emptied_keeps_its_colon() {
+    for text in ["moved:_s|a,,rock,1,10,20/_u", "_s|t,,tree,,1005,5 p|c,,coin,3,NaN,NaN"] {
+        let mut world = world(text);
+        assert_eq!(world.compact(), list(text).items().count());
+        assert_moved(&world, "moved:");
+    }
+}
+
+#[test]
+fn compacting_keeps_whatever_matters() {
+    let mut world = world("moved:_s|a,,rock,,10,21;y,,gem,,1,2;o,,ore,,0,0;o,,bar,,0,0/_x|t,,tree");
+    assert_eq!(world.compact(), 1);
+    assert_moved(&world, "moved:_s|a,,rock,,10,21;y,,gem,,1,2;o,,bar,,0,0/_x|t,,tree");
+}
+
+#[test]
+fn an_overridden_repeat_stays_until_its_id_is_edited() {
+    let mut world = world("moved:_s|o,,ore;o,,bar");
+    world.put_in("a", "_me").unwrap();
+    assert_moved(&world, "moved:_s|o,,ore;o,,bar/_me|a,,rock");
+    world.put_in("o", "_me").unwrap();
+    assert_moved(&world, "moved:_me|o,,bar;a,,rock");
+}
+
+#[test]
+fn rejects_edits_that_would_break_the_world_and_changes_nothing() {
+    let text = "moved:_s|d,,rock/k|d,,gem/_x|a,,rock";
+    let mut world = world(text);
+    assert_says(world.put_in("d", "_me").unwrap_err(), &["ambiguous", "`_s`", "`k`"]);
+    assert_says(world.put_in("y", "d").unwrap_err(), &["ambiguous"]);
+    assert_says(world.remove("k").unwrap_err(), &["ambiguous"]);
+    assert_says(world.put_in("k", "c").unwrap_err(), &["inside itself"]);
+    assert_says(world.put_in("y", "y").unwrap_err(), &["inside itself"]);
+    assert_says(world.put_in("y", "nobody").unwrap_err(), &["no item", "nobody"]);
+    assert_says(world.put_in("y", "a").unwrap_err(), &["gone"]);
+    assert_says(world.move_to("y", Point::default(), Some("_q")).unwrap_err(), &["`_q`"]);
+    assert_says(world.add(Item::new("", "_s", "big rock")).unwrap_err(), &["white space"]);
+    assert_moved(&world, text);
+}
+
+#[test]
+fn containers_nest_a_hundred_thousand_deep() {
+    const DEPTH: usize = 100_000;
+    let chain: String = (0..DEPTH).map(|at| format!("/k{at}|k{},,box", at + 1)).collect();
+    let text = format!("moved:_me|k0,,box{chain}");
+    assert_eq!(ItemList::check(&text, Some(&village())), []);
+    let looped = format!("moved:k{DEPTH}|k0,,box{chain}");
+    assert_eq!(codes(&ItemList::check(&looped, None)), [Code::ContainerLoop]);
+
+    let mut world = world(&text);
+    assert_eq!(world.around(LandKey::new(9, 9)).len(), DEPTH + 1);
+    assert!(world.put_in("k0", &format!("k{DEPTH}")).is_err());
+    assert_eq!(world.remove("k0").unwrap().len(), DEPTH + 1);
+}
