@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 use sov_inspect::export::{Options, Target, export};
-use sov_inspect::render::Scene;
-use sov_savefmt::Rect;
+use sov_inspect::render::{Scene, excerpt};
+use sov_savefmt::{Reading, Rect};
 
 use super::Answer;
 use crate::console::{Console, count, file_size};
@@ -54,7 +54,8 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     }
     let land_tiles = args.land_tiles.unwrap_or(Options::default().land_tiles);
     let input = Input::open(&args.save)?;
-    let save = input.load()?;
+    let part = excerpt(&Reading::new(&input.contents), args.target.layers());
+    let save = part.map_or_else(|| input.load(), Ok)?;
     let scene = Scene::of_save(&save);
     let export = export(&scene, args.target, &Options { region: args.region, land_tiles })
         .with_context(|| input.to_string())?;

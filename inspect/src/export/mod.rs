@@ -28,6 +28,18 @@ keyed_enum! {
     }
 }
 
+impl Target {
+    /// The layers that the export is made from.
+    pub fn layers(self) -> &'static [Layer] {
+        use Layer::*;
+        match self {
+            Self::Unity | Self::Unreal | Self::Godot => &[Elevation, BiomeIds, RiverMask],
+            Self::Tiled => &[Elevation, BiomeIds, RiverMask, ResourceType, Ownership],
+            Self::Lands => &[Elevation, BiomeIds, RiverMask, ResourceType, ResourceDensity],
+        }
+    }
+}
+
 /// What to export.
 #[derive(Clone, Copy, Debug)]
 pub struct Options {

@@ -5,12 +5,12 @@ use std::io::{self, Cursor};
 use std::path::Path;
 
 use sov_savefmt::items::{Background, Land, LandKey, Lands};
-use sov_savefmt::{Biome, Point, Resource, Save, keys};
+use sov_savefmt::{Biome, FormatVersion, Point, Reading, Resource, Save, keys};
 
 use super::ground::Ground;
 use super::*;
-use crate::render::is_render;
-use crate::render::tests::{lopsided_save, nation};
+use crate::render::samples::{generated_save, lopsided_save, nation};
+use crate::render::{excerpt, is_render};
 
 /// The elevations of the north-west, north-east, south-west and south-east tiles, as samples.
 const CORNERS: [u16; 4] = [6554, 44891, 14090, 52428];
@@ -220,4 +220,17 @@ fn lands_follow_the_seed_and_the_density() {
 
     save.header.set(keys::SEED, &43).unwrap();
     assert_ne!(items(&save), sparse);
+}
+
+#[test]
+fn the_layers_that_a_target_names_are_all_that_it_reads() {
+    let save = generated_save();
+    let file = save.encode(FormatVersion::V2).unwrap();
+    for target in Target::ALL {
+        let part = excerpt(&Reading::new(&file), target.layers()).unwrap();
+        assert!(
+            exported(&part, target, None).files == exported(&save, target, None).files,
+            "{target}"
+        );
+    }
 }

@@ -18,6 +18,7 @@ mod capitals;
 mod codes;
 mod color;
 mod draw;
+mod excerpt;
 mod fields;
 mod frame;
 pub(crate) mod key;
@@ -27,11 +28,13 @@ mod nations;
 mod picture;
 mod png;
 mod relief;
+#[cfg(test)]
+pub(crate) mod samples;
 mod scale;
 mod scene;
 mod sheet;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
 mod view;
 
 use sov_savefmt::{Layer, Rect, Result};
@@ -39,6 +42,7 @@ use sov_savefmt::{Layer, Rect, Result};
 pub(crate) use self::color::RIVER;
 pub use self::color::layer_palette;
 pub use self::draw::{Font, Pen};
+pub use self::excerpt::excerpt;
 pub use self::frame::Frame;
 pub(crate) use self::frame::checked_region;
 pub(crate) use self::nations::Capital;
@@ -76,6 +80,12 @@ impl Options {
     pub fn working_pixels(&self, scene: &Scene) -> Result<usize> {
         let frame = self.frame(scene)?;
         Ok(frame.pixels.tiles().max(frame.region.size.tiles()))
+    }
+
+    /// The layers that drawing a view reads. Finding the capitals takes the terrain too.
+    pub fn layers(&self, view: View) -> Vec<Layer> {
+        let for_capitals = (self.legend && view == View::Political).then_some(Layer::Elevation);
+        view.layers().iter().copied().chain(for_capitals).collect()
     }
 
     fn frame(&self, scene: &Scene) -> Result<Frame> {

@@ -109,21 +109,21 @@ impl Scene<'_> {
 
 #[cfg(test)]
 mod tests {
-    use sov_savefmt::{Meta, Save, Size};
+    use sov_savefmt::Size;
 
     use super::*;
+    use crate::render::samples::save_of;
 
     #[test]
     fn a_save_without_nations_gets_the_games_colours_and_capitals() {
         let recipe = Recipe::classic(Size::new(300, 200));
-        let meta = Meta { id: "a".into(), name: "a".into(), seed: 42.into(), created_at: 0 };
-        let mut world = sov_worldgen::generate(&meta.seed, &recipe, &|_| {}).unwrap();
+        let mut world = sov_worldgen::generate(&42.into(), &recipe, &|_| {}).unwrap();
         let nations = world.nations.clone();
         assert!(nations.len() > 1);
         // Conquest moves the middle of a territory, but not its capital.
         world.ownership.row_mut(0).fill(0);
 
-        let save = Save::of_world(&meta, world).unwrap();
+        let save = save_of(world);
         let scene = Scene::of_save(&save);
         let shown = scene.capitals().unwrap().into_iter().map(|capital| {
             (
