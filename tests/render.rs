@@ -5,6 +5,8 @@ use sov_savefmt::{Biome, FormatVersion, Layer, Point};
 
 use crate::support::{Scratch, gzip, small_save};
 
+const HATCHING: [[u8; 3]; 2] = [[255, 0, 255], [0, 0, 0]];
+
 fn scratch() -> Scratch {
     let scratch = Scratch::new();
     scratch.write("w.sov", small_save("w", 1).encode(FormatVersion::V1).unwrap());
@@ -90,9 +92,41 @@ fn draws_what_survives_of_a_truncated_save_and_says_so() {
     assert!(run.stderr.contains("truncated") && run.stderr.contains("hatched"), "{}", run.stderr);
     let (whole, cut) = (picture(&scratch, "whole.png"), picture(&scratch, "cut.png"));
     for (x, y, pixel) in cut.enumerate_pixels() {
-        let hatched = [[255, 0, 255], [0, 0, 0]].contains(&pixel.0);
+        let hatched = HATCHING.contains(&pixel.0);
         assert!(if y < 4 { *pixel == whole[(x, y)] } else { hatched }, "{x},{y}");
     }
+}
+
+#[test]
+fn hatches_a_zeroed_block_and_sees_through_a_wrapping() {
+    let scratch = Scratch::new();
+    scratch.run(0, "generate --seed 42 --size 128x96 -o w.sov");
+    scratch.run(0, "render w.sov --view humidity -o whole.png");
+    let whole = scratch.read("w.sov");
+
+    let mut zeroed = whole.clone();
+    let humidity_ends = whole.len() - 5 * 128 * 96;
+    zeroed[humidity_ends / 4096 * 4096 - 8192..][..4096].fill(0);
+    let run = scratch.pipe(0, "render - --view humidity -o zeroed.png", &zeroed);
+    assert!(run.stderr.contains("zeroed"), "{}", run.stderr);
+    let pixels = [picture(&scratch, "whole.png"), picture(&scratch, "zeroed.png")];
+    let changed = pixels[0].pixels().zip(pixels[1].pixels()).filter(|(a, b)| a != b);
+    assert!((1024..=1026).contains(&changed.clone().count()));
+    assert!(changed.map(|(_, pixel)| pixel.0).all(|pixel| HATCHING.contains(&pixel)));
+
+    let printed = whole.iter().map(u8::to_string).collect::<Vec<_>>().join(",");
+    let run = scratch.pipe(0, "render - --view humidity -o -", printed.as_bytes());
+    assert!(run.stderr.contains("wrapped") && run.bytes == scratch.read("whole.png"));
+}
+
+#[test]
+fn draws_a_delta_on_its_seed() {
+    let scratch = Scratch::new();
+    scratch.run(0, "generate --seed 42 --size 64x48 -o w.sov");
+    scratch.run(0, "migrate w.sov --to 2 --base seed -o delta.sov");
+    let [whole, delta] =
+        ["w", "delta"].map(|name| scratch.run(0, &format!("render {name}.sov -o -")));
+    assert!(whole.bytes == delta.bytes && !delta.stderr.contains("warning"));
 }
 
 #[test]

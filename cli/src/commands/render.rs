@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValue, TypedValueParser};
 use serde::Serialize;
-use sov_inspect::render::{Options, Scene, View, render};
-use sov_savefmt::{Error, Reading, Rect, Size, parallel};
+use sov_inspect::damage::diagnose;
+use sov_inspect::render::{Options, Scene, View, excerpt, render};
+use sov_savefmt::{Error, Layer, Reading, Rect, Size, parallel};
+use sov_worldgen::SeedBase;
 
 use super::Answer;
 use crate::console::{Console, file_size};
 use crate::escape::plain;
-use crate::input::{Input, is_standard_stream};
+use crate::input::{self, Input, is_standard_stream};
 use crate::output::{self, Force, Output};
 use crate::{picture, values};
 
@@ -67,29 +69,15 @@ struct Written {
 pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let outputs = outputs(&args)?;
     let options = Options { region: args.region, scale: args.scale, legend: args.legend };
-    let draw = |input: &Input, scene: Scene| {
-        scene
-            .warnings()
-            .iter()
-            .for_each(|finding| console.warn(format_args!("{input}: {finding}")));
-        let pixels = options.working_pixels(&scene).with_context(|| input.to_string())?;
-        write_views(console, &scene, &options, &outputs, (PIXELS_AT_ONCE / pixels).max(1))
-    };
-
-    let input = Input::open(&args.save)?;
-    let written = match input.load() {
-        Ok(save) => draw(&input, Scene::of_save(&save))?,
-        Err(refusal) => {
-            let reading = Reading::new(&input.contents);
-            let Ok(salvage) = reading.salvage(None) else { return Err(refusal) };
-            let sea_level = reading.summary().and_then(|summary| summary.sea_level);
-            if let Err(finding) = reading.check() {
-                console.warn(format_args!("{input}: {finding}"));
-            }
-            console.warn("drawing what survives, with lost tiles hatched; `sov repair` mends it");
-            draw(&input, Scene::of_salvage(&salvage, sea_level))?
+    let layers: Vec<Layer> = outputs.iter().flat_map(|(view, _)| options.layers(*view)).collect();
+    let input = Input::open_damaged(&args.save).with_context(|| input::name(&args.save))?;
+    let written = with_scene(&input, &layers, console, |scene| {
+        for finding in scene.warnings() {
+            console.warn(format_args!("{input}: {finding}"));
         }
-    };
+        let pixels = options.working_pixels(scene).with_context(|| input.to_string())?;
+        write_views(console, scene, &options, &outputs, (PIXELS_AT_ONCE / pixels).max(1))
+    })?;
 
     if console.json {
         console.json(&serde_json::json!({ "pictures": written }))?;
@@ -99,6 +87,34 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         }
     }
     Ok(Answer::Yes)
+}
+
+/// Draws at least these layers of a save, or what survives of a damaged one.
+fn with_scene<R>(
+    input: &Input,
+    layers: &[Layer],
+    console: &Console,
+    draw: impl FnOnce(&Scene) -> Result<R>,
+) -> Result<R> {
+    let reading = Reading::new(&input.contents);
+    let diagnosis = diagnose(&input.contents, &reading).map_err(|error| input.refusal(error))?;
+    let mut errors = diagnosis.findings.iter().filter(|finding| finding.is_error()).cloned();
+    let cause = match errors.next() {
+        Some(finding) => finding.into(),
+        None => match excerpt(&reading, layers).map_or_else(|| sov_worldgen::load(&reading), Ok) {
+            Ok(save) => return draw(&Scene::of_save(&save)),
+            Err(error) => error,
+        },
+    };
+
+    let reading = Reading::new(diagnosis.bytes(&input.contents));
+    let salvage = SeedBase::of(&reading)
+        .and_then(|base| diagnosis.salvage(&reading, base.as_ref().map(SeedBase::save)));
+    let Ok(salvage) = salvage else { return Err(input.refusal(cause)) };
+    console.warn(format_args!("{input}: {cause}"));
+    errors.for_each(|finding| console.warn(format_args!("{input}: {finding}")));
+    console.warn("drawing what survives, with any lost tiles hatched; `sov repair` mends the save");
+    draw(&Scene::of_salvage(&salvage, reading.summary().and_then(|summary| summary.sea_level)))
 }
 
 /// Each view that was asked for, once, with the place that it goes to.
