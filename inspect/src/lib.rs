@@ -1,8 +1,11 @@
 //! Questions about saves: validation, repair, differences, statistics, pictures and exports.
 
 pub mod damage;
+pub mod describe;
+pub mod diff;
 pub mod export;
 pub mod lists;
+mod loose;
 pub mod render;
 mod spread;
 pub mod unpacked;

@@ -43,6 +43,26 @@ pub(crate) fn cut(tiles: Range<usize>, step: usize) -> impl Iterator<Item = Rang
         .map(move |piece| tiles.start.max(piece * step)..tiles.end.min((piece + 1) * step))
 }
 
+/// How many bytes hold each value. Each job is the stretches that one thread takes.
+pub(crate) fn histogram<'b, J>(jobs: impl Iterator<Item = J>) -> [usize; 256]
+where
+    J: IntoIterator<Item = &'b [u8]> + Send,
+{
+    const RUN: usize = 16;
+    let parts = parallel::map(jobs, |stretches| {
+        let mut counts = [0; 256];
+        for run in stretches.into_iter().flat_map(|bytes| bytes.chunks(RUN)) {
+            if run == [run[0]; RUN] {
+                counts[usize::from(run[0])] += RUN;
+            } else {
+                run.iter().for_each(|&value| counts[usize::from(value)] += 1);
+            }
+        }
+        counts
+    });
+    std::array::from_fn(|value| parts.iter().map(|counts| counts[value]).sum())
+}
+
 impl Spread {
     /// Looks over `tiles`, which are in order. `marks` gives the marks of a part of one row; a plain
     /// `map` over slices lets the compiler vectorise the pass.

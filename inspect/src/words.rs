@@ -1,8 +1,11 @@
 //! Counts and values as messages give them.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use sov_savefmt::{Layer, Layers, Point};
+use sov_savefmt::{Header, Layer, Layers, Point, UNCLAIMED, keys};
+
+use crate::loose;
 
 /// `1 tile`, `2 tiles`.
 pub(crate) fn counted(number: impl Display, noun: &str) -> String {
@@ -28,4 +31,11 @@ pub(crate) fn tile_value(layers: &Layers, layer: Layer, at: Point) -> String {
 pub(crate) fn short(value: f32) -> String {
     let text = format!("{value:?}");
     text.strip_suffix(".0").unwrap_or(&text).to_owned()
+}
+
+/// The names of the nations that a header lists, by number.
+pub(crate) fn nation_names(header: &Header) -> BTreeMap<u8, String> {
+    let nations = header.raw(keys::NATIONS).and_then(loose::entries).unwrap_or_default();
+    let named = |(number, json)| Some((number, loose::object(json)?.string("name")?));
+    (0..UNCLAIMED).zip(nations).filter_map(named).collect()
 }

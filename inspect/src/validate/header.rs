@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 use sov_savefmt::json::{complaint, excerpt};
 use sov_savefmt::{
     Code, Finding, Header, Nation, PointKind, Severity, Size, StrategicPoint, UNCLAIMED, keys,
 };
 
+use crate::loose;
 use crate::words::counted;
 
 /// The findings of a header's values, with bytes that count from the start of its text.
@@ -55,10 +55,8 @@ pub(super) fn nation_count(header: &Header) -> Option<usize> {
     Some(entries(header, keys::NATIONS)?.len())
 }
 
-/// The JSON of each entry of a list in the header.
-pub(crate) fn entries<'h>(header: &'h Header, key: &str) -> Option<Vec<&'h str>> {
-    let entries: Vec<&RawValue> = serde_json::from_str(header.raw(key)?).ok()?;
-    Some(entries.into_iter().map(RawValue::get).collect())
+fn entries<'h>(header: &'h Header, key: &str) -> Option<Vec<&'h str>> {
+    loose::entries(header.raw(key)?)
 }
 
 /// One finding for all of a list's entries that have a `fault`, in the words of the first.

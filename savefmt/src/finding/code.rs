@@ -49,6 +49,8 @@ keyed_enum! {
         WrongBase = "wrong-base",
         /// Terrain differs from what the seed generates.
         SeedMismatch = "seed-mismatch",
+        /// The world cannot be generated again, so it was not compared with its seed.
+        NotCompared = "not-compared",
 
         /// Text does not follow its format.
         Syntax = "syntax",

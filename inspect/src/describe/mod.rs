@@ -1,0 +1,121 @@
+//! All that can be told of one save, however broken: its header, its bytes and its tiles.
+
+mod byte_map;
+mod stats;
+mod tile;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+use sov_savefmt::json::Document;
+use sov_savefmt::{Contents, Finding, HEADER_START, Header, Reading, Result, keys};
+
+pub use self::byte_map::Stretch;
+pub use self::stats::{LayerStats, NationShare, Share, Stats};
+pub use self::tile::TileReport;
+use crate::loose;
+use crate::validate::examine;
+
+/// The bytes shown before and from the start of a finding.
+const EXCERPT: [usize; 2] = [8, 24];
+
+/// A save's header, byte map and findings.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Description {
+    /// The file's length, out of its gzip.
+    pub bytes: usize,
+    /// Whether it was gzipped.
+    pub gzipped: bool,
+    /// As much of the header as could be read.
+    pub header: Map<String, Value>,
+    /// The file from start to end.
+    pub regions: Vec<Stretch>,
+    /// The same for what the file gives once wrapping, or damage as text, is undone.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub restored_regions: Vec<Stretch>,
+    /// All that is wrong with it.
+    pub findings: Vec<Exhibit>,
+    /// Figures on the tiles that survive, if they were asked for and any do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stats: Option<Stats>,
+}
+
+/// A finding, with the bytes around it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Exhibit {
+    /// The finding.
+    #[serde(flatten)]
+    pub finding: Finding,
+    /// The bytes, if the finding has a place in the file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub around: Option<Excerpt>,
+}
+
+/// A few bytes of a file.
+#[derive(Clone, Debug, Serialize)]
+pub struct Excerpt {
+    /// Where they start.
+    pub offset: usize,
+    /// The bytes.
+    #[serde(rename = "hex", serialize_with = "as_hex")]
+    pub bytes: Vec<u8>,
+}
+
+impl Description {
+    /// Describes any file. It fails only for lack of memory.
+    pub fn of(contents: &Contents, with_stats: bool) -> Result<Self> {
+        examine(contents, |mut case| {
+            let remains = case.remains()?;
+            remains.iter().for_each(|remains| case.check_values(remains, None));
+            let whole_header = remains.as_ref().and_then(|remains| remains.header.as_ref());
+
+            // Where undoing the first finding moved the bytes, the others count in what that gave.
+            let in_file = if case.moved.is_some() { 1 } else { case.findings.len() };
+            let exhibit = |(index, finding): (usize, &Finding)| {
+                let bytes = case.moved.filter(|_| index >= in_file).unwrap_or(contents);
+                Exhibit { finding: finding.clone(), around: excerpt(bytes, finding) }
+            };
+            let (outer, inner) = case.findings.split_at(in_file);
+            let (regions, restored_regions) = match case.moved {
+                Some(_) => (byte_map::of(case.file, outer), byte_map::of(case.reading(), inner)),
+                None => (byte_map::of(case.reading(), outer), Vec::new()),
+            };
+            Ok(Self {
+                bytes: contents.len(),
+                gzipped: contents.was_gzipped(),
+                header: header(case.moved.unwrap_or(contents), case.reading(), whole_header),
+                regions,
+                restored_regions,
+                findings: case.findings.iter().enumerate().map(exhibit).collect(),
+                stats: remains.as_ref().filter(|_| with_stats).map(Stats::of),
+            })
+        })
+    }
+}
+
+fn header(bytes: &[u8], reading: &Reading, whole: Option<&Header>) -> Map<String, Value> {
+    // The reader gives nothing of a later version, though it has the same outer shape.
+    let unknown = || {
+        let length = u32::from_le_bytes(*bytes.first_chunk()?) as usize;
+        Document::parse(bytes[HEADER_START..].get(..length)?).ok()
+    };
+    let known = whole.map(Header::document).or(reading.readable_header()).cloned();
+    let Some(document) = known.or_else(unknown) else { return Map::new() };
+    let mut header: Map<String, Value> =
+        document.members().map(|(key, json)| (key.to_owned(), loose::value(json))).collect();
+    if let Some(summary) = reading.summary() {
+        header.insert(keys::FORMAT_VERSION.into(), serde_json::json!(summary.format_version));
+        header.extend(summary.base.map(|base| ("base".into(), serde_json::json!(base))));
+    }
+    header
+}
+
+fn excerpt(bytes: &[u8], finding: &Finding) -> Option<Excerpt> {
+    let at = finding.place.bytes.as_ref()?.start.min(bytes.len() as u64) as usize;
+    let shown = at.saturating_sub(EXCERPT[0])..bytes.len().min(at + EXCERPT[1]);
+    (!shown.is_empty()).then(|| Excerpt { offset: shown.start, bytes: bytes[shown].to_vec() })
+}
+
+fn as_hex<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>())
+}

@@ -1,0 +1,154 @@
+//! One tile, as the game's tooltip tells it.
+
+use std::ops::Range;
+
+use serde::Serialize;
+use sov_savefmt::{
+    Biome, Contents, Error, Finding, Header, Layer, Point, Reading, Resource, Result, Size,
+    UNCLAIMED, Vector, parallel,
+};
+use sov_worldgen::SeedBase;
+
+use crate::validate::examine;
+use crate::words::nation_names;
+
+/// What is at a tile. A field is `None` if its layer is [lost](Self::lost) there.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TileReport {
+    /// The tile.
+    #[serde(flatten)]
+    pub at: Point,
+    /// The biome, if its id is known.
+    pub biome: Option<Biome>,
+    /// The value of `biomeIds`.
+    pub biome_id: Option<u8>,
+    /// Height.
+    pub elevation: Option<f32>,
+    /// Warmth.
+    pub temperature: Option<f32>,
+    /// Moisture.
+    pub humidity: Option<f32>,
+    /// Whether a river runs here.
+    pub river: Option<bool>,
+    /// Whether it is no higher than the sea.
+    pub water: Option<bool>,
+    /// Whether the waterline runs along one of its four edges.
+    pub near_shore: Option<bool>,
+    /// The resource, if its id is known.
+    pub resource: Option<Resource>,
+    /// The value of `resourceType`.
+    pub resource_type: Option<u8>,
+    /// How rich the resource is.
+    pub resource_density: Option<u8>,
+    /// The number of the nation that holds it, if one does.
+    pub owner: Option<u8>,
+    /// That nation's name, if the save lists nations.
+    pub owner_name: Option<String>,
+    /// The layers that cannot be read here.
+    pub lost: Vec<Layer>,
+    /// The damage that was met on the way. Most of a healthy file is never looked at.
+    pub findings: Vec<Finding>,
+}
+
+impl TileReport {
+    /// Reads one tile. Of a damaged file it gives what survives, unless not even the size does.
+    pub fn of(contents: &Contents, at: Point) -> Result<Self> {
+        let reading = Reading::new(contents);
+        let looks_whole = contents.check().is_ok() && reading.first_findings().is_empty();
+        match looks_whole.then(|| Self::of_whole(&reading, at)) {
+            None | Some(Err(Error::Refused(_))) => Self::of_damaged(contents, at),
+            Some(report) => report,
+        }
+    }
+
+    fn of_whole(reading: &Reading, at: Point) -> Result<Self> {
+        let summary = reading.summary().expect("a file without findings has a header");
+        let size = summary.size.expect("a header without findings has a size");
+        check_on_map(size, at)?;
+        let base = SeedBase::of(reading)?;
+        let base = base.as_ref().map(SeedBase::save);
+        let rows_of = |layer| match layer {
+            Layer::Elevation => at.y.saturating_sub(1)..size.height.min(at.y + 2),
+            _ => at.y..at.y + 1,
+        };
+        let rows =
+            parallel::try_map(Layer::ALL, |layer| reading.rows(layer, rows_of(layer), base))?;
+        let mut report = Self::read(size, at, summary.sea_level, |layer, tile| {
+            let first = rows_of(layer).start * size.width;
+            Some(&rows[layer as usize][bytes_of(layer, tile - first)])
+        });
+        if report.owner.is_some() {
+            report.name_owner(&reading.header(base)?);
+        }
+        Ok(report)
+    }
+
+    fn of_damaged(contents: &Contents, at: Point) -> Result<Self> {
+        examine(contents, |mut case| {
+            let Some(remains) = case.remains()? else {
+                let cause = case.findings.into_iter().find(Finding::is_error);
+                return Err(cause.expect("only an error keeps every tile from being read").into());
+            };
+            let size = remains.layers.size();
+            check_on_map(size, at)?;
+            let sea = case.reading().summary().and_then(|summary| summary.sea_level);
+            let mut report = Self::read(size, at, sea, |layer, tile| {
+                let is_lost =
+                    remains.lost.iter().any(|it| it.layer == layer && it.tiles.contains(&tile));
+                (!is_lost).then(|| &remains.layers.bytes(layer)[bytes_of(layer, tile)])
+            });
+            remains.header.iter().for_each(|header| report.name_owner(header));
+            Ok(Self { findings: case.findings, ..report })
+        })
+    }
+
+    /// `stored` gives a tile's bytes, by its row-major index.
+    fn read<'b>(
+        size: Size,
+        at: Point,
+        sea: Option<f64>,
+        stored: impl Fn(Layer, usize) -> Option<&'b [u8]>,
+    ) -> Self {
+        let float =
+            |layer, at| Some(f32::from_le_bytes(*stored(layer, size.index_of(at))?.first_chunk()?));
+        let byte = |layer| Some(stored(layer, size.index_of(at))?[0]);
+        let is_land = |at| Some(f64::from(float(Layer::Elevation, at)?) > sea?);
+        let edges = [(0, -1), (-1, 0), (1, 0), (0, 1)];
+        let neighbours = edges.into_iter().filter_map(|(x, y)| size.step(at, Vector::new(x, y)));
+        Self {
+            at,
+            biome: byte(Layer::BiomeIds).and_then(Biome::from_id),
+            biome_id: byte(Layer::BiomeIds),
+            elevation: float(Layer::Elevation, at),
+            temperature: float(Layer::Temperature, at),
+            humidity: float(Layer::Humidity, at),
+            river: byte(Layer::RiverMask).map(|river| river != 0),
+            water: is_land(at).map(|is_land| !is_land),
+            near_shore: is_land(at).map(|here| neighbours.filter_map(is_land).any(|it| it != here)),
+            resource: byte(Layer::ResourceType).and_then(Resource::from_id),
+            resource_type: byte(Layer::ResourceType),
+            resource_density: byte(Layer::ResourceDensity),
+            owner: byte(Layer::Ownership).filter(|&owner| owner != UNCLAIMED),
+            owner_name: None,
+            lost: Layer::ALL.into_iter().filter(|&layer| byte(layer).is_none()).collect(),
+            findings: Vec::new(),
+        }
+    }
+
+    fn name_owner(&mut self, header: &Header) {
+        self.owner_name = self.owner.and_then(|owner| nation_names(header).remove(&owner));
+    }
+}
+
+fn bytes_of(layer: Layer, tile: usize) -> Range<usize> {
+    tile * layer.tile_bytes()..(tile + 1) * layer.tile_bytes()
+}
+
+fn check_on_map(size: Size, at: Point) -> Result<()> {
+    if size.contains(at) {
+        return Ok(());
+    }
+    let last = Point::new(size.width - 1, size.height - 1);
+    Err(Error::Misuse(format!("expected a tile of the {size} map, from 0,0 to {last}, found {at}")))
+}

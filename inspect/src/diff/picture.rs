@@ -1,0 +1,123 @@
+//! Where two saves differ, in colour on a grey map.
+
+use sov_savefmt::{Grid, Layer, Result, Rgb, Save, Size, parallel};
+
+use super::tiles::{Pair, overlap};
+use super::{Change, Options, SaveDiff};
+use crate::render::key::Entry;
+use crate::render::{Frame, Picture, legend};
+
+/// Water and land, then both again in a cell that holds a change, then what only one map covers.
+const GROUND: [Rgb; 5] = [[22; 3], [70; 3], [72; 3], [120; 3], [200; 3]];
+const LIT: u8 = 2;
+const ONE_SIDED: u8 = 4;
+
+/// A tile that differs in several layers has the colour of the first of them here.
+const LAYERS: [(Layer, Rgb); 8] = [
+    (Layer::Ownership, [236, 72, 214]),
+    (Layer::Elevation, [240, 62, 52]),
+    (Layer::RiverMask, [70, 130, 255]),
+    (Layer::BiomeIds, [250, 226, 60]),
+    (Layer::ResourceType, [60, 200, 90]),
+    (Layer::ResourceDensity, [170, 230, 150]),
+    (Layer::Temperature, [255, 150, 40]),
+    (Layer::Humidity, [70, 220, 230]),
+];
+const POINTS: [(Change, Rgb); 3] = [
+    (Change::Added, [255, 255, 255]),
+    (Change::Removed, [170, 130, 255]),
+    (Change::Changed, [255, 190, 190]),
+];
+
+/// Cells along the map's longer side. Lighting a whole cell lets one changed tile be seen.
+const CELLS: usize = 64;
+
+impl SaveDiff {
+    /// The map at a pixel a tile, with changed tiles in their layer's colour and rings on changed
+    /// points. `saves` and `options` are those that this was made from.
+    pub fn picture(&self, saves: [&Save; 2], options: &Options, legend: bool) -> Result<Picture> {
+        let [before, after] = saves.map(|save| save.layers.size());
+        let size = Size::new(before.width.max(after.width), before.height.max(after.height));
+        let frame = Frame::new(size.bounds(), 1.0)?;
+        let cell = size.width.max(size.height).div_ceil(CELLS);
+
+        let mut codes = Grid::filled(size, ONE_SIDED)?;
+        let strips = codes.tiles_mut().chunks_mut(cell * size.width).enumerate();
+        parallel::for_each(strips, |(strip, codes)| {
+            for (y, row) in (strip * cell..).zip(codes.chunks_mut(size.width)) {
+                self.paint_row(saves, options, y, row);
+            }
+            light_cells(codes, size.width, cell);
+        });
+        let palette = GROUND.into_iter().chain(LAYERS.map(|(_, color)| color)).collect();
+        let mut picture = Picture::indexed(codes, palette);
+
+        for (change, color) in POINTS {
+            let mut pen = picture.pen(color)?;
+            for point in self.points.iter().filter(|it| it.change == change && size.contains(it.at))
+            {
+                pen.ring(frame.centre_of(point.at), 2 + cell as u32 / 5, 1 + cell as u32 / 24);
+            }
+        }
+        if legend {
+            legend::attach(&picture, "changes", &self.key(before != after))
+        } else {
+            Ok(picture)
+        }
+    }
+
+    fn paint_row(&self, saves: [&Save; 2], options: &Options, y: usize, row: &mut [u8]) {
+        let sides = saves.map(|save| &save.layers);
+        let shared = overlap(sides);
+        if y >= shared.height {
+            return;
+        }
+        let tiles = y * shared.width..(y + 1) * shared.width;
+        let sea = saves[1].header.sea_level().unwrap_or_default();
+        let [_, heights] = Pair::new(sides, Layer::Elevation, None).bytes(tiles.clone());
+        for (code, height) in row.iter_mut().zip(heights.as_chunks().0) {
+            *code = u8::from(f64::from(f32::from_le_bytes(*height)) > sea);
+        }
+        for (position, (layer, _)) in LAYERS.into_iter().enumerate().rev() {
+            if !self.layers.iter().any(|it| it.layer == layer && it.area.rows().contains(&y)) {
+                continue;
+            }
+            let (pair, code) =
+                (Pair::new(sides, layer, options.tolerance), GROUND.len() + position);
+            match layer.is_float() {
+                true => mark(row, pair.float_changes(tiles.clone()), code as u8),
+                false => mark(row, pair.byte_changes(tiles.clone()).map(u32::from), code as u8),
+            }
+        }
+    }
+
+    fn key(&self, sizes_differ: bool) -> Vec<Entry> {
+        let layers = LAYERS.into_iter().filter_map(|(layer, color)| {
+            let change = self.layers.iter().find(|change| change.layer == layer)?;
+            Some(Entry::swatch(color, layer.key(), change.count.to_string()))
+        });
+        let points = POINTS.into_iter().filter_map(|(change, color)| {
+            let count = self.points.iter().filter(|point| point.change == change).count();
+            (count > 0)
+                .then(|| Entry::swatch(color, &format!("points {change}"), count.to_string()))
+        });
+        let one_sided =
+            Entry::swatch(GROUND[ONE_SIDED as usize], "not on both maps", String::new());
+        layers.chain(points).chain(sizes_differ.then_some(one_sided)).collect()
+    }
+}
+
+fn mark(row: &mut [u8], changes: impl Iterator<Item = u32>, code: u8) {
+    row.iter_mut().zip(changes).for_each(|(it, change)| *it = if change > 0 { code } else { *it });
+}
+
+/// Lightens the ground in each cell of a strip of rows that holds a changed tile.
+fn light_cells(strip: &mut [u8], width: usize, cell: usize) {
+    for columns in (0..width).step_by(cell).map(|left| left..width.min(left + cell)) {
+        let is_changed = |row: &[u8]| row[columns.clone()].iter().any(|&code| code > ONE_SIDED);
+        if strip.chunks(width).any(is_changed) {
+            let codes = strip.chunks_mut(width).flat_map(|row| &mut row[columns.clone()]);
+            codes.filter(|code| **code < LIT).for_each(|code| *code += LIT);
+        }
+    }
+}
