@@ -1,6 +1,9 @@
 //! End-to-end tests. Each runs the built `sov` in a scratch folder.
 
+mod diff;
+mod edits;
 mod export;
+mod inspect;
 mod list;
 mod migrate;
 #[path = "../savefmt/tests/saves/odd_saves.rs"]
@@ -8,3 +11,4 @@ mod odd_saves;
 mod render;
 mod support;
 mod unpacked;
+mod validate;

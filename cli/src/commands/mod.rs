@@ -1,8 +1,10 @@
 //! One module a subcommand, each with its `Args` and its `run`.
 
 mod completions;
+mod diff;
 mod export;
 mod generate;
+mod inspect;
 mod items;
 mod list;
 mod migrate;
@@ -11,6 +13,7 @@ mod recipe;
 mod render;
 mod state;
 mod unpack;
+mod validate;
 
 pub use state::describe as describe_state_change;
 
@@ -55,6 +58,9 @@ commands! {
     Pack => pack,
     Migrate => migrate,
     List => list,
+    Validate => validate,
+    Inspect => inspect,
+    Diff => diff,
     Items => items,
     State => state,
     Completions => completions,

@@ -1,0 +1,147 @@
+//! `sov diff`.
+
+mod saves;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use serde::Serialize;
+use sov_inspect::diff::{Options, SaveDiff};
+use sov_savefmt::files::is_save_name;
+use sov_savefmt::items::Lands;
+use sov_savefmt::{TextKind, keys, parallel};
+
+use super::Answer;
+use crate::console::Console;
+use crate::input::Input;
+use crate::lands::{self, Source};
+use crate::list_diff::{self, Embedded};
+use crate::output::{Force, Output};
+use crate::{picture, warnings};
+
+/// Compare two saves, item lists or states by what they hold
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sov diff monday.sov tuesday.sov --ignore id,createdAt
+  sov diff before.sov after.sov --tolerance 1e-4 --png changes.png --legend
+  sov diff old-moved.txt new-moved.txt --lands lands/
+
+Exit codes: 0 equal; 1 different; 2 they could not be compared.")]
+pub struct Args {
+    /// The earlier file
+    a: PathBuf,
+
+    /// The later file
+    b: PathBuf,
+
+    /// Lay each side's moved items over these lands before comparing them
+    #[arg(long, value_name = "DIR")]
+    lands: Option<PathBuf>,
+
+    /// Take elevation, temperature and humidity as equal within this [default: bit for bit]
+    #[arg(long, value_name = "T", value_parser = tolerance, allow_negative_numbers = true)]
+    tolerance: Option<f64>,
+
+    /// Pass over these header keys or layers. `id,createdAt` differ between any two saves
+    #[arg(long, value_name = "KEY", value_delimiter = ',')]
+    ignore: Vec<String>,
+
+    /// List every difference, not only the first of each kind
+    #[arg(long)]
+    all: bool,
+
+    /// Draw where they differ
+    #[arg(long, value_name = "PNG")]
+    png: Option<PathBuf>,
+
+    /// Add a legend to the picture of two saves
+    #[arg(long, requires = "png")]
+    legend: bool,
+
+    #[command(flatten)]
+    force: Force,
+}
+
+#[derive(Serialize)]
+struct Verdict<'v> {
+    equal: bool,
+    #[serde(flatten)]
+    saves: &'v SaveDiff,
+    #[serde(flatten)]
+    embedded: &'v Embedded,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Answer> {
+    let png = args.png.as_deref().map(|path| picture::output(path, args.force)).transpose()?;
+    let lands = lands::load_optional(args.lands.as_deref(), console)?;
+    let sides = Source::open_pair(&args.a, &args.b, console)?;
+    if let [Some(a), Some(b)] = sides.each_ref().map(as_save) {
+        return of_saves([a, b], &args, lands.as_ref(), png.as_ref(), console);
+    }
+    if args.tolerance.is_some() || !args.ignore.is_empty() {
+        bail!("--tolerance and --ignore apply only where both files are saves");
+    }
+    list_diff::run(&sides, lands.as_ref(), png.as_ref(), console)
+}
+
+/// A file that is named as a save but holds nothing else that we know is a damaged save.
+fn as_save(source: &Source) -> Option<&Input> {
+    match source {
+        Source::File(input) if is_save_name(&input.path) => {
+            TextKind::of(&input.contents).is_none().then_some(input)
+        }
+        _ => source.save(),
+    }
+}
+
+fn of_saves(
+    [a, b]: [&Input; 2],
+    args: &Args,
+    lands: Option<&Lands>,
+    png: Option<&Output>,
+    console: &Console,
+) -> Result<Answer> {
+    let (before, after) = parallel::join(|| a.load(), || b.load());
+    let (mut before, mut after) = (before?, after?);
+    warnings::about_values(console, a, &before);
+    warnings::about_values(console, b, &after);
+    let sizes = [&before, &after].map(|save| save.header.size());
+    if sizes[0] != sizes[1] {
+        let [a, b] = sizes;
+        console.note(format_args!(
+            "the maps are {a} and {b}; tiles are compared where both have them"
+        ));
+    }
+
+    let mut ignore: Vec<String> = args.ignore.iter().map(|key| key.trim().to_owned()).collect();
+    let carried = [keys::ITEMS, keys::STATE];
+    for key in carried.into_iter().filter(|key| ignore.iter().any(|it| it == key)) {
+        before.header.remove(key)?;
+        after.header.remove(key)?;
+    }
+    let embedded = Embedded::between([(a, &before.header), (b, &after.header)], lands, console);
+    ignore.extend(carried.into_iter().filter(|key| embedded.covers(key)).map(String::from));
+    let options = Options { tolerance: args.tolerance, ignore };
+    let diff = SaveDiff::between(&before, &after, &options);
+    if let Some(png) = png {
+        picture::write(console, png, &diff.picture([&before, &after], &options, args.legend)?)?;
+    }
+
+    let equal = diff.is_empty() && embedded.is_empty();
+    if console.json {
+        console.json(&Verdict { equal, saves: &diff, embedded: &embedded })?;
+    } else if equal {
+        console.note("no differences");
+    } else {
+        saves::print(console, &diff, args.all);
+        embedded.print(console);
+    }
+    Ok(equal.into())
+}
+
+fn tolerance(text: &str) -> Result<f64, &'static str> {
+    let number =
+        text.trim().parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
+    number.ok_or("expected a number that is not negative, such as 0.001")
+}

@@ -1,0 +1,89 @@
+//! A file's header, byte map and findings as text.
+//!
+//! Git shows this as the file, so it never has the path, and its columns have fixed widths: a line
+//! changes only when what it says does.
+
+use serde_json::Value;
+use sov_inspect::describe::{Description, Excerpt, Stretch};
+use sov_savefmt::{RegionState, json, keys};
+
+use super::heading;
+use crate::console::{BAD, Console, GOOD, count, file_size, styled};
+use crate::escape::plain;
+use crate::warnings::finding_line;
+
+/// A longer value is summed up.
+const LONGEST_VALUE: usize = 240;
+const HEX_A_LINE: usize = 16;
+
+pub fn print(console: &Console, description: &Description) {
+    let (bytes, gzip) =
+        (description.bytes, if description.gzipped { ", out of a gzip" } else { "" });
+    console.line(format_args!("{} ({}){gzip}", count(bytes, "byte"), file_size(bytes as u64)));
+
+    if !description.header.is_empty() {
+        heading(console, "Header");
+    }
+    for (key, value) in &description.header {
+        console.line(plain(format_args!("  {:<16} {}", json::excerpt(key), shown(key, value))));
+    }
+    byte_map(console, "Byte map", &description.regions);
+    byte_map(console, "Byte map, restored", &description.restored_regions);
+
+    heading(console, "Findings");
+    if description.findings.is_empty() {
+        console.line(format_args!("  {}", styled(GOOD, "none")));
+    }
+    for exhibit in &description.findings {
+        console.line(format_args!("  {}", finding_line(&exhibit.finding)));
+        exhibit.around.iter().for_each(|excerpt| hex(console, excerpt));
+    }
+}
+
+fn shown(key: &str, value: &Value) -> String {
+    let text = json::stringify(value).unwrap_or_default();
+    if let Some(date) =
+        value.as_u64().filter(|_| key == keys::CREATED_AT).and_then(crate::clock::date)
+    {
+        return format!("{text} ({date} UTC)");
+    }
+    let what = match value {
+        _ if text.len() <= LONGEST_VALUE => return text,
+        Value::Array(entries) => format!("a list of {}", entries.len()),
+        _ => json::excerpt(&text),
+    };
+    format!(
+        "{what}, {}, CRC {:08x}",
+        file_size(text.len() as u64),
+        crc32fast::hash(text.as_bytes())
+    )
+}
+
+fn byte_map(console: &Console, title: &str, stretches: &[Stretch]) {
+    if stretches.is_empty() {
+        return;
+    }
+    heading(console, title);
+    console.line(format_args!("  {:>10}  {:>10}  {:<8}  content", "offset", "length", "state"));
+    for Stretch { offset, length, content, rows, state } in stretches {
+        let padded = format!("{state:<8}");
+        let state = match state {
+            RegionState::Present => padded,
+            RegionState::Verified => styled(GOOD, padded),
+            RegionState::Damaged | RegionState::Missing => styled(BAD, padded),
+        };
+        let rows = rows.as_ref().map(|rows| format!(", rows {rows:?}")).unwrap_or_default();
+        console.line(format_args!("  {offset:>10}  {length:>10}  {state}  {content}{rows}"));
+    }
+}
+
+/// Offsets are decimal, as those of findings and of the byte map are.
+fn hex(console: &Console, excerpt: &Excerpt) {
+    let offsets = (excerpt.offset..).step_by(HEX_A_LINE);
+    for (offset, bytes) in offsets.zip(excerpt.bytes.chunks(HEX_A_LINE)) {
+        let digits: String = bytes.iter().map(|byte| format!("{byte:02x} ")).collect();
+        let letter = |&byte: &u8| if matches!(byte, b' '..=b'~') { char::from(byte) } else { '.' };
+        let (letters, width) = (bytes.iter().map(letter).collect::<String>(), 3 * HEX_A_LINE);
+        console.line(plain(format_args!("  {offset:>10}  {digits:<width$} |{letters}|")));
+    }
+}

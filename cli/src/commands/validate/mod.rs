@@ -1,0 +1,105 @@
+//! `sov validate`.
+
+mod check;
+mod github;
+mod junit;
+mod report;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use sov_inspect::validate::Options;
+use sov_worldgen::Recipe;
+
+use self::report::Report;
+use super::Answer;
+use crate::console::{Console, count};
+use crate::input::{self, Input};
+use crate::lands;
+
+/// Check saves, item lists, lands, states and rules, and report all that is wrong
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sov validate world.sov
+  sov validate --strict --format github content/
+  sov validate --deep --recipe isles.toml isles.sov
+
+Exit codes: 0 every file is valid; 1 some file is not; 2 a file could not be opened, or none was found.")]
+pub struct Args {
+    /// Files, and folders to search
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Generate each world again, and warn of terrain that is not its seed's
+    #[arg(long)]
+    deep: bool,
+
+    /// The recipe for --deep, in place of the one that a save records or implies
+    #[arg(long, value_name = "FILE", requires = "deep")]
+    recipe: Option<PathBuf>,
+
+    /// The lands that moved items belong to [default: those among the files]
+    #[arg(long, value_name = "DIR")]
+    lands: Option<PathBuf>,
+
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+
+    /// How to print the report [default: text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy)]
+enum Format {
+    /// A line for each finding
+    Text,
+    /// One JSON value, as with --json
+    Json,
+    /// JUnit XML, with a test case for each file
+    Junit,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Answer> {
+    let format = match (args.format, console.json) {
+        (None | Some(Format::Json), true) => Format::Json,
+        (Some(_), true) => bail!("--json and --format ask for two formats; give one of them"),
+        (format, false) => format.unwrap_or(Format::Text),
+    };
+    let recipe = args.recipe.as_deref().map(read_recipe).transpose()?;
+    let lands = lands::load_optional(args.lands.as_deref(), console)?;
+    let options = Options { deep: args.deep, recipe: recipe.as_ref(), lands: lands.as_ref() };
+
+    let files = check::all(&args.paths, &options, console)?;
+    if files.is_empty() {
+        let paths: Vec<String> = args.paths.iter().map(|path| input::name(path)).collect();
+        bail!("{}: found no saves (.sov), item lists, lands, states or rules", paths.join(", "));
+    }
+    let report = Report { files, strict: args.strict };
+    match format {
+        Format::Text => report.print_text(console),
+        Format::Json => report.print_json(console)?,
+        Format::Junit => console.line(junit::document(&report)?),
+        Format::Github => github::print(&report, console),
+    }
+
+    let failures: Vec<String> =
+        report.files.iter().filter_map(|file| file.failure_line()).collect();
+    match &failures[..] {
+        [] => Ok(report.files.iter().all(|file| report.passes(file)).into()),
+        [only] => bail!("{only}"),
+        _ => {
+            bail!("{} could not be checked\n{}", count(failures.len(), "file"), failures.join("\n"))
+        }
+    }
+}
+
+fn read_recipe(path: &std::path::Path) -> Result<Recipe> {
+    let (input, mut recipe) = (Input::open(path)?, Recipe::default());
+    recipe.merge_text(input.text()?).with_context(|| input.to_string())?;
+    Ok(recipe)
+}

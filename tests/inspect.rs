@@ -1,0 +1,178 @@
+use serde_json::{Value, json};
+use sov_savefmt::FormatVersion::{V1, V2};
+use sov_savefmt::{Biome, Layer, Resource, UNCLAIMED};
+
+use crate::edits::{HOSTILE, assert_inert, hostile, isles, put};
+use crate::support::{Scratch, small_save};
+
+/// The content and state of each region, having checked that they tile the file.
+#[track_caller]
+fn byte_map(report: &Value) -> Vec<String> {
+    let mut end = 0;
+    let describe = |region: &Value| {
+        assert_eq!(region["offset"], end);
+        end += region["length"].as_u64().unwrap();
+        format!("{} {}", region["content"].as_str().unwrap(), region["state"].as_str().unwrap())
+    };
+    let regions = report["regions"].as_array().unwrap().iter().map(describe).collect();
+    assert!(end >= report["bytes"].as_u64().unwrap());
+    regions
+}
+
+#[test]
+fn shows_the_header_and_the_state_of_every_byte() {
+    let scratch = Scratch::new();
+    for (version, state) in [(1, "present"), (2, "verified")] {
+        isles(&scratch, version);
+        let report = scratch.run(0, "inspect world.sov --json").json();
+        assert_eq!(
+            (&report["header"]["seed"], &report["header"]["formatVersion"]),
+            (&json!(8), &json!(version))
+        );
+        assert_eq!(report["findings"], json!([]));
+        let regions = byte_map(&report);
+        assert!(regions.iter().all(|region| region.ends_with(state)));
+        assert_eq!(regions.iter().filter(|region| region.starts_with("humidity")).count(), 1);
+    }
+}
+
+#[test]
+fn a_broken_save_shows_what_is_left_and_the_bytes_at_fault() {
+    let (scratch, mut save) = (Scratch::new(), small_save("Half", 1));
+    put(&mut save, Layer::Elevation, [3, 2], f32::INFINITY);
+    let bytes = save.encode(V1).unwrap();
+    scratch.write("cut.sov", &bytes[..bytes.len() - 84 - 60]);
+
+    let report = scratch.run(0, "inspect cut.sov --stats --json").json();
+    let regions = byte_map(&report);
+    assert_eq!(regions[2..5], ["elevation present", "elevation damaged", "elevation present"]);
+    assert_eq!(
+        regions[10..],
+        ["resourceDensity present", "resourceDensity missing", "ownership missing"]
+    );
+    assert_eq!(report["regions"][11]["rows"], json!({ "start": 2, "end": 7 }));
+    assert_eq!(report["findings"][1]["around"]["hex"].as_str().unwrap()[16..24], *"0000807f");
+    let layers = &report["stats"]["layers"];
+    assert_eq!(
+        [&layers[0]["invalid"], &layers[6]["lost"], &layers[7]["max"]],
+        [&json!(1), &json!(60), &Value::Null]
+    );
+    assert_eq!(report["stats"]["nations"], json!([]));
+
+    let text = scratch.run(0, "inspect cut.sov").stdout;
+    for part in ["\"Half\"", "error: truncated", "00 00 80 7f"] {
+        assert!(text.contains(part), "no {part} in {text}");
+    }
+    let tile = scratch.run(0, "inspect cut.sov --tile 0,6");
+    assert!(tile.stdout.ends_with("owner        lost\n") && tile.stderr.contains("truncated"));
+}
+
+#[test]
+fn no_damage_keeps_it_from_answering() {
+    let (scratch, mut random) = (Scratch::new(), fastrand::Rng::with_seed(9));
+    for round in 0..40 {
+        let mut bytes = small_save("A", 1).encode([V1, V2][round % 2]).unwrap();
+        let at = random.usize(..bytes.len() >> (round % 5));
+        match round % 3 {
+            0 => bytes.truncate(at),
+            1 => bytes[at] ^= 1 << random.u8(..8),
+            _ => bytes[at..].iter_mut().take(300).for_each(|byte| *byte = 0),
+        }
+        scratch.write("x.sov", bytes);
+        assert!(scratch.run(0, "inspect x.sov --stats").stdout.contains("Findings"));
+        let tile = scratch.command("inspect x.sov --tile 11,6").output().unwrap();
+        assert!(matches!(tile.status.code(), Some(0 | 2)), "round {round}: {tile:?}");
+    }
+    let header = r#"{"name":"Later","formatVersion":9}"#;
+    scratch.write("new.sov", [&(header.len() as u32).to_le_bytes(), header.as_bytes()].concat());
+    assert_eq!(scratch.run(0, "inspect new.sov --json").json()["header"]["name"], "Later");
+    scratch.refuses("inspect nowhere.sov", &["nowhere.sov"]);
+}
+
+#[test]
+fn statistics_agree_with_the_tiles() {
+    let scratch = Scratch::new();
+    let save = isles(&scratch, 2);
+    let stats = &scratch.run(0, "inspect world.sov --stats --json").json()["stats"];
+    let holding = |layer, id| save.layers.bytes(layer).iter().filter(|&&it| it == id).count();
+    let heights = save.layers.floats(Layer::Elevation).iter().map(|it| f32::from_le_bytes(*it));
+    let sea = save.header.sea_level().unwrap();
+
+    assert_eq!(
+        stats["ground"][0]["tiles"],
+        heights.clone().filter(|&it| f64::from(it) > sea).count()
+    );
+    assert_eq!(stats["layers"][0]["max"].as_f64().unwrap() as f32, heights.fold(0.0, f32::max));
+    for biome in stats["biomes"].as_array().unwrap() {
+        let id = Biome::from_key(biome["key"].as_str().unwrap()).unwrap() as u8;
+        assert_eq!(biome["share"], holding(Layer::BiomeIds, id) as f64 / (160.0 * 120.0));
+    }
+    assert_eq!(stats["resources"][0]["tiles"], holding(Layer::ResourceType, 0));
+    assert_eq!(stats["nations"][1]["tiles"], holding(Layer::Ownership, 1));
+    assert_eq!(stats["nations"][1]["name"], save.header.nations().unwrap().unwrap()[1].name);
+}
+
+#[test]
+fn statistics_change_only_in_the_lines_that_an_edit_touches() {
+    let scratch = Scratch::new();
+    let mut save = isles(&scratch, 1);
+    let before = scratch.run(0, "inspect world.sov --stats").stdout;
+    assert_eq!(
+        scratch.pipe(0, "inspect - --stats --threads 1", &scratch.read("world.sov")).stdout,
+        before
+    );
+
+    save.layers.bytes_mut(Layer::Humidity).unwrap()[4000] ^= 1;
+    scratch.write("edited.sov", save.encode(V1).unwrap());
+    let after = scratch.run(0, "inspect edited.sov --stats").stdout;
+    let changed: Vec<_> = before.lines().zip(after.lines()).filter(|(a, b)| a != b).collect();
+    assert!(matches!(changed[..], [(line, _)] if line.contains("humidity")), "{changed:?}");
+}
+
+#[test]
+fn a_tile_is_told_as_the_tooltip_tells_it_from_any_kind_of_file() {
+    let scratch = Scratch::new();
+    let mut save = isles(&scratch, 2);
+    for tile in 0..25 {
+        put(&mut save, Layer::Elevation, [tile % 5, tile / 5], 0.75);
+    }
+    put(&mut save, Layer::Elevation, [2, 3], 0.0);
+    let (chaparral, gold) = (Biome::Chaparral as u8, Resource::Gold as u8);
+    let values = [0.75, 0.25, 0.5, chaparral.into(), 1.0, gold.into(), 77.0, 1.0];
+    Layer::ALL
+        .into_iter()
+        .zip(values)
+        .for_each(|(layer, value)| put(&mut save, layer, [2, 2], value));
+    put(&mut save, Layer::Ownership, [1, 2], UNCLAIMED.into());
+    scratch.write("v1.sov", save.encode(V1).unwrap());
+    scratch.write("v2.sov", save.encode(V2).unwrap());
+    scratch.run(0, "migrate v1.sov --to 2 --base seed -o delta.sov");
+
+    let expected = format!(
+        "tile         2,2\nbiome        chaparral (scrubland)\nelevation    0.75\ntemperature  0.25\n\
+         humidity     0.5\nriver        yes\nwater        no\nnear shore   yes\n\
+         resource     gold, density 77\nowner        nation 1 ({})\n",
+        save.header.nations().unwrap().unwrap()[1].name
+    );
+    for file in ["v1.sov", "v2.sov", "delta.sov"] {
+        assert_eq!(scratch.run(0, &format!("inspect {file} --tile 2,2")).stdout, expected);
+    }
+    let tile = |at| scratch.run(0, &format!("inspect v2.sov --json --tile {at}")).json();
+    assert_eq!((&tile("1,2")["nearShore"], &tile("1,2")["owner"]), (&json!(false), &Value::Null));
+    assert_eq!((&tile("2,3")["water"], &tile("0,0")["water"]), (&json!(true), &json!(false)));
+    assert_eq!(tile("159,119")["lost"], json!([]));
+    scratch.refuses("inspect v1.sov --tile 160,0", &["160x120", "159,119"]);
+}
+
+#[test]
+fn names_stay_text() {
+    let scratch = Scratch::new();
+    scratch.write("hostile.sov", hostile(&scratch).encode(V1).unwrap());
+    for flags in ["--stats", "--stats --json", "--tile 0,0", "--tile 0,0 --json"] {
+        let run = scratch.run(0, &format!("inspect hostile.sov {flags}"));
+        assert!(run.stdout.contains("::error::"), "{flags}");
+        assert_inert(&run.stdout);
+        assert_inert(&run.stderr);
+    }
+    assert_eq!(scratch.run(0, "inspect hostile.sov --json").json()["header"]["name"], HOSTILE);
+}
