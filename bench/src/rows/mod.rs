@@ -19,8 +19,10 @@ macro_rules! areas {
     };
 }
 
+mod check;
 mod generate;
 
 areas! {
     generate,
+    check,
 }
