@@ -18,6 +18,7 @@ mod origin;
 mod progress;
 pub mod recipe;
 mod rounding;
+pub mod search;
 mod seed_delta;
 pub mod simplex;
 mod stages;

@@ -7,6 +7,7 @@ pub const INPUTS: &[Input] = &[];
 const USUAL: &str = "sov generate --seed 42 -o out.sov";
 const LITTLE_LAND: &str = "sov generate --seed 7 -o out.sov";
 const MUCH_LAND: &str = "sov generate --seed 'Île 龍 🐉' -o out.sov";
+const SEARCH: &str = "sov search --seeds 0..2000 --where land>=0.8";
 const LARGE: &str = "sov generate --seed 42 --size 6325x6325 -o out.sov";
 
 pub fn rows() -> Vec<Row> {
@@ -22,6 +23,7 @@ pub fn rows() -> Vec<Row> {
             QUICK * 1.25,
             QUICK / 2.0,
         ),
+        row("search, 2000 seeds", time(SEARCH), NOISE, NOISE / 5.0),
     ];
     rows.extend(tenfold(
         ["generate, 10× the tiles", "generate, 10× the tiles, memory"],

@@ -11,6 +11,7 @@ mod migrate;
 mod pack;
 mod recipe;
 mod render;
+mod search;
 mod state;
 mod unpack;
 mod validate;
@@ -52,6 +53,7 @@ macro_rules! commands {
 commands! {
     Generate => generate,
     Recipe => recipe,
+    Search => search,
     Render => render,
     Export => export,
     Unpack => unpack,

@@ -4,19 +4,25 @@ use sov_savefmt::{Grid, Result, parallel};
 
 use super::inland::Inland;
 use crate::job::{Job, bands};
-use crate::recipe::{Humidity, Temperature};
+use crate::mask::Mask;
+use crate::recipe::{Humidity, Rivers, Temperature};
 use crate::rounding::unit;
 use crate::simplex::{Fractal, RowBuffer};
+use crate::stages::{Terrain, moisten};
 
 /// What the climate is made from.
-pub(super) struct Climate<'a> {
-    pub(super) job: &'a Job<'a>,
-    pub(super) elevation: &'a Grid<f32>,
-    pub(super) inland: Inland,
+pub(crate) struct Climate<'a> {
+    job: &'a Job<'a>,
+    elevation: &'a Grid<f32>,
+    inland: Inland,
 }
 
-impl Climate<'_> {
-    pub(super) fn temperature(&self) -> Result<Grid<f32>> {
+impl<'a> Climate<'a> {
+    pub(crate) fn new(job: &'a Job, terrain: &Terrain<'a>) -> Result<Self> {
+        Ok(Self { job, elevation: terrain.elevation, inland: Inland::of(job, terrain)? })
+    }
+
+    pub(crate) fn temperature(&self) -> Result<Grid<f32>> {
         let settings = &self.job.recipe.temperature;
         let Temperature { latitude_strength, elevation_cooling, .. } = *settings;
         let continental = settings.continental_strength.max(0.0);
@@ -31,8 +37,14 @@ impl Climate<'_> {
         })
     }
 
-    /// Humidity before rivers add to it.
-    pub(super) fn humidity(&self) -> Result<Grid<f32>> {
+    pub(crate) fn into_humidity(self, rivers: &Mask) -> Result<Grid<f32>> {
+        let Rivers { humidity_boost, humidity_radius, .. } = self.job.recipe.rivers;
+        let mut humidity = self.humidity_without_rivers()?;
+        moisten(self.job, &mut humidity, rivers, humidity_boost, humidity_radius);
+        Ok(humidity)
+    }
+
+    fn humidity_without_rivers(&self) -> Result<Grid<f32>> {
         let settings = &self.job.recipe.humidity;
         let Humidity { coastal_influence: coastal, elevation_drying, .. } = *settings;
         self.layer(&self.job.noise("humidity", settings.noise()), move |_| {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sov_savefmt::{Grid, Point, Result, Seed, parallel};
+use sov_savefmt::{Grid, Point, Result, Seed, Size, parallel};
 
 use super::pow;
 use crate::Recipe;
@@ -68,13 +68,13 @@ impl<'a> Relief<'a> {
         self.mix_noises(columns.clone(), y, scratch);
         scratch.falloff.resize(columns.len(), 1.0);
         let power = self.job.recipe.elevation.redistribution_power;
-        let Scratch { raw, falloff, .. } = scratch;
+        let (size, Scratch { raw, falloff, .. }) = (self.job.size(), scratch);
         let any_doubt = self.job.vectorized(
             #[inline(always)]
             || {
                 if self.job.recipe.map.island_mode {
                     for (x, falloff) in (columns.start as i32..).zip(falloff.iter_mut()) {
-                        *falloff = self.island_falloff(x.into(), y as f64);
+                        *falloff = island_falloff(size, x.into(), y as f64);
                     }
                 }
                 let mut any_doubt = false;
@@ -110,13 +110,12 @@ impl<'a> Relief<'a> {
             },
         );
     }
+}
 
-    /// 1 at the map's centre, and 0 from the middles of its edges outward.
-    #[inline(always)]
-    pub(crate) fn island_falloff(&self, x: f64, y: f64) -> f64 {
-        let size = self.job.size();
-        let across = x / size.width as f64 * 2.0 - 1.0;
-        let down = y / size.height as f64 * 2.0 - 1.0;
-        unit(1.0 - (across * across + down * down).sqrt())
-    }
+/// 1 at the map's centre, and 0 from the middles of its edges outward.
+#[inline(always)]
+pub(crate) fn island_falloff(size: Size, x: f64, y: f64) -> f64 {
+    let across = x / size.width as f64 * 2.0 - 1.0;
+    let down = y / size.height as f64 * 2.0 - 1.0;
+    unit(1.0 - (across * across + down * down).sqrt())
 }

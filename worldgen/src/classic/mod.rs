@@ -1,10 +1,10 @@
 //! The classic generator: the game's own worlds, bit for bit.
 
-mod climate;
+pub(crate) mod climate;
 pub(crate) mod elevation;
 mod inland;
 mod pow;
-mod rivers;
+pub(crate) mod rivers;
 pub(crate) mod sea_level;
 
 use bytemuck::cast_slice;
@@ -34,13 +34,13 @@ pub(crate) fn generate(job: &Job, progress: Progress, sink: &mut Sink) -> Result
     let elevation = stages.run("elevation", || elevation::elevation(job))?;
     let terrain = stages.run("sea level", || sea_level::flood(job, &elevation))?;
     let rivers = stages.run("rivers", || rivers::rivers(job, &terrain))?;
-    let (points, inland) = stages.run("strategic points", || {
+    let (points, climate) = stages.run("strategic points", || {
         parallel::join(
             || stages::strategic_points(job.recipe, &terrain, &rivers),
-            || inland::Inland::of(job, &terrain),
+            || climate::Climate::new(job, &terrain),
         )
     });
-    let climate = climate::Climate { job, elevation: &elevation, inland: inland? };
+    let climate = climate?;
 
     sink.begin(job.size(), terrain.sea, &points)?;
     let temperature = sink.take_while(&[cast_slice(elevation.tiles())], || {
@@ -48,11 +48,7 @@ pub(crate) fn generate(job: &Job, progress: Progress, sink: &mut Sink) -> Result
     })?;
     let (humidity, river_mask) = sink.take_while(&[cast_slice(temperature.tiles())], || {
         stages.begin("humidity");
-        let (mut humidity, settings) = (climate.humidity()?, &job.recipe.rivers);
-        drop(climate);
-        let (boost, radius) = (settings.humidity_boost, settings.humidity_radius);
-        stages::moisten(job, &mut humidity, &rivers, boost, radius);
-        Ok((humidity, rivers.to_grid()?))
+        Ok((climate.into_humidity(&rivers)?, rivers.to_grid()?))
     })?;
     let weather = Weather { temperature: &temperature, humidity: &humidity };
     let biome_ids = sink.take_while(&[cast_slice(humidity.tiles())], || {

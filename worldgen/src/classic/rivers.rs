@@ -15,7 +15,7 @@ const WARP: Octaves = Octaves::single(0.002);
 /// Over how much of the rise rivers die out above the cutoff.
 const MOUNTAIN_FADE: f64 = 0.15;
 
-pub(super) fn rivers(job: &Job, terrain: &Terrain) -> Result<Mask> {
+pub(crate) fn rivers(job: &Job, terrain: &Terrain) -> Result<Mask> {
     let courses = Courses::new(job, terrain);
     let mut marked = Mask::empty(job.size())?;
     parallel::for_each(marked.bands(), |band| {

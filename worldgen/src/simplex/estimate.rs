@@ -5,7 +5,8 @@
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::{Fractal, GAIN, SKEW, Simplex, UNSKEW};
+use super::fractal::Octave;
+use super::{Fractal, GAIN, MAX_CURVATURE, MAX_SLOPE, SKEW, Simplex, UNSKEW};
 use crate::rounding::low_byte;
 
 impl Fractal {
@@ -14,13 +15,37 @@ impl Fractal {
 
     /// Sets `values` to about [`Self::signed`] at each position. Quickest where neighbours are near.
     pub(crate) fn estimate(&self, xs: &[f32], ys: &[f32], values: &mut [f32]) {
-        debug_assert!(values.len().is_multiple_of(Self::LANES));
         values.fill(0.0);
-        for octave in &self.octaves {
-            let weight = (GAIN * octave.amplitude / self.total_amplitude) as f32;
-            let sweep = Sweep { simplex: &self.simplex, frequency: octave.frequency, weight };
-            dispatch!(self.simd, simd => sweep.add(simd, xs, ys, values));
+        self.octaves.iter().for_each(|octave| self.add_octave(octave, 1.0, xs, ys, values));
+    }
+
+    /// Adds about `weight` times [`Self::signed`] to `sums`, at the corners of squares of side
+    /// `step`. Returns the most that the true value in a square can lie outside its corners' range.
+    pub(crate) fn add_sketch(
+        &self,
+        weight: f64,
+        step: f64,
+        [xs, ys]: [&[f32]; 2],
+        sums: &mut [f32],
+    ) -> f64 {
+        // How far an octave can stray from a bilinear patch. Past 1, leaving it out is better.
+        let bulge = |frequency: f64| MAX_CURVATURE * (frequency * step).powi(2) / 4.0;
+        for octave in self.octaves.iter().filter(|octave| bulge(octave.frequency) < 1.0) {
+            self.add_octave(octave, weight, xs, ys, sums);
         }
+        self.weighted(|frequency| bulge(frequency).min(1.0)) * weight.abs()
+    }
+
+    fn add_octave(&self, octave: &Octave, weight: f64, xs: &[f32], ys: &[f32], sums: &mut [f32]) {
+        debug_assert!(sums.len().is_multiple_of(Self::LANES));
+        let weight = (GAIN * weight * octave.amplitude / self.total_amplitude) as f32;
+        let sweep = Sweep { simplex: &self.simplex, frequency: octave.frequency, weight };
+        dispatch!(self.simd, simd => sweep.add(simd, xs, ys, sums));
+    }
+
+    fn weighted(&self, of_frequency: impl Fn(f64) -> f64) -> f64 {
+        let each = self.octaves.iter().map(|it| it.amplitude * of_frequency(it.frequency.abs()));
+        each.sum::<f64>() / self.total_amplitude
     }
 
     /// The most that an estimate is off, where no coordinate is larger than `reach` and each is
@@ -28,7 +53,8 @@ impl Fractal {
     pub(crate) fn estimate_error(&self, reach: f64, drift: f64) -> f64 {
         // Skewing rounds five times, at up to 1.74 times the reach.
         let rounding = 5.0 * reach * f64::from(f32::EPSILON);
-        self.max_slope() * (rounding + drift) * std::f64::consts::SQRT_2 + 2e-5
+        let slope = self.weighted(|frequency| MAX_SLOPE * frequency);
+        slope * (rounding + drift) * std::f64::consts::SQRT_2 + 2e-5
     }
 }
 

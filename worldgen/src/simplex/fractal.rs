@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::Level;
 use sov_savefmt::Seed;
 
-use super::{MAX_CURVATURE, MAX_SLOPE, RowBuffer, Simplex};
+use super::{RowBuffer, Simplex};
 
 /// The frequencies and amplitudes of a [`Fractal`].
 #[derive(Clone, Copy, Debug)]
@@ -91,20 +91,5 @@ impl Fractal {
         // Dividing in the caller's loop hides the divider's latency.
         let total = self.total_amplitude;
         self.row_sums(columns, y, buffer).iter().map(move |sum| sum / total)
-    }
-
-    /// The most that [`Self::signed`] changes over one tile's distance.
-    pub(crate) fn max_slope(&self) -> f64 {
-        self.weighted(|frequency| MAX_SLOPE * frequency.abs())
-    }
-
-    /// How far [`Self::signed`] can stray from a bilinear patch between samples `step` apart.
-    pub(crate) fn max_bulge(&self, step: f64) -> f64 {
-        self.weighted(|frequency| (MAX_CURVATURE * (frequency * step).powi(2) / 4.0).min(2.0))
-    }
-
-    fn weighted(&self, of_frequency: impl Fn(f64) -> f64) -> f64 {
-        let each = self.octaves.iter().map(|it| it.amplitude * of_frequency(it.frequency));
-        each.sum::<f64>() / self.total_amplitude
     }
 }

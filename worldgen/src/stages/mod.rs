@@ -7,7 +7,7 @@ mod river_humidity;
 mod strategic;
 mod terrain;
 
-pub(crate) use biomes::{Weather, biomes};
+pub(crate) use biomes::{BiomeTable, Weather, biomes};
 pub(crate) use nations::settle;
 pub(crate) use resources::resources;
 pub(crate) use river_humidity::moisten;

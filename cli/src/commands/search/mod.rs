@@ -1,0 +1,185 @@
+//! `sov search`: the seeds whose worlds pass some tests.
+
+mod sheet;
+
+use std::ops::{ControlFlow, Range};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::Result;
+use indicatif::ProgressBar;
+use serde_json::{Map, Value};
+use sov_savefmt::text::js_number;
+use sov_worldgen::search::{Event, Hit, Miss, SEED_LIMIT, Search, Test};
+
+use super::Answer;
+use crate::console::{Console, count};
+use crate::output::Force;
+use crate::recipe_flags::RecipeFlags;
+use crate::signals;
+use sheet::Sheet;
+
+/// Find the seeds whose worlds pass some tests
+#[derive(clap::Args)]
+#[command(after_help = "\
+Measures:
+  land, largestLandmass, biome.<key>   shares of the map, from 0 to 1
+  resource.<key>                       tiles
+  points.<type>, continents, nations   counts; a continent covers 1% of the map or more
+  maxElevation, seaLevel               from 0 to 1
+
+Examples:
+  sov search --seeds 0..10000 --where 'land>=0.8'
+  sov search --seeds 0..500 --where 'continents>=3' --where 'resource.iron>0' --limit 1
+  sov search --seeds 0..24 --preset island --sheet islands.png
+
+Exits with 1 if no seed passes.")]
+pub struct Args {
+    /// The seeds to try, from A up to but not including B
+    #[arg(long, value_name = "A..B", value_parser = seeds)]
+    seeds: Range<u64>,
+
+    /// A test that must hold, such as 'land>=0.8'; may be repeated
+    #[arg(long = "where", short = 'w', value_name = "MEASURE>=N")]
+    tests: Vec<Test>,
+
+    /// Stop after this many hits
+    #[arg(long, short = 'n', value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    limit: Option<u64>,
+
+    /// Draw the hits as labelled thumbnails
+    #[arg(long, value_name = "PNG")]
+    sheet: Option<PathBuf>,
+
+    #[command(flatten)]
+    force: Force,
+
+    #[command(flatten)]
+    recipe: RecipeFlags,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Answer> {
+    let (recipe, seeds) = (args.recipe.resolve()?, args.seeds.clone());
+    let search = Search::new(&recipe, &args.tests)?;
+    let mut sheet =
+        args.sheet.as_ref().map(|path| Sheet::new(console, path, args.force)).transpose()?;
+    let counters = "{human_pos}/{human_len} seeds, {per_sec:0}, {eta} left{msg}";
+    let bar = console.progress(seeds.end - seeds.start, counters);
+    let next_seed = watch_for_interrupt(&seeds, &bar);
+
+    let mut hits = 0;
+    let misses = search.run(seeds.clone(), &mut |event| {
+        // Held while a hit is printed, so that resuming neither repeats nor skips it.
+        let mut next_seed = next_seed.lock().unwrap_or_else(PoisonError::into_inner);
+        let hit = match event {
+            Event::Hit(hit) => hit,
+            Event::Reached(seed) => {
+                *next_seed = seed;
+                bar.set_position(seed - seeds.start);
+                return ControlFlow::Continue(());
+            }
+        };
+        let is_read = bar.suspend(|| print_hit(console, &args.tests, &hit));
+        (hits, *next_seed) = (hits + 1, hit.seed + 1);
+        bar.set_message(format!(", {}", count(hits, "hit")));
+        if let Some(sheet) = &mut sheet {
+            sheet.add(hit.seed, shown_values(&args.tests, &hit));
+        }
+        let wanted = is_read && args.limit != Some(hits as u64);
+        if wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    bar.finish_and_clear();
+
+    let reached = *next_seed.lock().unwrap_or_else(PoisonError::into_inner);
+    if console.flush() {
+        let tried = count((reached - seeds.start) as usize, "seed");
+        console.note(format_args!(
+            "{} in {tried}{}",
+            count(hits, "hit"),
+            resume(reached, seeds.end)
+        ));
+    }
+    misses.iter().for_each(|miss| console.note(describe(miss)));
+    sheet.map(|sheet| sheet.write(console, &recipe)).transpose()?;
+    Ok((hits > 0).into())
+}
+
+/// Returns the first seed that is not yet settled, for the search to keep up to date.
+fn watch_for_interrupt(seeds: &Range<u64>, bar: &ProgressBar) -> Arc<Mutex<u64>> {
+    let next_seed = Arc::new(Mutex::new(seeds.start));
+    let (shared, bar, end) = (Arc::clone(&next_seed), bar.clone(), seeds.end);
+    signals::on_interrupt(move || {
+        // A reader that has stopped reading can keep the lock held for ever.
+        let waits = std::iter::repeat_n(std::time::Duration::from_millis(10), 50);
+        let locked = waits.into_iter().find_map(|wait| {
+            shared.try_lock().ok().or_else(|| {
+                std::thread::sleep(wait);
+                None
+            })
+        });
+        if let Some(next_seed) = locked {
+            bar.finish_and_clear();
+            Console::new(false, false).note(format_args!("interrupted{}", resume(*next_seed, end)));
+            // No hit may be printed between these words and the exit.
+            std::mem::forget(next_seed);
+        }
+    });
+    next_seed
+}
+
+fn resume(next_seed: u64, end: u64) -> String {
+    if next_seed < end {
+        format!("; resume with --seeds {next_seed}..{end}")
+    } else {
+        String::new()
+    }
+}
+
+/// Returns whether anybody is still reading.
+fn print_hit(console: &Console, tests: &[Test], hit: &Hit) -> bool {
+    if console.json {
+        let values =
+            tests.iter().zip(&hit.values).map(|(test, &it)| (test.measure.to_string(), it.into()));
+        let line: Map<String, Value> =
+            [("seed".into(), hit.seed.into())].into_iter().chain(values).collect();
+        console.json(&line).expect("numbers are JSON");
+    } else {
+        console.line([vec![hit.seed.to_string()], shown_values(tests, hit)].concat().join("\t"));
+    }
+    console.flush()
+}
+
+/// `land=0.8132`, once for each measure.
+fn shown_values(tests: &[Test], hit: &Hit) -> Vec<String> {
+    let mut shown = Vec::new();
+    for (index, (test, &value)) in tests.iter().zip(&hit.values).enumerate() {
+        if tests[..index].iter().all(|earlier| earlier.measure != test.measure) {
+            shown.push(format!("{}={}", test.measure, rounded(test, value)));
+        }
+    }
+    shown
+}
+
+/// To four places, or in full where those would seem to change the test's outcome.
+fn rounded(test: &Test, value: f64) -> String {
+    let short = (value * 1e4).round() / 1e4;
+    js_number(if test.holds(short) == test.holds(value) { short } else { value })
+}
+
+fn describe(&Miss { test, seed, value }: &Miss) -> String {
+    let found = format!("seed {seed} has {}={}", test.measure, rounded(&test, value));
+    match test.holds(value) {
+        true => format!("{test} turned no seed away: {found}"),
+        false => format!("nearest miss for {test}: {found}"),
+    }
+}
+
+fn seeds(text: &str) -> Result<Range<u64>, String> {
+    let number = |text: &str| text.trim().parse::<u64>().ok();
+    let ends = text.split_once("..").and_then(|(start, end)| number(start).zip(number(end)));
+    match ends.ok_or("expected two whole numbers as A..B, such as 0..1000")? {
+        (start, end) if end <= start => Err(format!("B is left out, so it must be above {start}")),
+        (_, end) if end > SEED_LIMIT => Err(format!("B must be at most {SEED_LIMIT}")),
+        (start, end) => Ok(start..end),
+    }
+}
