@@ -4,11 +4,13 @@ mod diff;
 mod edits;
 mod export;
 mod inspect;
+mod generate;
 mod list;
 mod migrate;
 #[path = "../savefmt/tests/saves/odd_saves.rs"]
 mod odd_saves;
 mod render;
+mod search;
 mod support;
 mod unpacked;
 mod validate;
