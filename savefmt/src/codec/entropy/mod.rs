@@ -4,6 +4,7 @@
 //! decoder can work out from earlier tiles. A number travels as a token and some plain bits.
 
 mod bits;
+mod codes;
 mod decoder;
 mod distribution;
 mod encoder;

@@ -23,7 +23,7 @@ type Weights = [f64; TAPS.len()];
 
 pub(super) fn predictors(width: usize, tiles: &[Tile]) -> Predictors {
     Predictors(std::array::from_fn(|row| {
-        let samples = samples(width, tiles, row);
+        let samples = dispatch!(Level::new(), _ => samples(width, tiles, row));
         if samples.is_empty() {
             return Predictor::default();
         }
@@ -32,6 +32,7 @@ pub(super) fn predictors(width: usize, tiles: &[Tile]) -> Predictors {
 }
 
 /// Evenly scattered tiles from the rows that use the predictor of `row`, flat ones aside.
+#[inline(always)]
 fn samples(width: usize, tiles: &[Tile], row: usize) -> Vec<Sample> {
     let uses_it = |y: &usize| (y % STRIP_ROWS).min(EDGE_ROWS) == row;
     let rows: Vec<usize> = (0..tiles.len() / width).filter(uses_it).collect();
@@ -50,23 +51,34 @@ fn samples(width: usize, tiles: &[Tile], row: usize) -> Vec<Sample> {
 }
 
 /// The sample in row `y` whose leftmost column is the first of `tiles`.
+#[inline(always)]
 fn sample_at(tiles: &[Tile], width: usize, y: usize) -> Sample {
-    let mut levels = [[0.0; SPAN]; EDGE_ROWS + 1];
-    for (up, levels) in levels.iter_mut().enumerate().take(y % STRIP_ROWS + 1) {
-        for (slot, &tile) in levels.iter_mut().zip(&tiles[(y - up) * width..][..SPAN]) {
-            *slot = level(u32::from_le_bytes(tile));
+    let mut twists = [[0.0; SPAN]; EDGE_ROWS];
+    let mut below = levels(tiles, y * width);
+    for (up, twists) in twists.iter_mut().enumerate().take(y % STRIP_ROWS + 1) {
+        let above =
+            if up < y % STRIP_ROWS { levels(tiles, (y - up - 1) * width) } else { [0.0; SPAN] };
+        for x in 1..SPAN {
+            twists[x] = (below[x] - below[x - 1]) - (above[x] - above[x - 1]);
         }
+        below = above;
     }
-    let twist = |(right, up): (isize, usize)| {
-        let x = REACH.0.wrapping_add_signed(right);
-        f64::from((levels[up][x] - levels[up][x - 1]) - (levels[up + 1][x] - levels[up + 1][x - 1]))
-    };
+    let twist = |(right, up): (isize, usize)| twists[up][REACH.0.wrapping_add_signed(right)].into();
     let mut sample = [0.0; TERMS];
-    for (term, tap) in sample.iter_mut().zip(TAPS) {
-        *term = twist(tap);
+    for tap in 0..TAPS.len() {
+        sample[tap] = twist(TAPS[tap]);
     }
     sample[TARGET] = twist((0, 0));
     sample
+}
+
+#[inline(always)]
+fn levels(tiles: &[Tile], start: usize) -> [f32; SPAN] {
+    let (tiles, mut levels) = (&tiles[start..start + SPAN], [0.0; SPAN]);
+    for x in 0..SPAN {
+        levels[x] = level(u32::from_le_bytes(tiles[x]));
+    }
+    levels
 }
 
 /// Creases would dominate a plain fit, so a sample counts for less the rougher it is.
