@@ -1,10 +1,10 @@
 use std::time::Duration;
 
 use sov_savefmt::FormatVersion::{V1, V2};
-use sov_savefmt::{Contents, Layer, Save};
+use sov_savefmt::{Contents, Layer, Reading, Save};
 
 use crate::odd_saves::odd_save;
-use crate::support::{Scratch, gzip, small_save};
+use crate::support::{Scratch, gzip, project_file, small_save};
 
 #[test]
 fn a_tree_goes_up_and_down_in_place_past_a_bad_file() {
@@ -78,6 +78,15 @@ fn a_delta_on_the_seed_is_tiny_and_comes_back_whole() {
     }
     scratch.run(0, "migrate right.sov --to 2 --in-place");
     assert!(Save::decode(&scratch.read("right.sov")).unwrap().encode(V1).unwrap() == played);
+}
+
+#[test]
+fn the_generator_still_makes_the_base_of_the_frozen_delta() {
+    let frozen = |name| std::fs::read(project_file("fixtures/frozen").join(name)).unwrap();
+    let (delta, base) = (frozen("v2-delta-on-seed.sov"), frozen("v1-seed-base.sov"));
+    let expected = Reading::new(&delta).load(Some(&Save::decode(&base).unwrap())).unwrap();
+    let run = Scratch::new().pipe(0, "migrate - --to 1 -o -", &delta);
+    assert!(Save::decode(&run.bytes).unwrap() == expected);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod envelope;
 mod region;
 
 use std::borrow::Cow;
+use std::io::Write;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -34,6 +35,12 @@ pub(crate) trait Stored<'a>: Send + Sync {
     fn salvage(&self, base: Option<&Save>) -> Result<Salvage<'a>>;
     /// The save, given that the survey found no error.
     fn load(&self, base: Option<&Save>) -> Result<Save<'a>>;
+    /// The same, also written to `out`. A version that is slow to decode does both at once.
+    fn load_writing_v1(&self, base: Option<&Save>, out: &mut dyn Write) -> Result<Save<'a>> {
+        let save = self.load(base)?;
+        save.write(FormatVersion::V1, out)?;
+        Ok(save)
+    }
     fn proves(&self, part: Option<Layer>, bytes: &[u8]) -> Option<bool>;
     fn with_returns_restored(&self) -> Result<Vec<u8>>;
 }
@@ -110,6 +117,14 @@ impl<'a> Reading<'a> {
     pub fn load(&self, base: Option<&Save>) -> Result<Save<'a>> {
         self.check()?;
         self.stored()?.load(base)
+    }
+
+    /// As [`load`](Self::load), writing the save to `out` in version 1 as it is decoded.
+    ///
+    /// After an error, `out` may hold the start of the file, though never a wrong byte.
+    pub fn load_writing_v1(&self, base: Option<&Save>, out: &mut dyn Write) -> Result<Save<'a>> {
+        self.check()?;
+        self.stored()?.load_writing_v1(base, out)
     }
 
     /// All that survives, provided the map's size does.

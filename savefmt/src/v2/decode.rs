@@ -1,5 +1,6 @@
 //! Turning intact frames back into a header, layers and trailing bytes.
 
+use std::io::Write;
 use std::ops::Range;
 
 use super::frame::{Frame, Slot};
@@ -111,6 +112,28 @@ impl<'d> Decoder<'d> {
                 .concat();
         lost.dedup_by(|next, kept| kept.absorb(next));
         Ok((layers, lost))
+    }
+
+    /// Every layer, each written to `out` once it is proven and while the next is decoded.
+    pub fn layers_into(&self, walk: &Walk, out: &mut dyn Write) -> Result<Layers<'static>> {
+        let mut layers = Layers::zeroed(self.layout.size)?;
+        let mut proven: &[u8] = &[];
+        for (layer, bytes) in layers.each_mut()? {
+            let (written, lost) =
+                parallel::beside(|| out.write_all(proven), || self.layer(walk, layer, bytes));
+            written?;
+            self.refuse_any(&lost)?;
+            proven = bytes;
+        }
+        out.write_all(proven)?;
+        Ok(layers)
+    }
+
+    /// Fails with the first of the `lost` runs.
+    pub fn refuse_any(&self, lost: &[TileRun]) -> Result<(), Finding> {
+        let Some(run) = lost.first() else { return Ok(()) };
+        let area = self.layout.size.area_of(run.tiles.clone());
+        Err(self.wrong_digest(run.layer.key()).at_tiles(run.layer, area))
     }
 
     fn layer(&self, walk: &Walk, layer: Layer, bytes: &mut [u8]) -> Vec<TileRun> {

@@ -12,6 +12,7 @@ mod walk;
 mod write;
 
 use std::borrow::Cow;
+use std::io::Write;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -85,6 +86,11 @@ impl<'a> File<'a> {
             (None, Some(damage)) => Err(damage.into()),
             (frame, _) => Ok(frame.cloned()),
         }
+    }
+
+    fn trailing(&self, decoder: &Decoder) -> Result<Cow<'a, [u8]>> {
+        let carried = decoder.trailing(self.walk()?)?;
+        self.with_outer_bytes(carried.ok_or_else(|| decoder.wrong_digest("trailing bytes"))?)
     }
 
     fn with_outer_bytes(&self, mut carried: Vec<u8>) -> Result<Cow<'a, [u8]>> {
@@ -187,13 +193,17 @@ impl<'a> Stored<'a> for File<'a> {
         let (decoder, walk) = (Decoder::new(self.layout()?, base)?, self.walk()?);
         let header = self.header(base)?;
         let (layers, lost) = decoder.layers(walk)?;
-        if let Some(run) = lost.first() {
-            let area = layers.size().area_of(run.tiles.clone());
-            return Err(decoder.wrong_digest(run.layer.key()).at_tiles(run.layer, area).into());
-        }
-        let carried =
-            decoder.trailing(walk)?.ok_or_else(|| decoder.wrong_digest("trailing bytes"))?;
-        Ok(Save { header, layers, trailing: self.with_outer_bytes(carried)? })
+        decoder.refuse_any(&lost)?;
+        Ok(Save { header, layers, trailing: self.trailing(&decoder)? })
+    }
+
+    fn load_writing_v1(&self, base: Option<&Save>, out: &mut dyn Write) -> Result<Save<'a>> {
+        let decoder = Decoder::new(self.layout()?, base)?;
+        let (header, trailing) = (self.header(base)?, self.trailing(&decoder)?);
+        header.write_v1_start(out)?;
+        let layers = decoder.layers_into(self.walk()?, out)?;
+        out.write_all(&trailing)?;
+        Ok(Save { header, layers, trailing })
     }
 
     fn proves(&self, part: Option<Layer>, bytes: &[u8]) -> Option<bool> {

@@ -7,7 +7,7 @@ mod reader;
 use std::collections::BTreeSet;
 
 use fixtures::{FIXTURES, folder, read};
-use sov_savefmt::{FormatVersion, Reading, Save};
+use sov_savefmt::{Code, FormatVersion, Layer, Reading, Save};
 
 #[test]
 fn no_fixture_has_changed_or_gone_unlisted() {
@@ -25,7 +25,22 @@ fn the_crate_decodes_every_fixture() {
         let base = base.as_deref().map(|base| Save::decode(base).unwrap());
         let save = Reading::new(&file).load(base.as_ref()).unwrap();
         fixture.assert_is(&save.encode(FormatVersion::V1).unwrap());
+        let mut written = Vec::new();
+        assert!(Reading::new(&file).load_writing_v1(base.as_ref(), &mut written).unwrap() == save);
+        fixture.assert_is(&written);
     }
+}
+
+#[test]
+fn nothing_of_a_wrong_base_is_written() {
+    let (delta, base) = (read("v2-delta-on-save.sov"), read("v1-game.sov"));
+    let (reading, mut base) = (Reading::new(&delta), Save::decode(&base).unwrap());
+    let right = reading.load(Some(&base)).unwrap().encode(FormatVersion::V1).unwrap();
+    base.layers.bytes_mut(Layer::Temperature).unwrap()[0] ^= 1;
+    let mut written = Vec::new();
+    let error = reading.load_writing_v1(Some(&base), &mut written).unwrap_err();
+    assert_eq!(error.code(), Some(Code::WrongBase));
+    assert!(right.starts_with(&written));
 }
 
 #[test]

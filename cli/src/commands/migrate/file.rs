@@ -97,12 +97,37 @@ pub fn migrate(
         }
         (None, ..) => return Ok(outcome),
     };
-    let (staged, bytes) = convert(&input, target, &output, console)?;
+    let (staged, bytes) = match target.version {
+        FormatVersion::V1 => expand(&input, &reading, &output, console)?,
+        _ => convert(&input, target, &output, console)?,
+    };
     // Some systems cannot replace a file that is still mapped.
     drop(reading);
     drop(input);
     output::commit(staged)?;
     Ok(Outcome { status: Status::Migrated, bytes_after: Some(bytes), ..outcome })
+}
+
+/// Writes version 1, which is large enough to start on before all of it is decoded.
+fn expand(
+    input: &Input,
+    reading: &Reading,
+    output: &Output,
+    console: &Console,
+) -> Result<(Option<StagedFile>, u64)> {
+    let base = SeedBase::of(reading).map_err(|error| input.refusal(error))?;
+    let mut loaded = None;
+    let written = output.stage(console, |out| {
+        let save = reading.load_writing_v1(base.as_ref().map(SeedBase::save), out)?;
+        crate::warnings::about_values(console, input, loaded.insert(save));
+        Ok(())
+    });
+    // Where the input is at fault, its own error says more.
+    let (staged, bytes) = written.or_else(|error| input.load().and(Err(error)))?;
+    if let Some(save) = &loaded {
+        read_back(input, output, staged.as_ref(), save, None)?;
+    }
+    Ok((staged, bytes))
 }
 
 fn convert(
@@ -130,16 +155,26 @@ fn convert(
             "{input}: its terrain is not its seed's, so the delta is large; --recipe may help"
         ));
     }
-    if let Some(written) =
-        staged.as_ref().and_then(StagedFile::temporary_path).filter(|_| output.path.exists())
-    {
-        let read_back = || -> Result<bool> {
-            let contents = Contents::open(written)?;
-            Ok(Reading::new(&contents).load(base.as_ref().map(SeedBase::save))? == save)
-        };
-        let failure =
-            || format!("{input}: the result did not read back the same, so nothing was replaced");
-        ensure!(read_back().with_context(failure)?, failure());
-    }
+    read_back(input, output, staged.as_ref(), &save, base.as_ref())?;
     Ok((staged, bytes))
+}
+
+/// Proves a staged file to hold `save`, if it is to replace another.
+fn read_back(
+    input: &Input,
+    output: &Output,
+    staged: Option<&StagedFile>,
+    save: &Save,
+    base: Option<&SeedBase>,
+) -> Result<()> {
+    let written = staged.and_then(StagedFile::temporary_path).filter(|_| output.path.exists());
+    let Some(written) = written else { return Ok(()) };
+    let is_same = || -> Result<bool> {
+        let contents = Contents::open(written)?;
+        Ok(Reading::new(&contents).load(base.map(SeedBase::save))? == *save)
+    };
+    let failure =
+        || format!("{input}: the result did not read back the same, so nothing was replaced");
+    ensure!(is_same().with_context(failure)?, failure());
+    Ok(())
 }
