@@ -40,7 +40,6 @@ impl Input {
     }
 
     /// `make` is given the path to write.
-    #[allow(dead_code, reason = "for inputs that no command makes")]
     pub const fn code(name: &'static str, make: fn(&mut Lab, &Path) -> Result<()>) -> Self {
         Self { name, maker: Maker::Code(make) }
     }

@@ -40,7 +40,6 @@ pub const fn printed_time(command: &'static str) -> Quantity {
 }
 
 /// The length of an input.
-#[allow(dead_code, reason = "for the size rows")]
 pub const fn file_size(input: &'static str) -> Quantity {
     Quantity::of(Source::FileSize(input))
 }
@@ -86,10 +85,12 @@ pub struct Row {
     pub measured: Quantity,
     pub must: Quantity,
     pub aim: Quantity,
+    /// What other tools take for the same job. Each is named.
+    pub peers: Vec<Quantity>,
 }
 
 pub fn row(name: &'static str, measured: Quantity, must: Quantity, aim: Quantity) -> Row {
-    Row { name, measured, must, aim }
+    Row { name, measured, must, aim, peers: Vec::new() }
 }
 
 /// The rows of time and memory for a job at ten times the size, against the job itself.

@@ -20,6 +20,11 @@ pub fn print(lab: &mut Lab, rows: &[Row]) -> Result<bool> {
         };
         all_met &= measured <= must;
         let (must, aim) = (target(row.must, must), target(row.aim, aim));
+        let mut verdict = verdict.to_owned();
+        for &peer in &row.peers {
+            verdict +=
+                &format!("; {} {}", peer.name.unwrap_or_default(), peer.show(measure(peer)?));
+        }
         println!("| {} | {} | {must} | {aim} | {verdict} |", row.name, row.measured.show(measured));
     }
     let mut used = Vec::new();

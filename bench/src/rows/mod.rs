@@ -21,8 +21,10 @@ macro_rules! areas {
 
 mod check;
 mod generate;
+mod migrate;
 
 areas! {
     generate,
     check,
+    migrate,
 }
