@@ -36,15 +36,8 @@ pub(super) fn entries(scene: &Scene, view: View, region: Rect) -> Vec<Entry> {
             Entry::ramp(Ramp::new(scene, view).colors(), [sea, 1.0], 2),
             Entry::swatch(BLACK, "water", String::new()),
         ],
-        View::Biome => key.ground(0),
-        View::Relief => {
-            let mut entries = key.ground(Biome::Shore as u8);
-            entries.push(Entry::Ramp {
-                colors: relief::sea_colors(),
-                labels: vec!["sea floor at 0".into(), format!("sea level {sea:.2}")],
-            });
-            entries
-        }
+        View::Biome => key.ground(),
+        View::Relief => relief_entries(sea),
         View::Resource => key.ids(Layer::ResourceType, |id| match Resource::from_id(id) {
             Some(Resource::None) => None,
             Some(resource) => Some((resource.color(), resource.key().into())),
@@ -70,6 +63,23 @@ pub(super) fn entries(scene: &Scene, view: View, region: Rect) -> Vec<Entry> {
     }
 }
 
+fn relief_entries(sea: f64) -> Vec<Entry> {
+    let [humid, arid, depths] = relief::Tints::new().scales();
+    let ramp = |colors, name: &str, low: f64, high: f64| Entry::Ramp {
+        colors,
+        labels: vec![format!("{low:.2}"), name.into(), format!("{high:.2}")],
+    };
+    let swatch = |color, label| Entry::swatch(color, label, String::new());
+    vec![
+        ramp(humid, "humid land", sea, 1.0),
+        ramp(arid, "arid land", sea, 1.0),
+        ramp(depths, "sea floor", 0.0, sea),
+        swatch(relief::ICE, "glacier"),
+        swatch(relief::INK, "river"),
+        swatch(relief::LAKE, "lake"),
+    ]
+}
+
 fn raw_label(layer: Layer, id: u8) -> String {
     let name = match layer {
         Layer::BiomeIds => Biome::from_id(id).map(Biome::key),
@@ -86,10 +96,10 @@ struct Key<'a> {
 }
 
 impl Key<'_> {
-    /// The biomes from id `first` on, and rivers.
-    fn ground(&self, first: u8) -> Vec<Entry> {
+    /// The biomes, and rivers.
+    fn ground(&self) -> Vec<Entry> {
         let mut entries = self.ids(Layer::BiomeIds, |id| match Biome::from_id(id) {
-            Some(biome) => (id >= first).then(|| (biome.color(), biome.label())),
+            Some(biome) => Some((biome.color(), biome.label())),
             None => Some((INVALID, format!("invalid id {id}"))),
         });
         entries

@@ -43,7 +43,7 @@ impl View {
             Self::Temperature | Self::RawTemperature => &[Temperature],
             Self::Humidity | Self::RawHumidity => &[Humidity],
             Self::Biome | Self::Strategic => &[BiomeIds, RiverMask],
-            Self::Relief => &[Elevation, BiomeIds, RiverMask],
+            Self::Relief => &[Elevation, Temperature, Humidity, BiomeIds, RiverMask],
             Self::Resource => &[BiomeIds, RiverMask, ResourceType, ResourceDensity],
             Self::Political => &[BiomeIds, RiverMask, Ownership],
             Self::BiomeIds => &[BiomeIds],
