@@ -10,8 +10,13 @@
 //! # Ok::<(), sov_savefmt::Error>(())
 //! ```
 
+// The tests share their measures with an example, which knows the crate by its name.
+#[cfg(test)]
+extern crate self as sov_worldgen;
+
 mod census;
 mod classic;
+mod earthlike;
 mod job;
 mod mask;
 mod origin;
@@ -32,6 +37,7 @@ use sov_savefmt::{Result, Rgb, Seed, World};
 
 pub use census::Census;
 pub use classic::elevation::elevation_could_be;
+pub use earthlike::Heightmap;
 use job::Job;
 pub use origin::{Origin, Provenance, nations, strategic_points};
 pub use progress::{Progress, Stage};
@@ -45,6 +51,7 @@ pub fn generate(seed: &Seed, recipe: &Recipe, progress: Progress) -> Result<Worl
     let job = Job::new(seed, recipe);
     match recipe.generator {
         Generator::Classic => classic::generate(&job, progress, &mut Default::default()),
+        Generator::Earthlike => earthlike::generate(&job, progress),
     }
 }
 

@@ -10,7 +10,7 @@ use sov_savefmt::{
 use crate::job::Job;
 use crate::mask::Mask;
 use crate::stages::{self, Terrain};
-use crate::{Generator, Recipe, generate};
+use crate::{Generator, Recipe, earthlike, generate};
 
 /// The value of a header's `generator` key.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -88,7 +88,10 @@ fn irreproducible(reason: String) -> Finding {
 /// The strategic points of any layers, as a generator with this recipe would find them.
 pub fn strategic_points(layers: &Layers, sea: f64, recipe: &Recipe) -> Result<Vec<StrategicPoint>> {
     on_layers(layers, sea, &Job::new(&0.into(), recipe), |terrain, rivers| {
-        Ok(stages::strategic_points(recipe, terrain, rivers))
+        Ok(match recipe.generator {
+            Generator::Classic => stages::strategic_points(recipe, terrain, rivers),
+            Generator::Earthlike => earthlike::strategic_points(recipe, terrain, rivers),
+        })
     })
 }
 

@@ -7,7 +7,7 @@ use sov_savefmt::{
 };
 
 use crate::job::Job;
-use crate::{Generator, Progress, Provenance, Recipe, classic, generate};
+use crate::{Generator, Heightmap, Progress, Provenance, Recipe, classic, generate};
 
 /// The header for a world that `recipe` made from the seed in `meta`.
 ///
@@ -53,6 +53,24 @@ pub fn generate_file(
     let world = generate(&meta.seed, recipe, progress)?;
     Save::new(header_of(&world, meta, recipe, version)?, (&world).into()).write(version, out)?;
     Ok(world)
+}
+
+impl Heightmap {
+    /// Writes a save of [`Heightmap::generate`]'s world, which records that no seed can remake it.
+    pub fn generate_file(
+        &self,
+        meta: &Meta,
+        recipe: &Recipe,
+        version: FormatVersion,
+        progress: Progress,
+        out: &mut dyn Write,
+    ) -> Result<World> {
+        let world = self.generate(&meta.seed, recipe, progress)?;
+        let mut header = header_of(&world, meta, recipe, version)?;
+        header.set(keys::GENERATOR, &Provenance { heightmap: true, ..Provenance::of(recipe) })?;
+        Save::new(header, (&world).into()).write(version, out)?;
+        Ok(world)
+    }
 }
 
 fn is_the_games_file(recipe: &Recipe, version: FormatVersion) -> bool {

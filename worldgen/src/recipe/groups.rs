@@ -28,6 +28,8 @@ groups! {
         sea_level: f64 = 0.37, Below(0.0, 1.0);
         /// The sea is lowered until about this share of the map is land; 0 leaves it alone.
         min_land_ratio: f64 = 0.25, Between(0.0, 1.0), only Classic;
+        /// The share of the map that is land.
+        land_ratio: f64 = 0.38, Between(0.0, 1.0), only Earthlike;
         /// Sinks the land toward the map's edges.
         island_mode: bool = false, Switch, only Classic;
     }

@@ -11,6 +11,7 @@
 //! ```
 
 mod check;
+mod earthlike;
 pub(crate) mod groups;
 mod merge;
 mod noises;
@@ -23,6 +24,7 @@ mod tests;
 
 use sov_savefmt::{Size, keyed_enum};
 
+pub use earthlike::*;
 pub use groups::*;
 pub use presets::{PRESETS, Preset};
 use table::Group;
@@ -31,6 +33,7 @@ keyed_enum! {
     /// A way of making worlds.
     pub enum Generator {
         Classic = "classic",
+        Earthlike = "earthlike",
     }
 }
 
@@ -39,6 +42,7 @@ impl Generator {
     pub const fn revision(self) -> u32 {
         match self {
             Self::Classic => 1,
+            Self::Earthlike => crate::earthlike::REVISION,
         }
     }
 }
@@ -81,11 +85,20 @@ recipe! {
     temperature: Temperature, only Classic;
     humidity: Humidity, only Classic;
     rivers: Rivers, only Classic;
+    plates: Plates, only Earthlike;
+    continents: Continents, only Earthlike;
+    mountains: Mountains, only Earthlike;
+    erosion: Erosion, only Earthlike;
+    heightmap: Drawing, only Earthlike;
+    climate: Climate, only Earthlike;
+    waterways: Waterways, only Earthlike;
     biome_noise: BiomeNoise;
     biomes: Biomes;
     resources: Resources;
-    strategic: Strategic;
+    strategic: Strategic, only Classic;
+    landmarks: Landmarks, only Earthlike;
     nations: Nations;
+    territory: Territory, only Earthlike;
     names: Names;
 }
 

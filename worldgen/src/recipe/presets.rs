@@ -40,6 +40,32 @@ pub const PRESETS: &[Preset] = &[
                   biomes = { highlandElevation = 0.56, alpineElevation = 0.6, \
                   mountainElevation = 0.64 }",
     },
+    Preset {
+        name: "earthlike",
+        about: "Continents with ranges, rivers that reach the sea, rain shadows and borders",
+        generator: Generator::Earthlike,
+        changes: "biomeNoise = { scale = 0.012 }
+                  biomes = { tempJitter = 0.05, humidityJitter = 0.05 }
+                  resources = { oreScale = 0.03, goldRarity = 0.8 }
+                  nations = { count = 24, minSpacing = 4 }",
+    },
+    Preset {
+        name: "archipelago",
+        about: "Earthlike, with many islands in a warm sea",
+        generator: Generator::Earthlike,
+        changes: "map = { landRatio = 0.2 }
+                  plates = { count = 30, rangeWidth = 0.025 }
+                  continents = { frequency = 7.5, plateStrength = 0.02, oceanRim = 0.35, islands = 2 }
+                  climate = { northLatitude = 62, southLatitude = -30 }
+                  waterways = { lakes = 8 }",
+    },
+    Preset {
+        name: "pangaea",
+        about: "Earthlike, with one great continent",
+        generator: Generator::Earthlike,
+        changes: "map = { landRatio = 0.45 }
+                  continents = { gathering = 0.75, oceanRim = 0.3, islands = 1.3 }",
+    },
 ];
 
 impl Recipe {

@@ -34,6 +34,28 @@ pub(crate) fn settle(
     Ok((found(job, &mut spawn, &indices), ownership))
 }
 
+/// Nations whose capitals stand beside rivers and lakes but not in them, as far apart as the first
+/// of `spacings` that leaves room for them all.
+pub(crate) fn on_dry_land(
+    job: &Job,
+    terrain: &Terrain,
+    rivers: &Mask,
+    biome_ids: &Grid<u8>,
+    spacings: &[f64],
+) -> Result<Vec<Nation>> {
+    let (mut spawn, count) = (Stream::new(job.seed, "spawn"), job.recipe.nations.count);
+    let mut sites = capitals::sites(terrain, rivers, biome_ids)?;
+    sites.retain(|site| !rivers.has(site[0].into(), site[1].into()));
+    let mut capitals = Vec::new();
+    for &spacing in spacings {
+        if capitals.len() < count {
+            capitals = capitals::choose(sites.clone(), &mut spawn, count, spacing);
+        }
+    }
+    let indices: Vec<usize> = capitals.iter().map(|&at| terrain.size().index_of(at)).collect();
+    Ok(found(job, &mut spawn, &indices))
+}
+
 fn claim(terrain: &Terrain, biome_ids: &Grid<u8>, capitals: &[Point]) -> Result<Grid<u8>> {
     let size = terrain.size();
     let mut ownership = Grid::filled(size, UNCLAIMED)?;

@@ -1,0 +1,124 @@
+//! Temperature and humidity: worked out on the tectonic grid, then fitted to every ridge and valley.
+
+use sov_savefmt::{Result, Size};
+
+use super::elevation::Ground;
+use super::field::{self, Dice, Field, Stretched, along, mix, ramp};
+use super::winds;
+use crate::recipe::Climate;
+
+/// The temperature at sea level, by latitude.
+const WARMTH: [(f32, f32); 6] =
+    [(0.0, 0.97), (15.0, 0.91), (32.0, 0.71), (50.0, 0.43), (66.0, 0.17), (82.0, 0.0)];
+/// The humidity that each share of the land stays under. Ranking the rain this way gives every
+/// world its deserts and its rainforests, whatever the lie of its land.
+const HUMIDITIES: [(f64, f32); 7] =
+    [(0.0, 0.03), (0.13, 0.18), (0.3, 0.34), (0.5, 0.5), (0.75, 0.68), (0.93, 0.83), (1.0, 0.97)];
+
+/// The climate on the tectonic grid.
+pub(super) struct Weather {
+    /// At sea level.
+    temperature: Field,
+    pub humidity: Field,
+}
+
+impl Weather {
+    /// The weather over land that has this `rise`, which is 0 at sea.
+    pub fn over(rise: &Field, climate: &Climate, dice: Dice) -> Result<Self> {
+        let size = rise.size();
+        let latitude = latitudes(size, climate, dice.fork(0))?;
+        let land = field::from_cells(size, |at| f32::from(u8::from(rise[at] > 0.0)))?;
+        let inland = field::blurred(&land, 16)?;
+        let temperature = field::from_cells(size, |at| {
+            let warmth = along(&WARMTH, latitude[at].abs());
+            // The sea tempers both heat and cold.
+            warmth + (warmth - 0.55) * 0.16 * (inland[at] - 0.5) + climate.warmth as f32
+        })?;
+        let mut rain = field::blurred(&winds::rainfall(rise, &latitude, climate)?, 2)?;
+        let patches = dice.fork(1).fractal(size, 6, 1.5)?;
+        for (rain, patch) in rain.tiles_mut().iter_mut().zip(patches.tiles()) {
+            *rain *= (1.0 + 0.035 * patch).max(0.2);
+        }
+        let scale = humidity_scale(&rain, rise);
+        let humidity = field::from_cells(size, |at| {
+            (along(&scale, rain[at]) + climate.wetness as f32).clamp(0.0, 1.0)
+        })?;
+        Ok(Self { temperature, humidity })
+    }
+
+    /// The water that runs off each tile of a map of `size`.
+    pub fn runoff(&self, size: Size) -> Result<Field> {
+        let humidity = &self.humidity;
+        let runoff = field::from_cells(humidity.size(), |at| {
+            let thaw = ramp(-0.05, 0.3, self.temperature[at]);
+            0.03 + humidity[at] * humidity[at] * thaw
+        })?;
+        Stretched::smooth(&runoff, size)?.to_field()
+    }
+
+    /// Writes the temperature and humidity layers. `surroundings` is the smoothed rise.
+    pub fn write(
+        &self,
+        layers: [&mut Field; 2],
+        Ground { elevation, sea }: Ground,
+        surroundings: &Stretched,
+        climate: &Climate,
+        dice: Dice,
+    ) -> Result<()> {
+        let size = elevation.size();
+        let warmth = Stretched::smooth(&self.temperature, size)?;
+        let moisture = Stretched::smooth(&self.humidity, size)?;
+        let third = Size::new(size.width.div_ceil(3), size.height.div_ceil(3));
+        let grain = Stretched::smooth(&dice.fractal(third, 4, 1.25)?, size)?;
+        let cooling = climate.elevation_cooling as f32;
+        field::update_together(
+            layers,
+            #[inline(always)]
+            |y, [temperature, humidity]| {
+                warmth.write_row(y, temperature);
+                moisture.write_row(y, humidity);
+                let (grain, around) = (grain.to_row(y), surroundings.to_row(y));
+                let ground = elevation.row(y).iter().zip(grain.iter().zip(&around));
+                for ((temperature, humidity), (&elevation, (&grain, &around))) in
+                    temperature.iter_mut().zip(humidity).zip(ground)
+                {
+                    let rise = sea.rise(elevation).clamp(0.0, 1.0);
+                    // Woods follow the valleys and heath the ridges, so no biome ends in a clean line.
+                    let exposure =
+                        if sea.is_land(elevation) { prominence(rise, around) } else { 0.0 };
+                    let chill = rise * cooling + 0.03 * exposure + 0.006 * grain;
+                    *temperature = (*temperature - chill).clamp(0.0, 1.0);
+                    *humidity =
+                        (*humidity * (1.0 - 0.22 * exposure) + 0.016 * grain).clamp(0.0, 1.0);
+                }
+            },
+        );
+        Ok(())
+    }
+}
+
+/// How far land stands above its surroundings: about 0.5 on a ridge and -0.5 in a valley.
+#[inline]
+pub(super) fn prominence(rise: f32, surroundings: f32) -> f32 {
+    ((rise - surroundings) / (0.012 + 0.7 * surroundings)).clamp(-1.0, 1.0)
+}
+
+/// Degrees north, bent as currents and jet streams bend the zones.
+fn latitudes(size: Size, climate: &Climate, dice: Dice) -> Result<Field> {
+    let (top, bottom) = (climate.north_latitude as f32, climate.south_latitude as f32);
+    let bends = dice.fractal(size, 6, 1.9)?;
+    let bend = (top - bottom).abs() / 300.0;
+    field::from_cells(size, |at| {
+        mix(top, bottom, (at.y as f32 + 0.5) / size.height as f32) + bends[at] * bend
+    })
+}
+
+/// The line from rainfall to humidity that spreads the land over [`HUMIDITIES`].
+fn humidity_scale(rain: &Field, rise: &Field) -> [(f32, f32); HUMIDITIES.len()] {
+    let on_land = rain.tiles().iter().zip(rise.tiles()).filter(|cell| *cell.1 > 0.0);
+    let on_land: Vec<f32> = on_land.map(|cell| *cell.0).collect();
+    let sample = if on_land.len() < 100 { rain.tiles() } else { &on_land };
+    HUMIDITIES.map(|(share, humidity)| {
+        (field::sampled_cutoff(sample, f32::MIN, 1.0 - share).unwrap_or(0.0), humidity)
+    })
+}

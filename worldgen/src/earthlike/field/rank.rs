@@ -1,0 +1,55 @@
+//! The value that a given share of a field exceeds.
+
+use sov_savefmt::parallel;
+
+/// Roughly the value that `share` of those above `floor` exceed; `None` if none are above it.
+pub(in crate::earthlike) fn sampled_cutoff(values: &[f32], floor: f32, share: f64) -> Option<f32> {
+    const SAMPLES: usize = 1 << 17;
+    let above = |stride| values.iter().step_by(stride).copied().filter(|&value| value > floor);
+    let mut sample: Vec<f32> = above((values.len() / SAMPLES) | 1).collect();
+    if sample.is_empty() {
+        sample = above(1).take(SAMPLES).collect();
+    }
+    let rank = (sample.len().checked_sub(1)? as f64 * (1.0 - share).clamp(0.0, 1.0)) as usize;
+    Some(*sample.select_nth_unstable_by(rank, f32::total_cmp).1)
+}
+
+/// The value that `share` of `values` exceed, as nearly as their number and their ties allow.
+pub(in crate::earthlike) fn cutoff(values: &[f32], share: f64) -> f32 {
+    let above = (values.len() as f64 * share + 0.5) as usize;
+    if above >= values.len() {
+        return values.iter().copied().fold(f32::MAX, f32::min) - 1.0;
+    }
+    // A sample brackets the answer, which leaves few values to rank exactly.
+    let guess = |margin| sampled_cutoff(values, f32::MIN, share + margin).unwrap_or(0.0);
+    ranked_between(values, above, guess(0.01), guess(-0.01))
+        .or_else(|| ranked_between(values, above, f32::MIN, f32::MAX))
+        .unwrap_or(0.0)
+}
+
+/// The value with `above` others over it, if it lies from `low` to `high`.
+fn ranked_between(values: &[f32], above: usize, low: f32, high: f32) -> Option<f32> {
+    let parts = parallel::map(values.chunks(1 << 16), |part| {
+        let between = part.iter().copied().filter(|&value| (value >= low) & (value <= high));
+        (part.iter().filter(|&&value| value > high).count(), between.collect::<Vec<_>>())
+    });
+    let rank = above.checked_sub(parts.iter().map(|part| part.0).sum())?;
+    let mut between: Vec<f32> = parts.into_iter().flat_map(|part| part.1).collect();
+    (rank < between.len()).then(|| *between.select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cutoff_is_exact_even_where_the_sample_misleads() {
+        // Every third value is sampled, and those are the high ones.
+        let values: Vec<f32> =
+            (0..300_000).map(|i| if i % 3 == 0 { i as f32 } else { -i as f32 }).collect();
+        for (share, above) in [(0.0, 0), (0.25, 75_000), (0.9, 270_000), (1.0, 300_000)] {
+            let level = cutoff(&values, share);
+            assert_eq!(values.iter().filter(|&&value| value > level).count(), above);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Lakes: hollows that rivers fill to the brim before they flow on.
+
+use sov_savefmt::{Grid, Point, Result, Size, Vector};
+
+use super::drainage::Pools;
+use super::field::{self, Dice, Field, bell};
+use super::terrain::LOWEST;
+
+/// A pool smaller than this share of the map, or than this many tiles, silts up.
+const SMALLEST: (f64, usize) = (1.0 / 25_000.0, 6);
+
+/// Lets the ground sink in `count` places, mostly where it is low and wet.
+///
+/// `rise` and `humidity` are on the tectonic grid, so the places do not depend on the map's size.
+pub(super) fn sink_basins(
+    height: &mut Field,
+    rise: &Field,
+    humidity: &Field,
+    count: usize,
+    dice: Dice,
+) -> Result<()> {
+    const TRIES_A_LAKE: usize = 200;
+    let sites = (0..(count * TRIES_A_LAKE) as i32).filter_map(|number| {
+        let roll = |part: i32| dice.unit(part, number);
+        let on = |size: Size| {
+            let along = |part, side: usize| ((roll(part) * side as f32) as usize).min(side - 1);
+            Point::new(along(0, size.width), along(1, size.height))
+        };
+        let at = on(rise.size());
+        let suits = (0.025..0.3).contains(&rise[at]) && humidity[at] > 0.2 + 0.6 * roll(2);
+        // Many small lakes and a few great ones.
+        let radius = 0.007 + 0.024 * roll(3) * roll(3) * roll(3) * (1.0 - 2.5 * rise[at]);
+        suits.then_some((number, radius, [roll(0), roll(1)]))
+    });
+    for (number, radius, [x, y]) in sites.take(count) {
+        let size = height.size();
+        let centre = Point::new(x * size.width as f32, y * size.height as f32);
+        sink(height, centre, radius * field::side(size), dice.fork(number as u32))?;
+    }
+    Ok(())
+}
+
+/// Lowers a chain of overlapping bowls with an uneven floor, so that no lake is round.
+fn sink(height: &mut Field, centre: Point<f32>, radius: f32, dice: Dice) -> Result<()> {
+    /// How many radii the chain may reach from its centre.
+    const REACH: f32 = 2.6;
+    const FLOOR: usize = 64;
+    let roll = |part: i32, bowl: i32| dice.unit(part, bowl) * 2.0 - 1.0;
+    let bowls = [-2, -1, 0, 1, 2]
+        .map(|bowl| [0, 1].map(|axis| roll(axis, 9) * bowl as f32 * 0.6 + roll(axis, bowl) * 0.4));
+    let uneven = dice.fractal(Size::new(FLOOR, FLOOR), 4, 1.45)?;
+    let depths = field::from_cells(uneven.size(), |at| {
+        let [x, y] =
+            [at.x, at.y].map(|cell| ((cell as f32 + 0.5) / FLOOR as f32 * 2.0 - 1.0) * REACH);
+        let bowl = |[east, south]: &[f32; 2]| {
+            bell(((x - east) * (x - east) + (y - south) * (y - south)).sqrt())
+        };
+        let depth = bowls.iter().map(bowl).sum::<f32>().sqrt() * (1.0 + 0.3 * uneven[at]).max(0.0);
+        0.75 * depth / (depth + 1.0)
+    })?;
+    let side = (2.0 * REACH * radius) as usize + 1;
+    let depths = field::resample(&depths, Size::new(side, side))?;
+    let corner =
+        Vector::new(centre.x as isize - side as isize / 2, centre.y as isize - side as isize / 2);
+    for at in (0..side).flat_map(|y| (0..side).map(move |x| Point::new(x, y))) {
+        if let Some(tile) = height.size().step(at, corner).filter(|&tile| height[tile] > 0.0) {
+            height[tile] = (height[tile] * (1.0 - depths[at])).max(LOWEST);
+        }
+    }
+    Ok(())
+}
+
+/// 1 on the pools that are large enough to last, else 0.
+pub(super) fn lasting(pools: &Pools, height: &Field) -> Result<Grid<u8>> {
+    let size = height.size();
+    let flooded = field::collect_rows(size, |y, flooded| {
+        for (cell, &height) in (y * size.width..).zip(height.row(y)) {
+            flooded.extend(pools.over(cell, height).map(|pool| (cell as u32, pool as u32)));
+        }
+    });
+    let mut areas = vec![0; pools.count()];
+    flooded.iter().for_each(|&(_, pool)| areas[pool as usize] += 1);
+    let smallest = SMALLEST.1.max((size.tiles() as f64 * SMALLEST.0) as usize);
+    let mut lakes = Grid::zeroed(size)?;
+    for (cell, _) in flooded.into_iter().filter(|&(_, pool)| areas[pool as usize] >= smallest) {
+        lakes.tiles_mut()[cell as usize] = 1;
+    }
+    Ok(lakes)
+}

@@ -1,0 +1,99 @@
+//! The finished ground, with the weather over it and the way that its water runs.
+
+use sov_savefmt::{Grid, Result, parallel};
+
+use super::climate::Weather;
+use super::coast::Coast;
+use super::drainage::Drainage;
+use super::elevation::{self, Hypsometry};
+use super::erosion::{self, StreamPower};
+use super::field::{self, Dice, Field};
+use super::terrain::{self, Terrain};
+use super::{lakes, tectonics};
+use crate::Recipe;
+use crate::job::Job;
+use crate::mask::Mask;
+use crate::progress::Stages;
+
+pub(super) struct Land {
+    pub elevation: Field,
+    pub weather: Weather,
+    pub waters: Waters,
+    /// Map-sized buffers that are done with. Fresh pages cost as much as most stages.
+    pub spare: [Field; 2],
+}
+
+/// Where the rain goes.
+pub(super) struct Waters {
+    pub drainage: Drainage,
+    /// The rain that passes through each tile.
+    pub discharge: Field,
+    /// 1 on a lake.
+    pub lakes: Grid<u8>,
+}
+
+impl Waters {
+    /// The mountain streams, too small to be rivers but enough to pan for gold in; and the lakes.
+    pub fn into_streams_and_lakes(self, job: &Job) -> Result<(Mask, Grid<u8>)> {
+        let least = self.discharge_of(0.2);
+        Ok((Mask::of(job, &self.discharge, move |discharge| discharge >= least)?, self.lakes))
+    }
+
+    /// The discharge that `share` of the land reaches.
+    pub fn discharge_of(&self, share: f64) -> f32 {
+        let sample: Vec<f32> =
+            self.drainage.sample().map(|cell| self.discharge.tiles()[cell]).collect();
+        field::sampled_cutoff(&sample, 0.0, share).filter(|_| share > 0.0).unwrap_or(f32::MAX)
+    }
+}
+
+/// Land raised by plates and worn by rivers.
+pub(super) fn from_plates(recipe: &Recipe, dice: Dice, stages: &Stages) -> Result<Land> {
+    let size = recipe.size();
+    let base = tectonics::base_size(size);
+    let tectonics = tectonics::tectonics(recipe, base, dice.fork(0))?;
+    stages.begin("erosion");
+    let coast = Coast::Share(recipe.map.land_ratio);
+    let mut terrain = terrain::shape(&tectonics, coast, recipe, size, dice.fork(1))?;
+
+    let mut rise = terrain.coarse_height(base)?;
+    let hypsometry = Hypsometry::fitted(&rise, recipe);
+    rise.tiles_mut().iter_mut().for_each(|cell| *cell = hypsometry.rise(*cell));
+    let weather = Weather::over(&rise, &recipe.climate, dice.fork(2))?;
+    let count = recipe.waterways.lakes;
+    lakes::sink_basins(&mut terrain.height, &rise, &weather.humidity, count, dice.fork(3))?;
+
+    stages.begin("drainage");
+    let law = StreamPower::new(recipe.erosion.concavity, size.tiles(), 0.25);
+    let (waters, spare) = carve(&mut terrain, &law, &weather, dice.fork(4))?;
+    let Terrain { crust, height: mut elevation, .. } = terrain;
+    elevation::write(&mut elevation, &crust, &tectonics, recipe, dice.fork(5))?;
+    Ok(Land { elevation, weather, waters, spare: [crust, spare] })
+}
+
+/// Routes the water at full size, and erodes once more so that it all runs downhill.
+/// Also returns a spare buffer.
+pub(super) fn carve(
+    terrain: &mut Terrain,
+    law: &StreamPower,
+    weather: &Weather,
+    dice: Dice,
+) -> Result<(Waters, Field)> {
+    let size = terrain.height.size();
+    let (drainage, pools) = Drainage::of(&terrain.height, dice)?;
+    let lakes = lakes::lasting(&pools, &terrain.height)?;
+    let (catchment, discharge) = parallel::join(
+        || {
+            let catchment = erosion::catchments(&drainage, pools.into_scratch());
+            let is_lake = |cell: usize| lakes.tiles()[cell] != 0;
+            law.erode(&mut terrain.height, &terrain.uplift, &drainage, &catchment, is_lake);
+            catchment
+        },
+        || -> Result<Field> {
+            let mut discharge = weather.runoff(size)?;
+            drainage.accumulate(&mut discharge);
+            Ok(discharge)
+        },
+    );
+    Ok((Waters { drainage, discharge: discharge?, lakes }, catchment))
+}

@@ -1,0 +1,151 @@
+//! The land, eroded on a coarse grid and then refined, each grid twice as fine as the last.
+//!
+//! Every refinement bends the valleys a little and roughens the slopes, and erosion then cuts
+//! tributaries at the new scale. That is why no grid shows through in the end.
+
+use sov_savefmt::{Grid, Point, Result, Size};
+
+use super::coast::Coast;
+use super::drainage::Drainage;
+use super::erosion::{self, StreamPower};
+use super::field::{self, Between, Dice, Field};
+use super::tectonics::{BASE_SIDE, Tectonics};
+use crate::Recipe;
+
+/// The least height of land.
+pub(super) const LOWEST: f32 = 1e-6;
+/// Crust below this is open sea, which no refinement will bring to the surface.
+const OPEN_SEA: f32 = -0.12;
+
+/// How many cells a refinement may move the land, at the extreme.
+const BEND: f32 = 2.2;
+
+/// The land on one grid.
+pub(super) struct Terrain {
+    /// Positive on land; at sea, more negative the further out.
+    pub crust: Field,
+    /// Positive on land, and 0 at sea.
+    pub height: Field,
+    pub uplift: Field,
+}
+
+/// Shapes the land, up to the last step of erosion on a grid of `size`.
+pub(super) fn shape(
+    tectonics: &Tectonics,
+    coast: Coast,
+    recipe: &Recipe,
+    size: Size,
+    dice: Dice,
+) -> Result<Terrain> {
+    let base = tectonics.crust.size();
+    let half = Size::new(base.width / 2, base.height / 2);
+    let mut terrain = Terrain::uplifted(tectonics, coast, half, None, dice.fork(0))?;
+    terrain.erode(recipe, 16, 1.0, dice.fork(1))?;
+    terrain = Terrain::uplifted(tectonics, coast, base, Some(&terrain.height), dice.fork(2))?;
+    terrain.erode(recipe, 6, 1.0, dice.fork(3))?;
+    for level in 1.. {
+        let finer = Size::new(base.width << level, base.height << level);
+        if finer.tiles() as u64 * 2 > size.tiles() as u64 {
+            break;
+        }
+        terrain = terrain.roughened(recipe, dice.fork(level * 2 + 2))?.resampled(coast, finer)?;
+        let (steps, duration) = if level == 1 { (3, 1.5) } else { (1, 0.8) };
+        terrain.erode(recipe, steps, duration, dice.fork(level * 2 + 3))?;
+    }
+    terrain.roughened(recipe, dice.fork(u32::MAX))?.resampled(coast, size)
+}
+
+impl Terrain {
+    /// The heights on a grid of `size`, with 0 where it is mostly sea.
+    pub fn coarse_height(&self, size: Size) -> Result<Field> {
+        let (crust, height) =
+            (field::resample(&self.crust, size)?, field::resample(&self.height, size)?);
+        field::from_cells(size, |at| if crust[at] > 0.0 { height[at].max(LOWEST) } else { 0.0 })
+    }
+
+    /// The tectonic fields at `size`, with the heights of a coarser grid or else a rough guess.
+    fn uplifted(
+        tectonics: &Tectonics,
+        coast: Coast,
+        size: Size,
+        coarser: Option<&Field>,
+        dice: Dice,
+    ) -> Result<Self> {
+        let crust = coast.crust(&tectonics.crust, size)?;
+        let uplift = field::resample(&tectonics.uplift, size)?;
+        let rough = dice.fractal(size, 4, 1.6)?;
+        let height = match coarser {
+            Some(coarser) => {
+                let smooth = field::resample(coarser, size)?;
+                field::from_cells(size, |at| smooth[at] + uplift[at] * rough[at] * 0.1)?
+            }
+            None => field::from_cells(size, |at| crust[at] + uplift[at] * (3.0 + rough[at]))?,
+        };
+        Ok(Self { crust, height, uplift }.with_coast())
+    }
+
+    fn erode(&mut self, recipe: &Recipe, steps: u32, duration: f64, dice: Dice) -> Result<()> {
+        let law = StreamPower::new(recipe.erosion.concavity, self.height.tiles().len(), duration);
+        for step in 0..steps {
+            let (drainage, pools) = Drainage::of(&self.height, dice.fork(step))?;
+            let catchment = erosion::catchments(&drainage, pools.into_scratch());
+            law.erode(&mut self.height, &self.uplift, &drainage, &catchment, |_| false);
+        }
+        Ok(())
+    }
+
+    fn resampled(self, coast: Coast, size: Size) -> Result<Self> {
+        let crust = coast.crust(&self.crust, size)?;
+        let (height, uplift) =
+            (field::resample(&self.height, size)?, field::resample(&self.uplift, size)?);
+        Ok(Self { crust, height, uplift }.with_coast())
+    }
+
+    /// Warps the land, and gives it detail a cell or two wide.
+    fn roughened(self, recipe: &Recipe, dice: Dice) -> Result<Self> {
+        let size = self.height.size();
+        let cell = BASE_SIDE as f32 / field::side(size);
+        let ragged = recipe.continents.coast_roughness as f32 * (cell * cell.sqrt()).sqrt();
+        let rugged = recipe.erosion.roughness as f32;
+        let (east, south) = (dice.fork(0).waves(size, 2.5)?, dice.fork(1).waves(size, 2.5)?);
+        let (coast_dice, height_dice) = (dice.fork(2), dice.fork(3));
+        let [mut crust, mut height, mut uplift] =
+            [Grid::zeroed(size)?, Grid::zeroed(size)?, Grid::zeroed(size)?];
+        field::update_together(
+            [&mut crust, &mut height, &mut uplift],
+            |y, [crust, height, uplift]| {
+                crust.copy_from_slice(self.crust.row(y));
+                let (east, south) = (east.to_row(y), south.to_row(y));
+                for x in 0..size.width {
+                    if crust[x] < OPEN_SEA {
+                        continue;
+                    }
+                    let at = Point::new(x, y);
+                    let from =
+                        Point::new(x as i32 as f32 + east[x] * BEND, y as f32 + south[x] * BEND);
+                    let from = Between::new(size, from);
+                    let (old, rising) = (from.read(&self.height), from.read(&self.uplift));
+                    // Spurs become headlands, and the sea creeps up the valleys between them.
+                    let spur = (old / rising).clamp(0.0, 1.5);
+                    let roll = height_dice.signed(at);
+                    crust[x] = from.read(&self.crust)
+                        + ragged * (coast_dice.signed(at) * 0.022 + spur * 0.02);
+                    height[x] = old + rising * rugged * roll * 0.12 * spur.clamp(0.0, 1.0);
+                    uplift[x] = rising * (1.0 + roll * 0.25);
+                }
+            },
+        );
+        Ok(Self { crust, height, uplift })
+    }
+
+    /// Makes the heights agree with the crust on what is land.
+    fn with_coast(mut self) -> Self {
+        field::update_together([&mut self.height, &mut self.uplift], |y, [height, uplift]| {
+            for ((height, uplift), &crust) in height.iter_mut().zip(uplift).zip(self.crust.row(y)) {
+                *height = if crust > 0.0 { height.clamp(LOWEST, f32::MAX) } else { 0.0 };
+                *uplift = uplift.clamp(0.01, f32::MAX);
+            }
+        });
+        self
+    }
+}

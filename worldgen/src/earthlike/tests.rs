@@ -1,0 +1,209 @@
+//! Whole worlds: what they promise, and that they never change.
+
+#[path = "../../examples/earthlike/measures.rs"]
+mod measures;
+#[path = "../../examples/earthlike/rivers.rs"]
+mod rivers;
+
+use std::sync::LazyLock;
+
+use image::ExtendedColorType::L8;
+use sha2::{Digest, Sha256};
+use sov_savefmt::{Biome, Layer, Point, PointKind, Size, UNCLAIMED, World};
+
+use self::measures::is_land;
+use super::heightmap::tests::png;
+use crate::{Heightmap, Recipe, generate};
+
+fn recipe(preset: &str, width: usize, height: usize, settings: &str) -> Recipe {
+    let mut recipe = Recipe::preset(preset).unwrap().with_size(Size::new(width, height));
+    for (key, value) in settings.split_whitespace().filter_map(|setting| setting.split_once('=')) {
+        recipe.set(key, value).unwrap();
+    }
+    recipe
+}
+
+fn world(recipe: &Recipe) -> World {
+    generate(&42.into(), recipe, &|_| ()).unwrap()
+}
+
+/// Large enough to be eroded on a grid finer than the tectonic one.
+static USUAL: LazyLock<World> = LazyLock::new(|| world(&recipe("earthlike", 720, 720, "")));
+
+/// An island with a ridge across it and a hollow in the east, on a flat sea floor.
+fn painted_grey(at: Point) -> u8 {
+    let distance = |x: usize, y: usize| (at.x.abs_diff(x).pow(2) + at.y.abs_diff(y).pow(2)).isqrt();
+    match (distance(60, 40), distance(76, 40)) {
+        (36.., _) => 20,
+        (_, ..6) => 100,
+        _ => 140 + 10 * 10usize.saturating_sub(at.x.abs_diff(48)) as u8,
+    }
+}
+
+fn painted(width: usize, height: usize, settings: &str) -> World {
+    let size = Size::new(120, 80);
+    let greys: Vec<u8> = (0..size.tiles()).map(|tile| painted_grey(size.point_at(tile))).collect();
+    let heightmap = Heightmap::from_png(&png(size, &greys, L8)).unwrap();
+    heightmap.generate(&42.into(), &recipe("earthlike", width, height, settings), &|_| ()).unwrap()
+}
+
+fn digest(world: &World) -> String {
+    let mut hasher = Sha256::new();
+    Layer::ALL.into_iter().for_each(|layer| hasher.update(world.layer_bytes(layer)));
+    hasher.update(serde_json::to_vec(&(&world.points, &world.nations)).unwrap());
+    hasher.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn land_share(world: &World) -> f64 {
+    let tiles = world.size().tiles();
+    (0..tiles).filter(|&tile| is_land(world, tile)).count() as f64 / tiles as f64
+}
+
+/// What must hold of every world, however odd its recipe.
+#[track_caller]
+fn assert_sound(world: &World, what: &str) {
+    for layer in [&world.elevation, &world.temperature, &world.humidity] {
+        assert!(layer.tiles().iter().all(|value| (0.0..=1.0).contains(value)), "{what}");
+    }
+    assert_eq!(rivers::stranded(world), 0, "{what}");
+    for tile in (0..world.size().tiles()).filter(|&tile| !is_land(world, tile)) {
+        assert_eq!(
+            (world.river_mask.tiles()[tile], world.ownership.tiles()[tile]),
+            (0, UNCLAIMED),
+            "{what}"
+        );
+    }
+    for (number, nation) in (0..).zip(&world.nations) {
+        assert_eq!(
+            (world.ownership.tiles()[nation.capital], world.river_mask.tiles()[nation.capital]),
+            (number, 0),
+            "{what}"
+        );
+    }
+    for point in &world.points {
+        let tile = world.size().index_of(point.position());
+        assert_eq!(is_land(world, tile), point.kind != PointKind::Strait, "{what}");
+        assert!(
+            point.kind != PointKind::RiverCrossing || world.river_mask.tiles()[tile] == 1,
+            "{what}"
+        );
+        assert!((1.0..=10.0).contains(&point.value), "{what}");
+    }
+}
+
+#[test]
+fn worlds_are_those_of_the_revision() {
+    let small = |preset| digest(&world(&recipe(preset, 150, 100, "")));
+    let digests =
+        [digest(&USUAL), small("archipelago"), small("pangaea"), digest(&painted(150, 100, ""))];
+    let pinned = ["3e8ff5df249da46d", "ea075431f5e853c8", "c4c033e4df34af37", "a83ee3c2cacc8500"];
+    assert_eq!(
+        (super::REVISION, digests),
+        (1, pinned.map(String::from)),
+        "a change needs a new revision"
+    );
+}
+
+#[test]
+fn any_number_of_threads_gives_the_same_world() {
+    let [one, five] = [1, 5].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| digest(&world(&recipe("earthlike", 300, 260, ""))))
+    });
+    assert_eq!(one, five);
+}
+
+#[test]
+fn a_world_keeps_every_promise() {
+    assert_sound(&USUAL, "the usual world");
+    for measure in measures::measure(&USUAL, &Recipe::preset("earthlike").unwrap()) {
+        assert!(
+            measure.holds(),
+            "{} is {}, not in {:?}",
+            measure.name,
+            measure.value,
+            measure.wanted
+        );
+    }
+    assert!(USUAL.biome_ids.tiles().contains(&(Biome::Glacier as u8)));
+    assert!((0..USUAL.size().tiles()).any(|tile| rivers::is_lake(&USUAL, tile)));
+}
+
+#[test]
+fn the_measure_of_rivers_notices_one_that_climbs() {
+    let mut dammed = USUAL.clone();
+    let is_crossing = |point: &&sov_savefmt::StrategicPoint| point.kind == PointKind::RiverCrossing;
+    USUAL
+        .points
+        .iter()
+        .filter(is_crossing)
+        .for_each(|point| dammed.elevation[point.position()] = 1.0);
+    assert!(rivers::stranded(&dammed) > 100);
+}
+
+#[test]
+fn a_small_preview_shows_the_same_continents() {
+    let preview = world(&recipe("earthlike", 80, 80, ""));
+    let agrees = |&tile: &usize| {
+        let at = preview.size().point_at(tile);
+        let full = USUAL.size().index_of(Point::new(at.x * 9 + 4, at.y * 9 + 4));
+        is_land(&preview, tile) == is_land(&USUAL, full)
+    };
+    assert!((0..6400).filter(agrees).count() > 6200);
+}
+
+#[test]
+fn any_size_and_share_of_land_ends_cleanly() {
+    for (width, height, share) in [
+        (1, 1, 1.0),
+        (1, 1, 0.0),
+        (2, 300, 0.5),
+        (300, 1, 0.9),
+        (64, 64, 0.0),
+        (64, 64, 0.1),
+        (64, 64, 1.0),
+    ] {
+        let what = format!("{width}x{height} with {share} land");
+        let world = world(&recipe("earthlike", width, height, &format!("map.landRatio={share}")));
+        assert_sound(&world, &what);
+        assert!((land_share(&world) - share).abs() <= 0.005, "{what}");
+    }
+}
+
+#[test]
+fn settings_at_their_limits_give_sound_worlds() {
+    for settings in [
+        "map.seaLevel=0 mountains.share=1 erosion.concavity=0 waterways.share=0.2 waterways.width=10 \
+         plates.count=1 plates.warp=1 nations.count=255 territory.share=1 continents.shelf=0",
+        "map.seaLevel=0.99999999999 mountains.share=0 erosion.concavity=1 erosion.roughness=3 \
+         waterways.share=0 nations.count=0 climate.rainShadow=10 continents.frequency=0",
+        "plates.count=200 plates.rangeWidth=0.15 continents.gathering=-10 continents.islands=10 \
+         continents.coastRoughness=10 mountains.hills=10 waterways.lakes=500 biomes.shoreBand=-1e9 \
+         biomes.mountainElevation=1e9 climate.northLatitude=-75 landmarks.spacing=0",
+    ] {
+        assert_sound(&world(&recipe("earthlike", 120, 90, settings)), settings);
+    }
+}
+
+#[test]
+fn a_heightmap_keeps_its_coast_and_its_heights() {
+    let world = painted(120, 80, "heightmap.valleys=0");
+    assert_sound(&world, "a heightmap");
+    for tile in 0..world.size().tiles() {
+        let grey = painted_grey(world.size().point_at(tile));
+        assert_eq!(is_land(&world, tile), grey > 94);
+        let moved = world.elevation.tiles()[tile] - f32::from(grey) / 255.0;
+        assert!(
+            grey == 100 || world.river_mask.tiles()[tile] == 1 || moved.abs() < 0.01,
+            "{moved}"
+        );
+    }
+    assert!(rivers::is_lake(&world, world.size().index_of(Point::new(76, 40))));
+}
+
+#[test]
+fn a_heightmap_is_stretched_and_flooded_on_request() {
+    let world = painted(200, 310, "heightmap.fitLandRatio=true map.landRatio=0.1");
+    assert_sound(&world, "a flooded heightmap");
+    assert!((land_share(&world) - 0.1).abs() <= 0.005);
+}
