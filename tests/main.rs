@@ -2,6 +2,7 @@
 
 mod diff;
 mod edits;
+mod earthlike;
 mod export;
 mod inspect;
 mod generate;

@@ -14,9 +14,9 @@ use crate::values;
 #[derive(clap::Args)]
 #[command(about = None, long_about = None, next_help_heading = "Recipe (later wins)")]
 pub struct RecipeFlags {
-    /// The recipe to start from
-    #[arg(long, short, value_name = "P", default_value = "classic", value_parser = presets())]
-    preset: String,
+    /// The recipe to start from [default: classic]
+    #[arg(long, short, value_name = "P", value_parser = presets())]
+    preset: Option<String>,
 
     /// Settings in TOML or JSON; may be repeated. `sov recipe` prints them all
     #[arg(long, short, value_name = "FILE")]
@@ -33,7 +33,21 @@ pub struct RecipeFlags {
 
 impl RecipeFlags {
     pub fn resolve(&self) -> Result<Recipe> {
-        let mut recipe = Recipe::preset(&self.preset)?;
+        self.resolve_from("classic")
+    }
+
+    /// The recipe for land from a heightmap, which only the earthlike generator reads.
+    pub fn resolve_for_heightmap(&self) -> Result<Recipe> {
+        let mut recipe = self.resolve_from("earthlike")?;
+        let is_set = |key| self.set.iter().any(|setting| setting.0.trim() == key);
+        if is_set("map.landRatio") && !is_set("heightmap.fitLandRatio") {
+            recipe.heightmap.fit_land_ratio = true;
+        }
+        Ok(recipe)
+    }
+
+    fn resolve_from(&self, default_preset: &str) -> Result<Recipe> {
+        let mut recipe = Recipe::preset(self.preset.as_deref().unwrap_or(default_preset))?;
         for path in &self.recipe {
             let input = Input::open(path)?;
             recipe.merge_text(input.text()?).with_context(|| input.to_string())?;

@@ -1,5 +1,6 @@
 //! `sov generate`: a world from a seed and a recipe.
 
+mod heightmap;
 mod summary;
 
 use std::path::PathBuf;
@@ -25,6 +26,8 @@ const LATEST_TIME: u64 = 8_640_000_000_000_000;
 Examples:
   sov generate --seed 42 --preview world.png -o world.sov
   sov generate --seed 'Avalon Reach' --preset island --size 800x600 -o isle.sov
+  sov generate --preset earthlike --set map.landRatio=0.5 --preview atlas.png -o earth.sov
+  sov generate --heightmap land.png --set map.seaLevel=0.2 -o mine.sov
   sov generate --recipe mine.toml --set nations.count=4 --format-version 2 -o small.sov
 
 SOURCE_DATE_EPOCH fixes the time and the id, so that the same command writes the same bytes.")]
@@ -32,6 +35,11 @@ pub struct Args {
     /// A number or any text [default: a random number]
     #[arg(long, short, value_name = "S", allow_negative_numbers = true)]
     seed: Option<Seed>,
+
+    /// Your own land, as a greyscale PNG: sea up to map.seaLevel, summits white. Makes earthlike the
+    /// default preset
+    #[arg(long, value_name = "FILE")]
+    heightmap: Option<PathBuf>,
 
     /// The name that players see
     #[arg(long, value_name = "N", default_value = Meta::DEFAULT_NAME)]
@@ -65,7 +73,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Answer> {
-    let recipe = args.recipe.resolve()?;
+    let (recipe, heightmap) = match &args.heightmap {
+        Some(path) => {
+            let recipe = args.recipe.resolve_for_heightmap()?;
+            let heightmap = heightmap::read(path, &recipe, console)?;
+            (recipe, Some(heightmap))
+        }
+        None => (args.recipe.resolve()?, None),
+    };
     let meta = meta(&args, &recipe)?;
     let (output, preview) = outputs(&args)?;
 
@@ -77,7 +92,12 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     };
     let mut made = None;
     let (save_file, bytes) = output.stage(console, |out| {
-        let world = generate_file(&meta, &recipe, args.format_version, &progress, out)?;
+        let world = match &heightmap {
+            Some(heightmap) => {
+                heightmap.generate_file(&meta, &recipe, args.format_version, &progress, out)
+            }
+            None => generate_file(&meta, &recipe, args.format_version, &progress, out),
+        }?;
         // The disk is still catching up, so this costs no time.
         out.flush()?;
         bar.set_message("writing");
