@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use sov_inspect::lists::{TextFile, check_files, is_text_file_name};
+use sov_inspect::lists::{TextFile, check_files, is_text_file_name, kind_in_folder};
 use sov_inspect::validate::{Options, validate};
 use sov_savefmt::files::is_save_name;
 use sov_savefmt::items::LandKey;
@@ -62,6 +62,7 @@ fn one(path: &Path, from_folder: bool, options: &Options) -> Result<Outcome, Err
     let kind = match LandKey::from_path(path) {
         _ if is_save_name(path) => None,
         Some(_) => Some(TextKind::Land),
+        None if from_folder => kind_in_folder(path, &contents),
         None => TextKind::of(&contents),
     };
     let Some(kind) = kind else {
