@@ -51,7 +51,7 @@ fn a_broken_save_shows_what_is_left_and_the_bytes_at_fault() {
         ["resourceDensity present", "resourceDensity missing", "ownership missing"]
     );
     assert_eq!(report["regions"][11]["rows"], json!({ "start": 2, "end": 7 }));
-    assert_eq!(report["findings"][1]["around"]["hex"].as_str().unwrap()[16..24], *"0000807f");
+    assert_eq!(report["findings"][1]["around"]["hex"].as_str().unwrap()[32..40], *"0000807f");
     let layers = &report["stats"]["layers"];
     assert_eq!(
         [&layers[0]["invalid"], &layers[6]["lost"], &layers[7]["max"]],

@@ -15,9 +15,6 @@ pub use self::tile::TileReport;
 use crate::loose;
 use crate::validate::examine;
 
-/// The bytes shown before and from the start of a finding.
-const EXCERPT: [usize; 2] = [8, 24];
-
 /// A save's header, byte map and findings.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -59,6 +56,11 @@ pub struct Excerpt {
     /// The bytes.
     #[serde(rename = "hex", serialize_with = "as_hex")]
     pub bytes: Vec<u8>,
+}
+
+impl Excerpt {
+    /// The most bytes on either side of a finding's start.
+    pub const REACH: usize = 16;
 }
 
 impl Description {
@@ -112,7 +114,7 @@ fn header(bytes: &[u8], reading: &Reading, whole: Option<&Header>) -> Map<String
 
 fn excerpt(bytes: &[u8], finding: &Finding) -> Option<Excerpt> {
     let at = finding.place.bytes.as_ref()?.start.min(bytes.len() as u64) as usize;
-    let shown = at.saturating_sub(EXCERPT[0])..bytes.len().min(at + EXCERPT[1]);
+    let shown = at.saturating_sub(Excerpt::REACH)..bytes.len().min(at + Excerpt::REACH);
     (!shown.is_empty()).then(|| Excerpt { offset: shown.start, bytes: bytes[shown].to_vec() })
 }
 

@@ -14,7 +14,6 @@ use crate::warnings::finding_line;
 
 /// A longer value is summed up.
 const LONGEST_VALUE: usize = 240;
-const HEX_A_LINE: usize = 16;
 
 pub fn print(console: &Console, description: &Description) {
     let (bytes, gzip) =
@@ -36,7 +35,9 @@ pub fn print(console: &Console, description: &Description) {
     }
     for exhibit in &description.findings {
         console.line(format_args!("  {}", finding_line(&exhibit.finding)));
-        exhibit.around.iter().for_each(|excerpt| hex(console, excerpt));
+        if let (Some(excerpt), Some(bytes)) = (&exhibit.around, &exhibit.finding.place.bytes) {
+            hex(console, excerpt, bytes.start);
+        }
     }
 }
 
@@ -49,7 +50,7 @@ fn shown(key: &str, value: &Value) -> String {
     }
     let what = match value {
         _ if text.len() <= LONGEST_VALUE => return text,
-        Value::Array(entries) => format!("a list of {}", entries.len()),
+        Value::Array(entries) => format!("{} entries", entries.len()),
         _ => json::excerpt(&text),
     };
     format!(
@@ -77,13 +78,16 @@ fn byte_map(console: &Console, title: &str, stretches: &[Stretch]) {
     }
 }
 
-/// Offsets are decimal, as those of findings and of the byte map are.
-fn hex(console: &Console, excerpt: &Excerpt) {
-    let offsets = (excerpt.offset..).step_by(HEX_A_LINE);
-    for (offset, bytes) in offsets.zip(excerpt.bytes.chunks(HEX_A_LINE)) {
+/// A line before the finding, and a marked one from its first byte on. Offsets are decimal, as
+/// those of findings and of the byte map are.
+fn hex(console: &Console, excerpt: &Excerpt, start: u64) {
+    let lead = (start - excerpt.offset as u64).min(excerpt.bytes.len() as u64) as usize;
+    let (before, from) = excerpt.bytes.split_at(lead);
+    let lines = [(' ', excerpt.offset, before), ('>', excerpt.offset + lead, from)];
+    for (mark, offset, bytes) in lines.into_iter().filter(|(.., bytes)| !bytes.is_empty()) {
         let digits: String = bytes.iter().map(|byte| format!("{byte:02x} ")).collect();
         let letter = |&byte: &u8| if matches!(byte, b' '..=b'~') { char::from(byte) } else { '.' };
-        let (letters, width) = (bytes.iter().map(letter).collect::<String>(), 3 * HEX_A_LINE);
-        console.line(plain(format_args!("  {offset:>10}  {digits:<width$} |{letters}|")));
+        let (letters, width) = (bytes.iter().map(letter).collect::<String>(), 3 * Excerpt::REACH);
+        console.line(plain(format_args!("  {mark}{offset:>9}  {digits:<width$} |{letters}|")));
     }
 }
