@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch};
 use sov_savefmt::{Layer, Rect, Size, TileRun, parallel};
 
 /// The tiles that one thread takes at a time. A small map is one job, and starts no threads.
@@ -76,18 +77,15 @@ impl Spread {
         I: DoubleEndedIterator<Item = M> + ExactSizeIterator,
     {
         let marked = |mark: M| mark != M::default();
-        let count = |tiles| marks(tiles).map(|mark| u32::from(marked(mark))).sum::<u32>() as usize;
+        let simd = Level::new();
+        let count = |tiles| tally(simd, marks(tiles)).0;
         let first = |tiles: Range<usize>| Some(tiles.start + marks(tiles).position(marked)?);
         let last = |tiles: Range<usize>| Some(tiles.start + marks(tiles).rposition(marked)?);
 
         let rows = parallel::map(jobs(tiles), |job| {
             let row = |tiles: Range<usize>| {
-                let count = Some(count(tiles.clone())).filter(|&count| count > 0)?;
-                Some(Row {
-                    greatest: marks(tiles.clone()).fold(M::default(), M::max),
-                    count,
-                    tiles,
-                })
+                let (count, greatest) = tally(simd, marks(tiles.clone()));
+                (count > 0).then_some(Row { tiles, count, greatest })
             };
             cut(job, size.width).filter_map(row).collect::<Vec<_>>()
         });
@@ -116,6 +114,18 @@ impl Spread {
             peak: top.tiles.start + marks(top.tiles.clone()).position(|m| m == top.greatest)?,
         })
     }
+}
+
+/// How many of a row's marks are not the default one, and the greatest.
+fn tally<M: Copy + Default + Ord>(simd: Level, marks: impl Iterator<Item = M>) -> (usize, M) {
+    dispatch!(simd, _ => {
+        let (mut count, mut greatest) = (0u32, M::default());
+        for mark in marks {
+            count += u32::from(mark != M::default());
+            greatest = greatest.max(mark);
+        }
+        (count as usize, greatest)
+    })
 }
 
 /// A part of a row that holds marks.

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use sov_savefmt::{Header, Layer, Layers, Point, UNCLAIMED, keys};
+use sov_savefmt::json::Document;
+use sov_savefmt::{Layer, Layers, Point, UNCLAIMED, keys};
 
 use crate::loose;
 
@@ -34,7 +35,7 @@ pub(crate) fn short(value: f32) -> String {
 }
 
 /// The names of the nations that a header lists, by number.
-pub(crate) fn nation_names(header: &Header) -> BTreeMap<u8, String> {
+pub(crate) fn nation_names(header: &Document) -> BTreeMap<u8, String> {
     let nations = header.raw(keys::NATIONS).and_then(loose::entries).unwrap_or_default();
     let named = |(number, json)| Some((number, loose::object(json)?.string("name")?));
     (0..UNCLAIMED).zip(nations).filter_map(named).collect()

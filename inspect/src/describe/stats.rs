@@ -107,7 +107,7 @@ impl Stats {
 
 fn nations(remains: &Salvage, owners: &Counts) -> Vec<NationShare> {
     let header = remains.header.as_ref();
-    let mut names = header.map(nation_names).unwrap_or_default();
+    let mut names = header.map(|header| nation_names(header.document())).unwrap_or_default();
     let records = header.and_then(|header| header.nations().ok()?).unwrap_or_default();
     let nation = |number: u8| {
         let (name, tiles) = (names.remove(&number), owners.ids[usize::from(number)]);

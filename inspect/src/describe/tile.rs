@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 use sov_savefmt::{
-    Biome, Contents, Error, Finding, Header, Layer, Point, Reading, Resource, Result, Size,
+    Biome, Contents, Error, Finding, FormatVersion, Layer, Point, Reading, Resource, Result, Size,
     UNCLAIMED, Vector, parallel,
 };
 use sov_worldgen::SeedBase;
@@ -43,7 +43,7 @@ pub struct TileReport {
     pub resource_density: Option<u8>,
     /// The number of the nation that holds it, if one does.
     pub owner: Option<u8>,
-    /// That nation's name, if the save lists nations.
+    /// That nation's name, if the readable header lists nations.
     pub owner_name: Option<String>,
     /// The layers that cannot be read here.
     pub lost: Vec<Layer>,
@@ -72,15 +72,17 @@ impl TileReport {
             Layer::Elevation => at.y.saturating_sub(1)..size.height.min(at.y + 2),
             _ => at.y..at.y + 1,
         };
-        let rows =
-            parallel::try_map(Layer::ALL, |layer| reading.rows(layer, rows_of(layer), base))?;
+        let read = |layer| reading.rows(layer, rows_of(layer), base);
+        let rows = match summary.format_version {
+            // With nothing to decode, starting the threads would be most of the work.
+            FormatVersion::V1 => Layer::ALL.into_iter().map(read).collect(),
+            _ => parallel::try_map(Layer::ALL, read),
+        }?;
         let mut report = Self::read(size, at, summary.sea_level, |layer, tile| {
             let first = rows_of(layer).start * size.width;
             Some(&rows[layer as usize][bytes_of(layer, tile - first)])
         });
-        if report.owner.is_some() {
-            report.name_owner(&reading.header(base)?);
-        }
+        report.name_owner(reading);
         Ok(report)
     }
 
@@ -98,7 +100,7 @@ impl TileReport {
                     remains.lost.iter().any(|it| it.layer == layer && it.tiles.contains(&tile));
                 (!is_lost).then(|| &remains.layers.bytes(layer)[bytes_of(layer, tile)])
             });
-            remains.header.iter().for_each(|header| report.name_owner(header));
+            report.name_owner(case.reading());
             Ok(Self { findings: case.findings, ..report })
         })
     }
@@ -136,8 +138,9 @@ impl TileReport {
         }
     }
 
-    fn name_owner(&mut self, header: &Header) {
-        self.owner_name = self.owner.and_then(|owner| nation_names(header).remove(&owner));
+    fn name_owner(&mut self, reading: &Reading) {
+        let name = |owner| nation_names(reading.readable_header()?).remove(&owner);
+        self.owner_name = self.owner.and_then(name);
     }
 }
 

@@ -46,7 +46,7 @@ pub(super) fn transfers(saves: [&Save; 2], area: Rect) -> Vec<Transfer> {
         }
     }
 
-    let names: [BTreeMap<u8, String>; 2] = saves.map(|save| nation_names(&save.header));
+    let names: [BTreeMap<u8, String>; 2] = saves.map(|save| nation_names(save.header.document()));
     let nation = |owner: u8| (owner != UNCLAIMED).then_some(owner);
     let mut transfers = Vec::new();
     for (from, counts) in (0..=u8::MAX).zip(counts) {

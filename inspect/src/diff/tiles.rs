@@ -91,15 +91,22 @@ impl<'p> Pair<'p> {
         })
     }
 
-    /// For each tile of a part of one row: 0, or a number that grows with its change.
+    /// Most rows are equal, and nothing tells that faster than comparing their bytes.
+    fn unless_equal(&self, tiles: Range<usize>) -> [&'p [u8]; 2] {
+        let [before, after] = self.bytes(tiles);
+        if before == after { [&[], &[]] } else { [before, after] }
+    }
+
+    /// For each tile of a part of one row: 0, or a number that grows with its change. It is empty
+    /// if no tile differs.
     pub fn float_changes(
         &self,
         tiles: Range<usize>,
     ) -> impl DoubleEndedIterator<Item = u32> + ExactSizeIterator + use<'p> {
-        let [before, after] = self.bytes(tiles).map(|bytes| bytes.as_chunks().0);
+        let [before, after] = self.unless_equal(tiles).map(|bytes| bytes.as_chunks().0);
         let tolerated = self.tolerated;
         before.iter().zip(after).map(move |(before, after): (&Float, &Float)| {
-            let [before, after] = [*before, *after].map(f32::from_le_bytes);
+            let (before, after) = (f32::from_le_bytes(*before), f32::from_le_bytes(*after));
             let distance = distance(after - before);
             if (before.to_bits() != after.to_bits()) & (distance > tolerated) {
                 distance
@@ -114,7 +121,7 @@ impl<'p> Pair<'p> {
         &self,
         tiles: Range<usize>,
     ) -> impl DoubleEndedIterator<Item = u8> + ExactSizeIterator + use<'p> {
-        let [before, after] = self.bytes(tiles);
+        let [before, after] = self.unless_equal(tiles);
         before.iter().zip(after).map(|(before, after)| before.abs_diff(*after))
     }
 }

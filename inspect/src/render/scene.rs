@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use serde_json::value::RawValue;
 use sov_savefmt::{
     Code, Finding, Float, Header, Layer, Layers, Nation, Rect, Salvage, Save, Seed, Size,
-    StrategicPoint, TileRun, World, keys, parallel,
+    StrategicPoint, TileRun, World, keys,
 };
 
 use super::BAND_ROWS;
@@ -132,21 +132,9 @@ impl<'a> Scene<'a> {
 
     /// How many tiles of a region hold each value of a byte layer.
     pub(crate) fn histogram(&self, layer: Layer, region: Rect) -> [usize; 256] {
-        const RUN: usize = 16;
-        let bands = parallel::map(region.rows().step_by(BAND_ROWS), |top| {
-            let mut counts = [0; 256];
-            for y in top..region.rows().end.min(top + BAND_ROWS) {
-                for run in self.bytes(layer)[self.stretch(region, y)].chunks(RUN) {
-                    if run == [run[0]; RUN] {
-                        counts[usize::from(run[0])] += RUN;
-                    } else {
-                        run.iter().for_each(|&value| counts[usize::from(value)] += 1);
-                    }
-                }
-            }
-            counts
-        });
-        std::array::from_fn(|value| bands.iter().map(|counts| counts[value]).sum())
+        let row = |y| &self.bytes(layer)[self.stretch(region, y)];
+        let band = |top: usize| (top..region.rows().end.min(top + BAND_ROWS)).map(row);
+        crate::spread::histogram(region.rows().step_by(BAND_ROWS).map(band))
     }
 }
 
