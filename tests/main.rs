@@ -15,3 +15,4 @@ mod search;
 mod support;
 mod unpacked;
 mod validate;
+mod validate_worlds;

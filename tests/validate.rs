@@ -1,14 +1,14 @@
 use quick_xml::events::Event;
 use serde_json::{Value, json};
 use sov_savefmt::FormatVersion::{V1, V2};
-use sov_savefmt::{Layer, Point};
+use sov_savefmt::Layer;
 
 use crate::edits::{assert_inert, hostile, isles, put};
 use crate::support::{Scratch, gzip, project_file, small_save};
 
 /// The findings of the one file that `arguments` name.
 #[track_caller]
-fn findings(scratch: &Scratch, code: i32, arguments: &str) -> Vec<Value> {
+pub fn findings(scratch: &Scratch, code: i32, arguments: &str) -> Vec<Value> {
     let report = scratch.run(code, &format!("validate --format json {arguments}")).json();
     report["files"][0]["findings"].as_array().unwrap().clone()
 }
@@ -124,44 +124,6 @@ fn every_bad_value_is_reported_at_once_at_its_own_bytes() {
 }
 
 #[test]
-fn deep_finds_one_flipped_bit_and_passes_over_play() {
-    let scratch = Scratch::new();
-    let mut save = isles(&scratch, 1);
-    put(&mut save, Layer::Ownership, [9, 9], 1.0);
-    put(&mut save, Layer::ResourceDensity, [9, 9], 3.0);
-    scratch.write("played.sov", save.encode(V1).unwrap());
-    scratch.run(0, "validate played.sov --deep --strict --recipe isles.toml");
-
-    let height = save.layers.tile(Point::new(70, 50)).unwrap().elevation;
-    put(&mut save, Layer::Elevation, [70, 50], f32::from_bits(height.to_bits() ^ 1));
-    scratch.write("flipped.sov", save.encode(V1).unwrap());
-    scratch.run(0, "validate flipped.sov --strict");
-    let [flip] = &findings(&scratch, 0, "flipped.sov --deep --recipe isles.toml")[..] else {
-        panic!()
-    };
-    assert_eq!((&flip["code"], &flip["count"]), (&json!("seed-mismatch"), &json!(1)));
-    assert_eq!(flip["area"], json!({ "x": 70, "y": 50, "width": 1, "height": 1 }));
-
-    let [other] = &findings(&scratch, 1, "world.sov --deep --strict")[..] else { panic!() };
-    assert!(other["message"].as_str().unwrap().contains("--recipe"));
-    scratch.write("typo.toml", "[map]\nseeLevel = 0.3");
-    scratch.refuses("validate world.sov --deep --recipe typo.toml", &["typo.toml", "seaLevel"]);
-}
-
-#[test]
-fn deep_uses_the_recipe_that_a_file_records_or_says_that_it_cannot() {
-    let scratch = Scratch::new();
-    isles(&scratch, 1);
-    scratch.run(0, "migrate world.sov --to 2 --base seed --recipe isles.toml -o delta.sov");
-    let mut save = isles(&scratch, 2);
-    scratch.run(0, "validate world.sov delta.sov --deep --strict");
-
-    save.header.set_raw("generator", r#"{"kind":"future","revision":1,"recipe":{}}"#).unwrap();
-    scratch.write("future.sov", save.encode(V1).unwrap());
-    assert_eq!(findings(&scratch, 0, "future.sov --deep")[0]["code"], "not-compared");
-}
-
-#[test]
 fn lists_states_and_rules_are_checked_bare_and_inside_a_save() {
     let (scratch, mut save) = (Scratch::new(), small_save("A", 1));
     let twice = "moved:_s|a,,rock,,1,2;a,,log,,3,4";
@@ -235,33 +197,6 @@ fn names_stay_text_in_every_format() {
     let annotations = run("github");
     assert_eq!(annotations.lines().count(), 3, "two findings and the totals: {annotations}");
     assert_inert(&annotations.replace("::error file=", ""));
-}
-
-#[test]
-fn healthy_worlds_raise_no_alarm() {
-    let scratch = Scratch::new();
-    let mut random = fastrand::Rng::with_seed(4);
-    for seed in 0..200u64 {
-        let size = sov_savefmt::Size::new(random.usize(1..200), random.usize(1..120));
-        let mut recipe = sov_worldgen::Recipe::classic(size);
-        let zoom = random.f64() * 30.0 + 1.0;
-        recipe.elevation.scale *= zoom;
-        recipe.elevation.continent_scale *= zoom;
-        recipe.elevation.ocean_scale *= zoom;
-        recipe.map.island_mode = seed % 4 == 0;
-        let meta = sov_savefmt::Meta {
-            id: "a".into(),
-            name: "b".into(),
-            seed: seed.into(),
-            created_at: 0,
-        };
-        let version = if seed % 10 == 0 { V2 } else { V1 };
-        let save = sov_worldgen::generate_save(&meta, &recipe, version, &|_| ()).unwrap();
-        scratch.write(&format!("{seed}.sov"), save.encode(version).unwrap());
-    }
-    assert!(
-        scratch.run(0, "validate . --strict").stdout.ends_with("200 valid: 0 errors, 0 warnings\n")
-    );
 }
 
 #[test]
