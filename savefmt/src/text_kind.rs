@@ -1,10 +1,12 @@
 //! Telling the games' text files apart by what they hold.
 
 use crate::keyed_enum;
-use crate::literal::{Lexer, Token};
+use crate::literal::Lexer;
+use crate::literal::Token::{self, End, Mark, Quoted, Word};
 
 /// How much of a file is looked at.
 const SNIFFED_BYTES: usize = 64 << 10;
+const RULE_KEYS: [&str; 8] = ["l", "n", "i", "si", "sd", "sdef", "sv", "k"];
 
 keyed_enum! {
     /// What a text file holds.
@@ -39,109 +41,135 @@ impl TextKind {
 }
 
 fn is_item_list(text: &str) -> bool {
-    let body = text.trim_matches(['"', '\'', '`']).trim();
-    let in_word = |next: char| next.is_ascii_alphanumeric() || "_-\r\n".contains(next);
-    let rest = body.trim_start_matches(in_word);
-    let word = body[..body.len() - rest.len()].replace(['\r', '\n'], "");
-    let rest = rest.trim_start();
-    match rest.strip_prefix(':').map(str::trim_start) {
-        _ if word.is_empty() => false,
-        Some(lists) if word == "moved" => !lists.starts_with('{'),
-        Some(lists) => {
-            let after_id = lists.trim_start_matches(in_word).trim_start();
-            after_id.starts_with('|') || (lists.starts_with('_') && after_id.is_empty())
+    let body = text.trim_matches(['"', '\'', '`']).replace(['\r', '\n'], "");
+    let is_word = |word: &str| {
+        !word.is_empty() && word.chars().all(|it| it.is_ascii_alphanumeric() || "_-".contains(it))
+    };
+    let starts_with_list = |lists: &str| match lists.trim().split_once('|') {
+        Some((id, items)) => {
+            let first_id = items.split_once(',').map(|(id, _)| id.trim());
+            is_word(id.trim_end()) && (id.starts_with('_') || first_id.is_some_and(is_word))
         }
-        None => rest.starts_with('|') || (word == "moved" && rest.is_empty()),
+        None => false,
+    };
+    match body.trim().split_once(':') {
+        Some(("moved", lists)) => !lists.trim_start().starts_with('{'),
+        Some((name, lists)) if is_word(name) => starts_with_list(lists),
+        _ => body.trim() == "moved" || starts_with_list(&body),
     }
 }
 
-/// Goes by the keys, and by the first token of their values.
-fn of_literal(text: &str) -> Option<TextKind> {
+/// A key, how deep it stands, and the tokens from its value on.
+struct Member<'a> {
+    depth: usize,
+    key: &'a str,
+    value: &'a [Token<'a>],
+}
+
+fn tokens(text: &str) -> Vec<Token<'_>> {
     let mut lexer = Lexer::new(text);
-    let starts_with_brace = lexer.token == Token::Mark('{');
-    let (mut depth, mut key) = (0usize, "");
-    let (mut has_half, mut has_rule_key, mut has_keys, mut has_values) =
-        (false, false, false, false);
-    while lexer.token != Token::End {
-        let token = lexer.token;
+    let mut tokens = Vec::new();
+    while lexer.token != End {
+        tokens.push(lexer.token);
         lexer.advance();
-        match token {
-            Token::Mark('{' | '[') => depth += 1,
-            Token::Mark('}' | ']') => depth = depth.saturating_sub(1),
-            Token::Word(word) => key = word,
-            Token::Quoted(quoted) => key = &quoted[1..quoted.len() - 1],
-            Token::Mark(':' | '=') if depth > 0 || lexer.token != Token::Mark('{') => {
-                let is_top = starts_with_brace && depth == 1;
-                match (key, lexer.token) {
-                    ("defaultData" | "backgroundColor", _) if is_top => {
-                        return Some(TextKind::Land);
-                    }
-                    ("items", Token::Mark('[')) if is_top => return Some(TextKind::Items),
-                    ("i" | "si" | "sd" | "sdef" | "sv", Token::Mark('[')) if depth > 0 => {
-                        return Some(TextKind::Rules);
-                    }
-                    ("flags" | "tags", Token::Mark('{') | Token::Word("null")) if is_top => {
-                        has_half = true;
-                    }
-                    ("k" | "n", Token::Word("true" | "false"))
-                    | ("l", Token::Quoted(_))
-                    | ("i" | "si" | "sd" | "sdef" | "sv" | "k", Token::Word("null")) => {
-                        has_rule_key |= depth > 0;
-                    }
-                    _ => {}
-                }
-                has_keys = true;
-                has_values |= lexer.token != Token::Mark('{');
-            }
-            Token::Mark(':' | '=') => has_keys = true,
+    }
+    tokens
+}
+
+/// The members up to the first call, past which a text is a program.
+fn members<'a>(tokens: &'a [Token<'a>]) -> Vec<Member<'a>> {
+    let (mut members, mut depth, mut key) = (Vec::new(), 0usize, "");
+    for (at, token) in tokens.iter().enumerate() {
+        match *token {
+            Mark('{' | '[') => depth += 1,
+            Mark('}' | ']') => depth = depth.saturating_sub(1),
+            Word(word) => key = word,
+            Quoted(quoted) => key = &quoted[1..quoted.len() - 1],
+            Mark(':' | '=') => members.push(Member { depth, key, value: &tokens[at + 1..] }),
+            Mark('(') => break,
             _ => {}
         }
     }
-    let is_empty_object = text.strip_prefix('{').is_some_and(|rest| rest.trim() == "}");
-    if has_half || is_empty_object {
-        return Some(TextKind::State);
+    members
+}
+
+impl Member<'_> {
+    /// The kind of file that this member gives away, whatever stands around it.
+    fn proves(&self) -> Option<TextKind> {
+        match (self.depth, self.key, self.value) {
+            (1, "defaultData", _) => Some(TextKind::Land),
+            (1, "items", [Mark('['), Mark('{'), fields @ ..]) => {
+                let mut first = fields.iter().take_while(|token| **token != Mark('}'));
+                first.any(|token| *token == Quoted("\"list\"")).then_some(TextKind::Items)
+            }
+            (1, "flags" | "tags", [Mark('{'), _, Mark(':'), Mark('{'), ..]) => {
+                Some(TextKind::State)
+            }
+            (1.., key, [Mark('['), Mark('['), Quoted(_), ..]) if RULE_KEYS.contains(&key) => {
+                Some(TextKind::Rules)
+            }
+            _ => None,
+        }
     }
-    (has_rule_key || (has_keys && !has_values)).then_some(TextKind::Rules)
+}
+
+/// Goes by a member that gives the kind away, or else by all the keys fitting one kind.
+fn of_literal(text: &str) -> Option<TextKind> {
+    let tokens = tokens(text);
+    let members = members(&tokens);
+    if let Some(kind) = members.iter().find_map(Member::proves) {
+        return Some(kind);
+    }
+    let is_state = |it: &Member| match it.value {
+        _ if it.depth != 1 => it.depth > 1,
+        [Mark('{'), Word(_), ..] => false,
+        _ => matches!(it.key, "flags" | "tags"),
+    };
+    let is_rule = |it: &Member| {
+        it.value.first() == Some(&Mark('{')) || (it.depth > 0 && RULE_KEYS.contains(&it.key))
+    };
+    match &tokens[..] {
+        [Mark('{'), Quoted("\"items\""), Mark(':'), Mark('['), Mark(']'), Mark('}')] => {
+            Some(TextKind::Items)
+        }
+        [Mark('{'), Mark('}')] => Some(TextKind::State),
+        _ if members.is_empty() || tokens.contains(&Mark('(')) => None,
+        _ if members.iter().all(is_state) => Some(TextKind::State),
+        _ => members.iter().all(is_rule).then_some(TextKind::Rules),
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::TextKind::{self, *};
 
+    #[track_caller]
+    fn assert_all(kind: Option<TextKind>, texts: &[&str]) {
+        texts.iter().for_each(|text| assert_eq!(TextKind::of(text.as_bytes()), kind, "{text}"));
+    }
+
     #[test]
-    fn kinds_are_told_by_content() {
-        let cases: [(Option<TextKind>, &[&str]); 5] = [
-            (
-                Some(Items),
-                &["moved", "moved:", "'moved:_s'", "\u{feff}\r\n_s|a,,x", "k7|c", "m:_s|a"],
-            ),
-            (Some(Land), &[r#"{"defaultData": ""}"#, r#"{"backgroundColor": {"r": 1"#]),
-            (
-                Some(State),
-                &["{ }", r#"{"flags": {"i": {"k": 1}}}"#, r#"{"tags": {"q": {"l": "a"}}}"#],
-            ),
-            (
-                Some(Rules),
-                &["{k: true}", "a: {}", "// x\nR.a = {i: [['t', 'b', ==1]]};", "{tags: {i: []}}"],
-            ),
-            (
-                None,
-                &[
-                    "",
-                    "hello",
-                    "a: b",
-                    "[map]\nwidth = 3",
-                    r#"{"map": {"width": 3}}"#,
-                    "\x02\0\0\0{}",
-                ],
-            ),
-        ];
-        for (kind, texts) in cases {
-            for text in texts {
-                assert_eq!(TextKind::of(text.as_bytes()), kind, "{text}");
-            }
-        }
-        assert_eq!(TextKind::of(br#"{"items": []}"#), Some(Items));
-        assert_eq!(TextKind::of(br#"{"0":88,"1":70}"#), None);
+    fn kinds_are_told_by_content_even_when_broken() {
+        assert_all(
+            Some(Items),
+            &["moved", "moved:", "'moved:_s'", "\u{feff}\r\n_s|a", "k7|c,,gem"],
+        );
+        assert_all(Some(Items), &["m:_s|a", r#"{"items": []}"#, r#"{"items": [{"list": "_s""#]);
+        assert_all(Some(Land), &[r#"{"backgroundColor": {"r": 1}, "defaultData": "_s|"#]);
+        assert_all(Some(State), &["{ }", r#"{"flags": {"a": 1}}"#, r#"{"tags": null}"#]);
+        assert_all(Some(State), &[r#"{"v": 2, "tags": {"q": {"l": "a"}}}"#, r#"{"flags": {"i"#]);
+        assert_all(Some(Rules), &["{k: true}", "a: {}", "{tags: {i: []}}", "moved: {l: 'OR'}"]);
+        assert_all(Some(Rules), &["// x\nR.a = {name: 1, i: [{i: [['t', 'b', ==1]]}]};"]);
+    }
+
+    #[test]
+    fn other_files_of_a_project_are_none_of_them() {
+        assert_all(None, &["", "hello", "a: b", "[map]\nwidth = 3", "name | size", "all: a | b"]);
+        assert_all(None, &[r#"{"map": {"width": 3}}"#, r#"{"0":88,"1":70}"#, "\x02\0\0\0{}"]);
+        assert_all(
+            None,
+            &[r#"{"name": "x", "tags": {"a": 1}, "backgroundColor": "red", "l": "en"}"#],
+        );
+        assert_all(None, &[r#"{"items": [{"id": 1}]}"#, "var a = {}; run(a, {i: [['x']]})"]);
     }
 }
