@@ -85,7 +85,10 @@ impl<'a> Reader<'a> {
             }
         }
         if node.get("i").is_none() {
-            self.unexpected::<()>(node, "a requirement with its checks under `i`");
+            self.report.add(Code::NullKey, || {
+                let message = "the requirement has no `i`, so it checks nothing; add `i: […]`";
+                Finding::warning(Code::NullKey, message).within(self.text, node.span.clone())
+            });
         }
         rule
     }

@@ -101,6 +101,11 @@ fn a_null_key_is_absent_with_a_warning() {
     let rules = Rules::parse("{si: null, sv: [['i', 'a', 2]], k: null}").unwrap();
     assert_eq!(codes(rules.warnings()), [Code::NullKey; 2]);
     assert_eq!(rules.action(None).unwrap().steps().len(), 1);
+    for text in ["{l: 'or'}", "{l: 'or', i: null}"] {
+        let rules = Rules::parse(text).unwrap();
+        assert_eq!(codes(rules.warnings()), [Code::NullKey]);
+        assert!(!rules.requirement(None).unwrap().holds(&State::default()));
+    }
 }
 
 #[test]
