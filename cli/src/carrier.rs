@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
-use sov_savefmt::files::Existing;
+use sov_savefmt::files::{Existing, is_save_name};
 use sov_savefmt::items::ItemList;
 use sov_savefmt::state::State;
 use sov_savefmt::{Finding, Header, Reading, TextKind, keys};
@@ -51,6 +51,9 @@ pub fn noun(kind: TextKind) -> &'static str {
 /// Whether a file is meant as a save. A damaged text file is not, so its own reader speaks.
 pub fn is_save(input: &Input) -> bool {
     let is_utf16 = matches!(input.contents[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
+    if is_save_name(&input.path) {
+        return TextKind::of(&input.contents).is_none();
+    }
     TextKind::starts_as_save(&input.contents)
         && (!is_utf16 || Reading::new(&input.contents).summary().is_some())
 }

@@ -63,6 +63,14 @@ impl Console {
         self.write(|out| writeln!(out, "{text}"));
     }
 
+    /// As [`line`](Self::line), for a long text with no styles, which is not searched for any.
+    pub fn unstyled(&self, text: &str) {
+        if self.stdout_is_taken.load(Ordering::Relaxed) {
+            return self.aside(text);
+        }
+        self.write(|out| out.flush().and_then(|()| writeln!(io::stdout(), "{text}")));
+    }
+
     /// Prints a line that sums up a job whose real result is a file.
     pub fn summary(&self, text: impl Display) {
         if !self.quiet {

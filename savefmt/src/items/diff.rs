@@ -11,6 +11,7 @@ use crate::{keyed_enum, parallel};
 /// Stands for the side of a pair that has no item.
 const NO_SLOT: Slot = Slot::MAX;
 const PAIRS_PER_JOB: usize = 1 << 14;
+const PAIRS_PER_PREFETCH: usize = 256;
 
 keyed_enum! {
     /// What happened to an item: the first of these that applies.
@@ -76,7 +77,10 @@ impl<'a> Diff<'a> {
         let pairs = sides.pairs();
         let jobs = parallel::map(pairs.chunks(PAIRS_PER_JOB), |pairs| {
             let mut found = Vec::new();
-            pairs.iter().for_each(|pair| sides.compare(*pair, &mut found));
+            for batch in pairs.chunks(PAIRS_PER_PREFETCH) {
+                after.prefetch(batch.iter().map(|pair| pair[1]));
+                batch.iter().for_each(|pair| sides.compare(*pair, &mut found));
+            }
             found
         });
         drop(pairs);
@@ -104,13 +108,25 @@ impl<'a> Diff<'a> {
 
     /// The change at `index`, which must be below [`len`](Self::len).
     pub fn change(&self, index: usize) -> Change<'a> {
-        let [before, after] = self.sides.items(self.found[index].pair);
-        Change::between(before, after).expect("only pairs that differ are kept")
+        let Found { pair, kind, .. } = self.found[index];
+        let [before, after] = self.sides.items(pair);
+        let id = before.or(after).expect("a change has an item on one side").id;
+        Change { id, change: kind, before, after }
     }
 
     /// Every change.
     pub fn changes(&self) -> impl Iterator<Item = Change<'a>> {
         (0..self.len()).map(|index| self.change(index))
+    }
+
+    /// The changes at these indexes. For many, this is quicker than asking for each.
+    pub fn changes_at(&self, indexes: &[usize]) -> impl Iterator<Item = Change<'a>> {
+        indexes.chunks(PAIRS_PER_PREFETCH).flat_map(|batch| {
+            for (side, list) in self.sides.0.iter().enumerate() {
+                list.prefetch(batch.iter().map(|index| self.found[*index].pair[side]));
+            }
+            batch.iter().map(|index| self.change(*index))
+        })
     }
 
     /// The index of each change of one kind.
@@ -138,8 +154,12 @@ impl<'a> Sides<'a> {
         };
         let postings = self.0.map(|list| list.by_id.postings());
         let [mut old, mut new] = [&*postings[0], &*postings[1]];
-        while let Some(hash) = old.first().into_iter().chain(new.first()).map(|it| it.hash()).min()
-        {
+        loop {
+            let hash = match (old.first(), new.first()) {
+                (Some(before), Some(after)) => before.hash().min(after.hash()),
+                (None, Some(after)) => after.hash(),
+                (_, None) => return pairs,
+            };
             match [take_run(&mut old, hash), take_run(&mut new, hash)] {
                 [_, []] => {}
                 [[], [after]] => pair([NO_SLOT, after.slot()]),
@@ -147,7 +167,6 @@ impl<'a> Sides<'a> {
                 runs => self.pair_runs(runs, &mut pair),
             }
         }
-        pairs
     }
 
     /// Pairs items that share a hash: equal ones, then by id and list, then by id alone.
@@ -179,8 +198,10 @@ impl<'a> Sides<'a> {
         left[1].iter().for_each(|(_, after)| pair([NO_SLOT, *after]));
     }
 
+    #[inline]
     fn live(&self, pair: [Slot; 2]) -> [Option<Slot>; 2] {
-        [0, 1].map(|side| Some(pair[side]).filter(|at| *at != NO_SLOT && self.0[side].is_live(*at)))
+        let live = |side: usize| pair[side] != NO_SLOT && self.0[side].is_live(pair[side]);
+        [live(0).then_some(pair[0]), live(1).then_some(pair[1])]
     }
 
     fn items(&self, pair: [Slot; 2]) -> [Option<Item<'a>>; 2] {
@@ -218,6 +239,7 @@ impl<'a> Sides<'a> {
     }
 }
 
+#[inline]
 fn take_run<'p>(postings: &mut &'p [Posting], hash: u32) -> &'p [Posting] {
     let length = postings.iter().take_while(|posting| posting.hash() == hash).count();
     postings.split_off(..length).unwrap_or_default()

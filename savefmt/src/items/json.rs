@@ -5,10 +5,11 @@ use std::ops::Range;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::digits::JsDigits;
 use super::index::Posting;
 use super::read::Reader;
-use super::{Item, ItemList, Spelling, record};
-use crate::{Code, Finding, Point, Result, json};
+use super::{Change, Item, ItemList, Spelling, record};
+use crate::{Code, Finding, Point};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -77,12 +78,56 @@ impl Reader<'_, '_> {
 
 impl ItemList<'_> {
     /// One item a line, which suits both people and version control.
-    pub(super) fn to_json(&self) -> Result<String> {
+    pub(super) fn to_json(&self) -> String {
         let mut text = String::from("{\"items\": [");
         for (number, item) in self.items().enumerate() {
             text += if number == 0 { "\n  " } else { ",\n  " };
-            text += &json::stringify(&item)?;
+            push_item(&mut text, Some(item));
         }
-        Ok(text + "\n]}\n")
+        text + "\n]}\n"
     }
+}
+
+impl Change<'_> {
+    /// Appends what [`stringify`](crate::json::stringify) gives for the change, in a fraction of the time.
+    pub fn push_json(&self, text: &mut String) {
+        push_string(text, "{\"id\":", self.id);
+        push_string(text, ",\"change\":", self.change.key());
+        *text += ",\"before\":";
+        push_item(text, self.before);
+        *text += ",\"after\":";
+        push_item(text, self.after);
+        text.push('}');
+    }
+}
+
+fn push_item(text: &mut String, item: Option<Item>) {
+    let Some(item) = item else { return text.push_str("null") };
+    push_string(text, "{\"id\":", item.id);
+    push_string(text, ",\"list\":", item.list);
+    push_string(text, ",\"type\":", item.kind);
+    push_number(text, ",\"qty\":", item.qty);
+    push_number(text, ",\"x\":", item.position.x);
+    push_number(text, ",\"y\":", item.position.y);
+    if let Some(parent) = item.parent {
+        push_string(text, ",\"parent\":", parent);
+    }
+    text.push('}');
+}
+
+#[inline(always)]
+fn push_string(text: &mut String, lead: &str, value: &str) {
+    *text += lead;
+    if value.bytes().any(|byte| byte < b' ' || byte == b'"' || byte == b'\\') {
+        return text.push_str(&serde_json::Value::from(value).to_string());
+    }
+    text.push('"');
+    *text += value;
+    text.push('"');
+}
+
+#[inline(always)]
+fn push_number(text: &mut String, lead: &str, value: f64) {
+    *text += lead;
+    *text += JsDigits::default().format(value);
 }

@@ -24,10 +24,10 @@ impl Lands {
             for slot in list.slots() {
                 let item = list.item(slot);
                 let text = match item.is_placed() {
-                    true => record::spell(&item.at(item.position + key.offset())),
-                    false => list.record(slot).to_owned(),
+                    true => &record::spell(&item.at(item.position + key.offset())),
+                    false => list.record(slot),
                 };
-                defaults.push(item.list, text, list.entry(slot).offset);
+                defaults.pack(item.list, text, list.entry(slot).offset);
             }
         }
         defaults.index_ids();

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::num::NonZeroU32;
+use std::ops::Range;
 
 use super::index::{Index, Posting, Slot};
 use super::{Item, record};
@@ -50,6 +51,14 @@ pub(super) enum Piece {
     Own(u32),
 }
 
+impl Piece {
+    #[inline]
+    pub fn at(span: &Range<usize>) -> Self {
+        let length = NonZeroU32::new(span.len() as u32).expect("ids and records are never empty");
+        Self::Source { start: span.start as u32, length }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
     pub record: Piece,
@@ -91,7 +100,7 @@ impl<'a> ItemList<'a> {
     pub fn from_items<'i>(items: impl IntoIterator<Item = Item<'i>>) -> Result<Self> {
         let mut list = Self::default();
         for item in items {
-            list.push(item.list, record::encode(&item)?, 0);
+            list.pack(item.list, &record::encode(&item)?, 0);
         }
         list.index_ids();
         list.shadow_repeats();
@@ -134,7 +143,7 @@ impl<'a> ItemList<'a> {
         (0..self.entries.len() as Slot).filter(|slot| self.is_live(*slot))
     }
 
-    pub(super) fn find<'s>(&'s self, id: &str) -> impl Iterator<Item = Slot> {
+    pub(super) fn find(&self, id: &str) -> impl Iterator<Item = Slot> {
         let candidates = self.by_id.candidates(id.as_bytes());
         candidates.filter(move |slot| self.is_live(*slot) && self.id(*slot) == id)
     }
@@ -178,14 +187,23 @@ impl<'a> ItemList<'a> {
         record.expect("records are checked before they are kept").item
     }
 
+    /// Brings scattered records into the cache all at once, rather than waiting for each in turn.
+    pub(super) fn prefetch(&self, slots: impl Iterator<Item = Slot>) {
+        let entries = slots.filter_map(|slot| self.entries.get(slot as usize));
+        let pieces: Vec<Piece> = entries.map(|entry| entry.record).collect();
+        std::hint::black_box(pieces.into_iter().map(|it| self.text(it).len()).sum::<usize>());
+    }
+
     pub(super) fn keep(&mut self, text: String) -> Piece {
         self.own.push(text.into());
         Piece::Own(self.own.len() as u32 - 1)
     }
 
     fn list_number(&mut self, list: &str) -> u32 {
-        if let Some(number) = self.own_lists.get(list) {
-            return *number;
+        let last = self.entries.last().map(|entry| entry.list);
+        let last = last.filter(|number| self.text(self.lists[*number as usize]) == list);
+        if let Some(number) = last.or_else(|| self.own_lists.get(list).copied()) {
+            return number;
         }
         let (number, piece) = (self.lists.len() as u32, self.keep(list.to_owned()));
         self.lists.push(piece);
@@ -198,6 +216,18 @@ impl<'a> ItemList<'a> {
         let (list, record) = (self.list_number(list), self.keep(record));
         self.entries.push(Entry { record, list, offset, status: Status::Untouched });
         self.entries.len() as Slot - 1
+    }
+
+    /// As [`push`](Self::push), for a list that has no source: its records are packed there.
+    pub(super) fn pack(&mut self, list: &str, record: &str, offset: u32) {
+        let span = self.source.len()..self.source.len() + record.len();
+        if u32::try_from(span.end).is_err() {
+            self.push(list, record.to_owned(), offset);
+            return;
+        }
+        self.source.to_mut().push_str(record);
+        let (list, record) = (self.list_number(list), Piece::at(&span));
+        self.entries.push(Entry { record, list, offset, status: Status::Untouched });
     }
 
     /// Puts a valid record in the slot that has its id, or in a new one.

@@ -15,6 +15,7 @@
 
 mod check;
 mod diff;
+mod digits;
 mod duplicates;
 mod edit;
 mod index;

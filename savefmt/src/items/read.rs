@@ -1,7 +1,6 @@
 //! The one reader of item lists.
 
 use std::borrow::Cow;
-use std::num::NonZeroU32;
 use std::ops::Range;
 
 use super::index::{Posting, Slot};
@@ -94,7 +93,7 @@ impl Reader<'_, '_> {
         let id = trimmed(self.text, id);
         let written = &self.text[id.clone()];
         let piece = if is_list_id(written) {
-            piece_at(&id)
+            Piece::at(&id)
         } else if is_list_id(&without_line_breaks(written)) {
             self.list.keep(without_line_breaks(written))
         } else if id.is_empty() && self.text[items.clone()].trim().is_empty() {
@@ -126,7 +125,7 @@ impl Reader<'_, '_> {
     #[inline]
     fn item(&mut self, span: Range<usize>) {
         match record::decode(&self.text[span.clone()], "") {
-            Ok(record) => self.accept(&record, piece_at(&span), span.start),
+            Ok(record) => self.accept(&record, Piece::at(&span), span.start),
             Err(_) => self.untidy_item(trimmed(self.text, span)),
         }
     }
@@ -138,7 +137,7 @@ impl Reader<'_, '_> {
         }
         let written = &self.text[span.clone()];
         if let Ok(record) = record::decode(written, "") {
-            return self.accept(&record, piece_at(&span), span.start);
+            return self.accept(&record, Piece::at(&span), span.start);
         }
         let tidy = record::tidy(written);
         match record::decode(&tidy, "") {
@@ -177,10 +176,4 @@ impl Reader<'_, '_> {
             Finding::new(Code::Syntax, message).within(self.text, span)
         });
     }
-}
-
-#[inline]
-fn piece_at(span: &Range<usize>) -> Piece {
-    let length = NonZeroU32::new(span.len() as u32).expect("ids and records are never empty");
-    Piece::Source { start: span.start as u32, length }
 }

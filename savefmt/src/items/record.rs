@@ -1,6 +1,7 @@
 //! The text of one item: `id,parent,type,qty,x,y`.
 
 use super::Item;
+use super::digits::JsDigits;
 use crate::report::excerpt;
 use crate::{Code, Error, Point, Result};
 
@@ -49,6 +50,7 @@ impl Fault<'_> {
     }
 }
 
+#[inline]
 pub(super) fn is_item_id(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
@@ -57,12 +59,17 @@ pub(super) fn is_list_id(text: &str) -> bool {
     is_item_id(text.strip_prefix('_').unwrap_or(text))
 }
 
+#[inline]
 fn is_type(text: &str) -> bool {
+    if text.bytes().all(|byte| (b'!'..=b'z').contains(&byte)) {
+        return !text.is_empty();
+    }
     let is_clean = text.bytes().all(|byte| byte >= b' ' && byte != b'|');
-    is_clean && !text.is_empty() && text.trim().len() == text.len()
+    is_clean && text.trim().len() == text.len()
 }
 
 /// The id of a record that is known to decode.
+#[inline]
 pub(super) fn id_of(record: &str) -> &str {
     &record[..record.bytes().position(|byte| byte == b',').unwrap_or(record.len())]
 }
@@ -79,7 +86,7 @@ pub(super) fn decode<'a>(record: &'a str, list: &'a str) -> Result<Record<'a>, F
     let parent = Some(parent).filter(|parent| !matches!(*parent, "" | NO_PARENT));
     require(parent.is_none_or(is_list_id), "the id of a parent", parent.unwrap_or_default())?;
     require(is_type(kind), "a type", kind)?;
-    let has_nan = [qty, x, y].contains(&ABSENT);
+    let has_nan = qty == ABSENT || x == ABSENT || y == ABSENT;
     let qty = number(qty, 1.0, "a number for qty")?;
     let position = Point::new(number(x, 0.0, "a number for x")?, number(y, 0.0, "a number for y")?);
     Ok(Record { item: Item { id, list, parent, kind, qty, position }, has_nan })
@@ -87,33 +94,57 @@ pub(super) fn decode<'a>(record: &'a str, list: &'a str) -> Result<Record<'a>, F
 
 #[inline]
 fn fields(record: &str) -> Result<[&str; FIELDS], Fault<'_>> {
-    // Where commas fall is unpredictable, so their places are noted without branching.
-    let mut ends = [0; FIELDS + 2];
-    let mut commas = 0;
-    for (at, byte) in record.bytes().enumerate() {
-        ends[commas % ends.len()] = at;
-        commas += usize::from(byte == b',');
-    }
-    if !(2..FIELDS).contains(&commas) {
-        return Err(Fault::FieldCount(commas + 1));
-    }
-    ends[commas] = record.len();
     let mut fields = [""; FIELDS];
-    let mut start = 0;
-    for (field, end) in fields.iter_mut().zip(ends).take(commas + 1) {
-        *field = &record[start..end];
-        start = end + 1;
+    let Some(mut commas) = comma_bits(record.as_bytes()) else {
+        fields.iter_mut().zip(record.split(',')).for_each(|(field, text)| *field = text);
+        return counted(fields, record.split(',').count());
+    };
+    let (mut start, mut count) = (0, 1);
+    while commas != 0 && count < FIELDS {
+        let end = commas.trailing_zeros() as usize;
+        fields[count - 1] = &record[start..end];
+        (start, count, commas) = (end + 1, count + 1, commas & (commas - 1));
     }
-    Ok(fields)
+    fields[count - 1] = &record[start..];
+    counted(fields, if commas == 0 { count } else { count + commas.count_ones() as usize })
+}
+
+#[inline]
+fn counted(fields: [&str; FIELDS], count: usize) -> Result<[&str; FIELDS], Fault<'_>> {
+    if (3..=FIELDS).contains(&count) { Ok(fields) } else { Err(Fault::FieldCount(count)) }
+}
+
+/// A bit for each comma of a record of 8 to 64 bytes, found eight bytes at a time.
+#[inline]
+fn comma_bits(record: &[u8]) -> Option<u64> {
+    const LOW_BITS: u64 = u64::from_le_bytes([0x7F; 8]);
+    let of_word = |word: &[u8; 8]| {
+        let differences = u64::from_le_bytes(*word) ^ u64::from_le_bytes([b','; 8]);
+        let top_bits = !((differences & LOW_BITS).wrapping_add(LOW_BITS) | differences | LOW_BITS);
+        // The product gathers each byte's top bit into the highest byte.
+        (top_bits >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56
+    };
+    let last = record.last_chunk().filter(|_| record.len() <= 64)?;
+    let words = record.as_chunks().0.iter().enumerate();
+    let start = of_word(last) << (record.len() - 8);
+    Some(words.fold(start, |bits, (number, word)| bits | of_word(word) << (8 * number)))
 }
 
 #[inline]
 fn number<'a>(field: &'a str, default: f64, expected: &'static str) -> Result<f64, Fault<'a>> {
-    if matches!(field, "" | ABSENT) {
+    const EXACT_DIGITS: usize = 15;
+    if field.is_empty() {
         return Ok(default);
     }
-    let value = field.parse::<i32>().map(f64::from).or_else(|_| field.parse()).ok();
-    value.filter(|value| value.is_finite()).ok_or(Fault::Field { expected, found: field })
+    let digit =
+        |sum: i64, byte: u8| byte.is_ascii_digit().then(|| sum * 10 + i64::from(byte - b'0'));
+    let whole = if field.len() <= EXACT_DIGITS { field.bytes().try_fold(0, digit) } else { None };
+    match whole {
+        Some(whole) => Ok(whole as f64),
+        None if field == ABSENT => Ok(default),
+        None => (field.parse().ok().filter(|value: &f64| value.is_finite()))
+            .ok_or(Fault::Field { expected, found: field }),
+    }
 }
 
 pub(super) fn without_line_breaks(text: &str) -> String {
@@ -134,7 +165,7 @@ pub(super) fn encode(item: &Item) -> Result<String> {
 pub(super) fn spell(item: &Item) -> String {
     let Point { x, y } = item.position;
     let has_position = item.is_placed() || (x, y) != (0.0, 0.0);
-    let mut digits = [ryu_js::Buffer::new(); 3];
+    let mut digits = [JsDigits::default(); 3];
     let [qty_digits, x_digits, y_digits] = &mut digits;
     let qty = if item.qty == 1.0 { "" } else { qty_digits.format(item.qty) };
     let parent = item.parent.unwrap_or_default();

@@ -117,7 +117,7 @@ impl<'a> ItemWorld<'a> {
     pub fn resolved(&self) -> ItemList<'static> {
         let mut resolved = ItemList::default();
         for (list, slot) in self.slots().map(|slot| self.place(slot)) {
-            resolved.push(list.list_of(slot), list.record(slot).to_owned(), 0);
+            resolved.pack(list.list_of(slot), list.record(slot), 0);
         }
         resolved.index_ids();
         resolved
@@ -172,13 +172,13 @@ impl<'a> ItemWorld<'a> {
         (0..self.slot_count()).filter(|slot| self.is_present(*slot))
     }
 
-    pub(super) fn find<'s>(&'s self, id: &str) -> impl Iterator<Item = Slot> {
+    pub(super) fn find(&self, id: &str) -> impl Iterator<Item = Slot> {
         let moved = self.moved.find(id).map(|slot| slot + self.first_moved_slot());
         let defaults = self.defaults.find(id).take_while(|slot| !self.is_replaced[*slot as usize]);
         moved.chain(defaults).filter(|slot| self.is_present(*slot))
     }
 
-    fn slots_in<'s>(&'s self, list: &str) -> impl Iterator<Item = Slot> {
+    fn slots_in(&self, list: &str) -> impl Iterator<Item = Slot> {
         let candidates = self.candidates(Lookup::List, list.as_bytes());
         candidates.filter(move |slot| self.list_of(*slot) == list)
     }

@@ -80,6 +80,11 @@ proptest! {
         let (old, new) = (list(&texts[0]), list(&texts[1]));
         let diff = Diff::between(&old, &new);
         prop_assert!(diff.changes().is_sorted_by_key(|change| change.id));
+        for change in diff.changes() {
+            let mut json = String::new();
+            change.push_json(&mut json);
+            prop_assert_eq!(json, sov_savefmt::json::stringify(&change).unwrap());
+        }
         let mut patched = before;
         patched.retain(|item| !diff.changes().any(|change| change.before == Some(*item)));
         patched.extend(diff.changes().filter_map(|change| change.after));

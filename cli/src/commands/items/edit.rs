@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use clap::ArgGroup;
 use serde_json::{Value, json};
 use sov_inspect::lists::Story;
-use sov_savefmt::items::{Diff, Item, ItemWorld, SURFACE, is_placed};
+use sov_savefmt::items::{Change, Diff, Item, ItemWorld, SURFACE, is_placed};
 use sov_savefmt::{Point, Vector};
 
 use crate::carrier::{Carrier, Destination, Part};
@@ -48,23 +48,24 @@ impl Target {
         let output = self.destination.or_stdout(&input, carrier.is_in_save())?;
         let lands = lands::load_optional(self.lands.as_deref(), console)?;
         let mut world = ItemWorld::new(lands.as_ref(), carrier.list(console)?);
-        let before = world.resolved();
+        let before = world.clone();
         let remark = edit(&mut world).with_context(|| input.to_string())?;
         carrier.write(&world.moved().to_text()?, &output, console)?;
         if let Some(warning) = world.moved().quota_warning() {
             console.warn(warning);
         }
 
-        let after = world.resolved();
-        let diff = Diff::between(&before, &after);
+        let entries = Diff::between(before.moved(), world.moved());
+        let in_world = |Change { id, .. }| Change::between(before.get(id), world.get(id));
+        let changes: Vec<_> = entries.changes().filter_map(in_world).collect();
         if console.json {
-            let fields = [("items", json!(diff))].into_iter().chain(remark.json);
+            let fields = [("items", json!(changes))].into_iter().chain(remark.json);
             return console.json(&Value::from_iter(fields));
         }
-        diff.changes().for_each(|change| console.summary(plain(Story(change))));
+        changes.iter().for_each(|change| console.summary(plain(Story(*change))));
         match remark.text {
             Some(text) => console.summary(text),
-            None if diff.is_empty() => console.summary("every item is where it was"),
+            None if changes.is_empty() => console.summary("every item is where it was"),
             None => {}
         }
         Ok(())

@@ -1,27 +1,27 @@
 //! `sov diff` on item lists, lands and states, bare or inside saves.
 
+mod embedded;
+mod print;
+
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
-use serde::ser::SerializeMap;
-use sov_inspect::lists::{Story, draw_moves};
-use sov_savefmt::items::{Background, ChangeKind, Diff, ItemList, ItemWorld, Lands};
+use sov_inspect::lists::draw_moves;
+use sov_savefmt::items::{Background, Diff, ItemList, ItemWorld, Lands};
 use sov_savefmt::state::{self, Change, Half};
-use sov_savefmt::{Header, TextKind, json, keys, parallel};
+use sov_savefmt::{TextKind, json, parallel};
 
-use crate::carrier::{Carrier, Part, noun};
+pub use self::embedded::Embedded;
+use self::print::{print_items, print_json};
+use crate::carrier::{Carrier, Part, is_save, noun};
 use crate::commands::{Answer, describe_state_change};
-use crate::console::{Console, STRONG, count, styled};
-use crate::escape::{plain, plain_json};
+use crate::console::Console;
+use crate::escape::plain;
 use crate::input::Input;
 use crate::lands::Source;
 use crate::output::Output;
 use crate::picture;
-
-const LINES_PER_JOB: usize = 4096;
-const JOBS_PER_BATCH: usize = 16;
 
 /// Compares two sources of which at least one is not a save. A save gives the part that the
 /// other source has.
@@ -46,6 +46,10 @@ pub fn run(
         }
         (_, Some(kind @ TextKind::Rules)) => {
             bail!("saves, item lists, lands and states can be compared, but not {}", noun(kind))
+        }
+        ([Source::File(a), Source::File(b)], None) if is_save(a) || is_save(b) => {
+            let other = if is_save(a) { b } else { a };
+            bail!("{other} is no save, item list or state; `sov inspect` shows what it is")
         }
         _ => lists(sides, lands, png, console),
     }
@@ -130,61 +134,6 @@ fn repainted(sides: &[Source; 2]) -> Vec<Repainted<'_>> {
     colours.filter(|land| land.before != land.after).collect()
 }
 
-/// Prints a line for each index, composing them on every core a batch at a time.
-fn print_lines(indexes: &[usize], console: &Console, line: impl Fn(usize, &mut String) + Sync) {
-    for batch in indexes.chunks(LINES_PER_JOB * JOBS_PER_BATCH) {
-        let texts = parallel::map(batch.chunks(LINES_PER_JOB), |indexes| {
-            let mut text = String::new();
-            for index in indexes {
-                line(*index, &mut text);
-                text.push('\n');
-            }
-            text.pop();
-            text
-        });
-        texts.iter().for_each(|text| console.line(text));
-        if !console.flush() {
-            return;
-        }
-    }
-}
-
-fn print_items(diff: &Diff, console: &Console) {
-    for kind in ChangeKind::ALL {
-        let indexes: Vec<usize> = diff.indexes_of(kind).collect();
-        if !indexes.is_empty() {
-            console.line(styled(STRONG, format_args!("{} {kind}", count(indexes.len(), "item"))));
-        }
-        print_lines(&indexes, console, |index, text| {
-            let change = diff.change(index);
-            let is_word =
-                |kind: &str| kind.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
-            let written = match change.before.iter().chain(&change.after).all(|it| is_word(it.kind))
-            {
-                true => write!(text, "  {}", Story(change)),
-                false => write!(text, "  {}", plain(Story(change))),
-            };
-            written.expect("a string takes every write");
-        });
-    }
-}
-
-/// One change a line, so that a huge difference is never held whole.
-fn print_json(diff: &Diff, repainted: &[Repainted], console: &Console) -> Result<()> {
-    console.line("{\"items\":[");
-    print_lines(&Vec::from_iter(0..diff.len()), console, |index, text| {
-        *text += &plain_json(json::stringify(&diff.change(index)).expect("a change is plain data"));
-        *text += if index + 1 < diff.len() { "," } else { "" };
-    });
-    match repainted {
-        [] => console.line("]}"),
-        _ => {
-            console.line(format_args!("],\"lands\":{}}}", plain_json(json::stringify(repainted)?)))
-        }
-    }
-    Ok(())
-}
-
 /// Serializes as `{"flags": […], "tags": […]}`.
 struct StateChanges(Vec<Change>);
 
@@ -198,63 +147,5 @@ impl Serialize for StateChanges {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let of_half = |half| Vec::from_iter(self.0.iter().filter(|change| change.half == half));
         serializer.collect_map(Half::ALL.map(|half| (half, of_half(half))))
-    }
-}
-
-/// How the moved lists and the states of two saves differ.
-///
-/// Serializes as a map with `items` and `state`, to be flattened into a larger one.
-pub struct Embedded {
-    lists: Option<[ItemList<'static>; 2]>,
-    state: Option<StateChanges>,
-}
-
-impl Embedded {
-    /// A part that cannot be read gets a warning, and is left out; see [`covers`](Self::covers).
-    pub fn between(
-        saves: [(&Input, &Header); 2],
-        lands: Option<&Lands>,
-        console: &Console,
-    ) -> Self {
-        fn both<T>(read: [Result<T>; 2], console: &Console) -> Option<[T; 2]> {
-            let [before, after] = read.map(|it| it.map_err(|error| console.warn(error)).ok());
-            Some([before?, after?])
-        }
-        let lists = saves.map(|(input, header)| {
-            let carrier = Carrier::in_header(input, header, Part::Items)?;
-            Ok(over(lands, carrier.list(console)?).into_owned())
-        });
-        let states = saves
-            .map(|(input, header)| Carrier::in_header(input, header, Part::State)?.state(console));
-        let state = both(states, console).map(|[a, b]| StateChanges(state::diff(&a, &b)));
-        Self { lists: both(lists, console), state }
-    }
-
-    /// Whether this header key was compared here. If not, compare it as any other key.
-    pub fn covers(&self, key: &str) -> bool {
-        (key == keys::ITEMS && self.lists.is_some()) || (key == keys::STATE && self.state.is_some())
-    }
-
-    fn items(&self) -> Option<Diff<'_>> {
-        self.lists.as_ref().map(|[before, after]| Diff::between(before, after))
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.items().is_none_or(|diff| diff.is_empty())
-            && self.state.as_ref().is_none_or(|changes| changes.0.is_empty())
-    }
-
-    pub fn print(&self, console: &Console) {
-        self.items().iter().for_each(|diff| print_items(diff, console));
-        self.state.iter().for_each(|changes| changes.print(console));
-    }
-}
-
-impl Serialize for Embedded {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(2))?;
-        map.serialize_entry(keys::ITEMS, &self.items())?;
-        map.serialize_entry(keys::STATE, &self.state)?;
-        map.end()
     }
 }
