@@ -22,9 +22,11 @@ macro_rules! areas {
 mod check;
 mod generate;
 mod migrate;
+mod items;
 
 areas! {
     generate,
     check,
     migrate,
+    items,
 }
