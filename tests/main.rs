@@ -1,18 +1,19 @@
 //! End-to-end tests. Each runs the built `sov` in a scratch folder.
 
 mod diff;
-mod edits;
 mod earthlike;
+mod edits;
 mod export;
-mod inspect;
 mod generate;
 mod items;
+mod inspect;
 mod list;
 mod list_support;
 mod migrate;
 #[path = "../savefmt/tests/saves/odd_saves.rs"]
 mod odd_saves;
 mod render;
+mod repair;
 mod search;
 mod state;
 mod support;

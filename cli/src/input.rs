@@ -4,7 +4,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use sov_savefmt::{Code, Contents, Error, Reading, Save};
+use sov_inspect::damage::diagnose;
+use sov_savefmt::{Code, Contents, Error, Finding, Reading, Save};
 
 /// Whether a path stands for stdin or stdout.
 pub fn is_standard_stream(path: &Path) -> bool {
@@ -44,8 +45,9 @@ impl Input {
         sov_worldgen::load(&Reading::new(&self.contents)).map_err(|error| self.refusal(error))
     }
 
-    /// Names the file in a reader's error, and says what to try.
+    /// Names the file in a reader's error, with its cause, and says what to try.
     pub fn refusal(&self, error: Error) -> anyhow::Error {
+        let error = error.code().and_then(|_| self.cause()).map_or(error, Error::from);
         match error.code() {
             None | Some(Code::TooNew | Code::NotASave | Code::OverLimit | Code::LfsPointer) => {
                 anyhow!("{self}: {error}")
@@ -54,6 +56,15 @@ impl Input {
                 "{self}: {error}\n`sov inspect` shows the damage, and `sov repair` mends it"
             ),
         }
+    }
+
+    /// What happened to the file, if the reader finds its structure damaged.
+    fn cause(&self) -> Option<Finding> {
+        let reading = Reading::new(&self.contents);
+        let findings = diagnose(&self.contents, &reading).ok()?.findings;
+        let is_damaged = reading.check().is_err() || self.contents.check().is_err();
+        // A gzipped list or state file is no save, and that is not what is wrong with it.
+        findings.into_iter().find(|it| is_damaged && it.is_error() && it.code != Code::NotASave)
     }
 }
 

@@ -65,6 +65,13 @@ impl RecipeFlags {
     }
 }
 
+/// The recipe in a file, for a command that takes its size from a save.
+pub fn read(path: &std::path::Path) -> Result<Recipe> {
+    let (input, mut recipe) = (Input::open(path)?, Recipe::default());
+    recipe.merge_text(input.text()?).with_context(|| input.to_string())?;
+    Ok(recipe)
+}
+
 fn presets() -> PossibleValuesParser {
     PossibleValuesParser::new(PRESETS.iter().map(|it| PossibleValue::new(it.name).help(it.about)))
 }

@@ -7,6 +7,7 @@ pub mod export;
 pub mod lists;
 mod loose;
 pub mod render;
+pub mod repair;
 mod spread;
 pub mod unpacked;
 pub mod validate;

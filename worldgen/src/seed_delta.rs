@@ -47,6 +47,11 @@ impl SeedBase {
         &self.save
     }
 
+    /// Gives up the base.
+    pub fn into_save(self) -> Save<'static> {
+        self.save
+    }
+
     /// Whether most of `save`'s elevation is this base's, as it is when the recipe is right.
     pub fn resembles(&self, save: &Save) -> bool {
         let [ours, theirs] = [&self.save, save].map(|save| save.layers.floats(Layer::Elevation));

@@ -11,6 +11,7 @@ mod migrate;
 mod pack;
 mod recipe;
 mod render;
+mod repair;
 mod search;
 mod state;
 mod unpack;
@@ -63,6 +64,7 @@ commands! {
     Validate => validate,
     Inspect => inspect,
     Diff => diff,
+    Repair => repair,
     Items => items,
     State => state,
     Completions => completions,

@@ -194,6 +194,10 @@ fn with_byte_layers(
         diagnosis.holes.extend(runs);
     } else {
         diagnosis.holes.push(whole(Layer::ResourceDensity));
+        // The file may be cut short instead, unless unclaimed land starts just where it should.
+        if owners[0] != UNKNOWN || density.last() == Some(&UNKNOWN) {
+            diagnosis.holes.push(whole(Layer::Ownership));
+        }
     }
     Ok(file)
 }

@@ -14,9 +14,12 @@ const REWRITTEN_CANARIES: [(&[u8], bool); 2] =
 const CANARY_WITHIN: usize = 8 << 20;
 
 /// A file with its line endings as they were, or as near to that as could be told.
+#[derive(Default)]
 pub(super) struct Undone {
     pub bytes: Vec<u8>,
     pub guessed: Vec<TileRun>,
+    /// Whether floats were out of step, which a mere cut cannot explain.
+    pub floats_moved: bool,
 }
 
 /// The file as it was before its line endings were rewritten, if that is what happened.
@@ -33,24 +36,29 @@ pub(super) fn undo(
     let feeds = memchr::memchr_iter(b'\n', bytes).count();
     let pairs = memmem::find_iter(bytes, b"\r\n").count();
     let grew = canary.unwrap_or(pairs == feeds);
-    // About one line feed in 400 follows a carriage return by chance.
-    if canary.is_none() && (feeds == 0 || !grew && pairs > feeds / 4000) {
+
+    if canary.is_none() && (feeds == 0 || !grew && feeds > 8000 && has_own_pairs(bytes)) {
         return Ok(None);
     }
-    let stripped =
+    let mut stripped =
         with_whole_header(if grew { without_returns(bytes)? } else { memory::copied(bytes)? });
+    let stated = Reading::new(&stripped).stated_length();
+    // A cut may fall between a CR that was added and its LF.
+    if grew && stated > Some(stripped.len() as u64) {
+        stripped.pop_if(|last| *last == b'\r');
+    }
     let inner = Reading::new(&stripped);
     let first_feed = memchr::memchr(b'\n', bytes).unwrap_or(0);
-    let Some(stated) = inner.stated_length().filter(|&stated| (first_feed as u64) < stated) else {
+    let Some(stated) = stated.filter(|&stated| (first_feed as u64) < stated) else {
         return Ok(None);
     };
     let undone = match canary {
-        Some(_) => Undone { bytes: inner.with_returns_restored()?, guessed: Vec::new() },
+        Some(_) => Undone { bytes: inner.with_returns_restored()?, ..Undone::default() },
         None => realign::put_back_returns(&stripped, &inner, guides)?,
     };
     let is_shown = match grew {
         true => pairs > 1 || stated + 1 == bytes.len() as u64,
-        false => undone.bytes.len() > bytes.len(),
+        false => undone.floats_moved,
     };
     let count = undone.bytes.len().abs_diff(bytes.len());
     let what = if grew { "LF was rewritten as CRLF" } else { "CRLF was rewritten as LF" };
@@ -62,6 +70,13 @@ pub(super) fn undo(
         undone.bytes.iter().zip(bytes).position(|(was, is)| was != is).unwrap_or(first_feed);
     let cause = Finding::new(Code::LineEndings, message).at_bytes(first..bytes.len());
     Ok((canary.is_some() || is_shown).then_some((cause.counting(count), undone)))
+}
+
+/// Whether a version 1 file's floats hold the CRLF pairs that chance gives them: about one line feed
+/// in 400 has a CR before it, and one in 100,000 has two.
+pub(super) fn has_own_pairs(bytes: &[u8]) -> bool {
+    let floats = &bytes[..bytes.len() / 3 * 2];
+    memmem::find_iter(floats, b"\r\n").count() > memchr::memchr_iter(b'\n', floats).count() / 4000
 }
 
 fn rewritten_canary(bytes: &[u8]) -> Option<bool> {

@@ -21,27 +21,44 @@ pub(crate) struct Fields {
 type Member<'t> = (String, &'t str);
 
 impl Fields {
+    /// What is sound of a header that is JSON.
+    pub fn of_document(header: &Document) -> Result<Self> {
+        Self::of(header.text().trim_start_matches('\u{feff}').trim().as_bytes())
+    }
+
     /// Reads `text`, which starts where the header does and may go on past its end.
     pub(super) fn of(text: &[u8]) -> Result<Self> {
         let (mut members, mut at, mut end) = chain(text, 1);
-        let is_one_piece = end.is_some();
+        // Damage can join the header's start to the end of something nested in it.
+        if end.is_some() && resume(text, at, keys::LAYERS).is_some() && !has(&members, keys::LAYERS)
+        {
+            members.retain(|(key, _)| keys::GAME.contains(&&**key));
+            end = None;
+        }
+        let is_closed = end.is_some();
         let known = keys::GAME.into_iter().chain(keys::OPTIONAL);
         for key in known {
-            if end.is_some() || members.iter().any(|(seen, _)| seen == key) {
+            if end.is_some() || has(&members, key) {
                 continue;
             }
             let Some((more, after, closed)) = resume(text, at, key) else { continue };
             members.extend(more);
             (at, end) = (after, closed);
         }
+        let count = members.len();
         restore_garbled_keys(&mut members);
+        let is_one_piece = is_closed && members.len() == count;
         members.retain(|(key, json)| is_well_typed(key, json));
-        let has_points = members.iter().any(|(key, _)| key == keys::POINTS);
+        let has_points = has(&members, keys::POINTS);
         let points =
             if has_points { Vec::new() } else { points(&text[..end.unwrap_or(text.len())]) };
         let members = Document::from_members(members.iter().map(|(key, json)| (&**key, *json)))?;
         Ok(Self { members, points, end, is_one_piece })
     }
+}
+
+fn has(members: &[Member], key: &str) -> bool {
+    members.iter().any(|(found, _)| found == key)
 }
 
 /// The JSON value at the start of `text`.
@@ -81,27 +98,35 @@ fn resume<'t>(
     from: usize,
     key: &str,
 ) -> Option<(Vec<Member<'t>>, usize, Option<usize>)> {
-    let rest = text.get(from..)?;
+    let find = |within: &[u8], key: &str| memmem::find(within, format!("\"{key}\":").as_bytes());
+    let start = from + find(text.get(from..)?, key)?;
     // Only the optional parts hold keys that the header has too, and they come after the points.
     let before_points = keys::GAME[..8].contains(&key);
-    let landmarks = [keys::POINTS, keys::LAYERS, "type", "color"].map(|key| format!("\"{key}\":"));
-    let limit = landmarks.iter().filter_map(|mark| memmem::find(rest, mark.as_bytes())).min();
-    let rest = &rest[..limit.filter(|_| before_points).unwrap_or(rest.len())];
-    let start = from + memmem::find(rest, format!("\"{key}\":").as_bytes())?;
+    let landmarks = [keys::POINTS, keys::LAYERS, "type", "color"];
+    if before_points && landmarks.iter().any(|mark| find(&text[from..start], mark).is_some()) {
+        return None;
+    }
     let (members, at, end) = chain(text, start);
-    let is_nested = end.is_some() && before_points && members.iter().all(|m| m.0 != keys::LAYERS);
+    let is_nested = end.is_some() && before_points && !has(&members, keys::LAYERS);
     let (_, json) = members.first()?;
     let is_a_nation = key == keys::ID && json.starts_with("\"nation-");
     (is_well_typed(key, json) && !is_nested && !is_a_nation).then_some((members, at, end))
 }
 
-/// A key with a few wrong letters is known by its length and its place in the game's order.
-fn restore_garbled_keys(members: &mut [Member]) {
-    for index in 0..members.len().min(keys::GAME.len()) {
-        let (expected, found) = (keys::GAME[index], &members[index].0);
+/// Looks at unknown keys that stand where one of the game's is missing. One of its length has a few
+/// wrong letters. A longer one is damage that ran several members together.
+fn restore_garbled_keys(members: &mut Vec<Member>) {
+    for (index, expected) in keys::GAME.into_iter().enumerate() {
+        let Some((found, _)) = members.get(index) else { return };
         let is_known = keys::GAME.contains(&&**found) || keys::OPTIONAL.contains(&&**found);
-        if !is_known && found.len() == expected.len() && members.iter().all(|m| m.0 != expected) {
+        if is_known || has(members, expected) {
+            continue;
+        }
+        if found.len() == expected.len() {
             members[index].0 = expected.to_owned();
+        } else if found.len() > expected.len() {
+            members.remove(index);
+            return;
         }
     }
 }

@@ -253,6 +253,11 @@ impl Slit<'_> {
         if cuts.len() < (edges / 3).max(3) || cuts.iter().any(goes_on) {
             return false;
         }
+        // An erased stretch of one or two rivers leaves empty rows as well.
+        let rivers = cuts.chunk_by(|a, b| a.outside.abs_diff(b.outside) < 8).count();
+        if self.tiles.len() >= 3 * self.map.size.width && rivers < 8 {
+            return false;
+        }
         // A recipe may give rivers no humidity, and a painted river has none.
         let banks: Vec<f32> = self.edges_around().filter_map(drop).collect();
         banks.len() >= 2 && banks.iter().all(|&drop| drop > 0.015)

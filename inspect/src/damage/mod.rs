@@ -6,7 +6,7 @@ mod fields;
 mod holes;
 mod plain;
 mod realign;
-mod remains;
+mod salvage;
 mod shape;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -14,10 +14,12 @@ mod wrapped;
 mod wreck;
 mod zeros;
 
-use sov_savefmt::{Code, Contents, Finding, Layers, Reading, Result, Size, TileRun};
+use sov_savefmt::{Code, Contents, Error, Finding, Layers, Reading, Result, Size, TileRun};
 
 pub(crate) use self::decoded::Residue;
-pub(crate) use self::wreck::Wreck;
+pub(crate) use self::fields::Fields;
+pub(crate) use self::wreck::{Wreck, shown_members};
+pub(crate) use self::zeros::runs as zero_runs;
 
 /// More wrappings than this are no accident.
 const MOST_WRAPPINGS: usize = 8;
@@ -60,7 +62,13 @@ pub(crate) fn diagnose_with(
     reading: &Reading,
     hints: Hints,
 ) -> Result<Diagnosis> {
-    let mut diagnosis = unwrapping(contents, reading, hints, MOST_WRAPPINGS)?;
+    let mut diagnosis = match unwrapping(contents, reading, hints, MOST_WRAPPINGS) {
+        // What is inside the file may be past a limit, which is one more thing wrong with it.
+        Err(Error::Refused(limit)) => {
+            Diagnosis::of([&reading.survey().findings[..], &[limit]].concat())
+        }
+        other => other?,
+    };
     diagnosis.note_gzip(contents);
     Ok(diagnosis)
 }
@@ -91,7 +99,8 @@ fn unwrapping(bytes: &[u8], reading: &Reading, hints: Hints, depth: usize) -> Re
     }
     if let Some((cause, undone)) = endings::undo(bytes, reading, hints.guides)? {
         let found = structure(&undone.bytes, &Reading::new(&undone.bytes), hints)?;
-        let wants_guides = !undone.guessed.is_empty();
+        let is_short = found.findings.iter().any(|finding| finding.code == Code::Truncated);
+        let wants_guides = is_short || !undone.guessed.is_empty();
         let found = Diagnosis { guessed: undone.guessed, wants_guides, ..found };
         return Ok(found.inside(cause, undone.bytes));
     }
@@ -106,6 +115,8 @@ fn structure(bytes: &[u8], reading: &Reading, hints: Hints) -> Result<Diagnosis>
     let mut diagnosis = Diagnosis::of(reading.survey().findings.clone());
     zeros::explain(&mut diagnosis.findings, bytes);
     diagnosis.note_holes(bytes, reading);
+    // The end of the file comes last.
+    diagnosis.findings.sort_by_key(|it| matches!(it.code, Code::Truncated | Code::TrailingBytes));
     Ok(diagnosis)
 }
 

@@ -4,7 +4,7 @@
 
 use sov_savefmt::{HEADER_START, Layer, Layers, Reading, Result, Size, TileRun, memory};
 
-use super::endings::Undone;
+use super::endings::{Undone, has_own_pairs};
 
 /// How many floats after a line feed are tried both ways.
 const LOOK_AHEAD: usize = 7;
@@ -16,6 +16,8 @@ struct Walk<'w> {
     rest: &'w [u8],
     /// How many bytes the file is short of.
     missing: usize,
+    /// False where every pair is still there, as after a rewriting that doubled their CRs.
+    pairs_were_taken: bool,
     guessed: Vec<TileRun>,
 }
 
@@ -29,19 +31,34 @@ pub(super) fn put_back_returns(
     let feeds = memchr::memchr_iter(b'\n', stripped).count();
     let missing = missing.min(feeds as u64) as usize;
     let (Ok(header), 1..) = (reading.header(None), missing) else {
-        return Ok(Undone { bytes: memory::copied(stripped)?, guessed: Vec::new() });
+        return Ok(Undone { bytes: memory::copied(stripped)?, ..Undone::default() });
     };
     let mut length = HEADER_START + header.document().text().len();
     let mut bytes = memory::zeroed(stripped.len() + missing)?;
     bytes[..length].copy_from_slice(&stripped[..length]);
     let (size, rest) = (header.size(), &stripped[length..]);
-    let mut walk = Walk { size, guides, rest, missing, guessed: Vec::new() };
+    let pairs_were_taken = !has_own_pairs(stripped);
+    let mut walk = Walk { size, guides, rest, missing, pairs_were_taken, guessed: Vec::new() };
+
     for layer in Layer::ALL {
         let end = (length + layer.byte_len(size)).min(bytes.len());
         length += walk.fill(layer, &mut bytes[length..end]);
     }
     bytes.truncate(length);
-    Ok(Undone { bytes, guessed: walk.guessed })
+    let start = stripped.len() - rest.len();
+    let [before, after] = [stripped, &bytes].map(|file| odd_floats(&file[start..], size));
+    let floats_moved = 2 * after < before;
+    Ok(Undone { bytes, guessed: walk.guessed, floats_moved })
+}
+
+/// How many of a sample of a payload's floats no terrain would have.
+fn odd_floats(payload: &[u8], size: Size) -> usize {
+    let floats = payload.as_chunks().0.iter().take(3 * size.tiles());
+    floats.step_by(1 + size.tiles() / 65_536).filter(|&&it| is_odd(f32::from_le_bytes(it))).count()
+}
+
+fn is_odd(float: f32) -> bool {
+    float.to_bits() != 0 && !(1e-12..=1.0).contains(&float)
 }
 
 impl Walk<'_> {
@@ -85,7 +102,7 @@ impl Walk<'_> {
         }
         let lost = match layer.is_float() {
             true => self.is_smoother_with_return(before),
-            false => self.repeats_a_pair_above(layer, before),
+            false => self.continues_a_patch(layer, before),
         };
         if lost {
             self.guessed.push(TileRun { layer, tiles: tile..tile + 1 });
@@ -110,10 +127,12 @@ impl Walk<'_> {
         plain.odd > 0 && cost(b"\r").is_well_below(plain)
     }
 
-    /// Ids come in patches, so a pair is believed only below a tile that holds its first half.
-    fn repeats_a_pair_above(&self, layer: Layer, before: &[u8]) -> bool {
-        let Some(above) = before.len().checked_sub(self.size.width) else { return false };
-        layer.max_value() >= b'\r' && before[above..].starts_with(b"\r\n")
+    /// Ids come in patches, so a pair shows as a CR that was not taken, or as a pair in the row above.
+    fn continues_a_patch(&self, layer: Layer, before: &[u8]) -> bool {
+        let above = before.len().checked_sub(self.size.width).map(|above| &before[above..]);
+        self.pairs_were_taken
+            && layer.max_value() >= b'\r'
+            && (before.ends_with(b"\r") || above.is_some_and(|above| above.starts_with(b"\r\n")))
     }
 }
 
@@ -130,10 +149,12 @@ impl Roughness {
     /// A shifted float can pass for a good one, but rarely for one near the float before it.
     fn is_well_below(self, other: Self) -> bool {
         let first_is_odd = |of: Self| of.odd >> LOOK_AHEAD != 0;
+        let is_nearer = self.first_step < other.first_step;
+        let is_far_nearer = other.first_step > 0.05_f32.max(20.0 * self.first_step);
         match (first_is_odd(self), first_is_odd(other)) {
             (true, _) => false,
-            (false, true) => self.odd >> (LOOK_AHEAD - 1) == 0 || self.first_step < 0.05,
-            (false, false) => self.odd < other.odd && self.first_step < other.first_step,
+            (false, true) => true,
+            (false, false) => is_far_nearer || is_nearer && self.odd < other.odd,
         }
     }
 }
@@ -141,8 +162,7 @@ impl Roughness {
 fn roughness(previous: Option<f32>, floats: impl Iterator<Item = f32>) -> Roughness {
     let mut total = Roughness { odd: 0, first_step: 0.0 };
     for (index, float) in floats.enumerate() {
-        let is_odd = float.to_bits() != 0 && !(1e-12..=1.0).contains(&float);
-        total.odd |= u8::from(is_odd) << (LOOK_AHEAD - index);
+        total.odd |= u8::from(is_odd(float)) << (LOOK_AHEAD - index);
         if index == 0 {
             total.first_step = (float - previous.unwrap_or(float)).abs();
         }

@@ -8,6 +8,7 @@ use sov_savefmt::{
 };
 
 use super::fields::Fields;
+use super::plain::Plain;
 use super::shape::{self, Shape};
 use super::{Diagnosis, zeros};
 
@@ -22,17 +23,6 @@ pub(crate) struct Wreck {
 }
 
 impl Wreck {
-    /// What is left of a version 1 header that the reader took in spite of its values.
-    pub fn of_document(document: &Document) -> Result<Self> {
-        let fields = Fields::of(document.text().trim_start_matches('\u{feff}').trim().as_bytes())?;
-        Ok(Self {
-            fields,
-            version: FormatVersion::V1,
-            shape: None,
-            document: Some(document.clone()),
-        })
-    }
-
     /// The surviving members, with the size that the file bears out.
     pub fn stand_in(&self, size: Size) -> Result<Header> {
         let mut members = self.fields.members.clone();
@@ -96,11 +86,18 @@ pub(super) fn examine(
     let document = reading.readable_header().filter(|_| version == FormatVersion::V1).cloned();
     let wreck = Wreck { fields, version, shape, document };
     let mut diagnosis = Diagnosis::of(findings);
+    // A header never ends in a zero, so however few of them follow, they are not tiles.
+    if let Some((start, shape)) =
+        start.zip(shape).filter(|&(start, _)| file[..start].ends_with(&[0]))
+    {
+        let zeros = start..start + zeros::leading(&file[start..]);
+        diagnosis.holes.extend(Plain::at(file, start, shape.size).tiles_touched_by(zeros));
+    }
     if let Some(shape) = shape {
         diagnosis.stand_in(&wreck.stand_in(shape.size)?, file, start)?;
     }
     if let Some(hole) = hole {
-        diagnosis.note_hole_in_header(hole, file, start.zip(shape));
+        diagnosis.note_hole_in_header(hole);
     }
     Ok(Some(Diagnosis { wreck: Some(wreck), ..diagnosis }))
 }
@@ -142,13 +139,8 @@ impl Diagnosis {
         Ok(())
     }
 
-    /// Zeros that start in the header are a hole as far as they reach.
-    fn note_hole_in_header(
-        &mut self,
-        hole: std::ops::Range<usize>,
-        file: &[u8],
-        layers: Option<(usize, Shape)>,
-    ) {
+    /// Zeros that start in the header are one finding, however far they reach.
+    fn note_hole_in_header(&mut self, hole: std::ops::Range<usize>) {
         let finding = Finding::new(Code::Zeroed, zeros::message(hole.len())).at_bytes(hole.clone());
         let is_its_end = |other: &Finding| {
             let end = other.place.bytes.as_ref().map(|bytes| bytes.end);
@@ -156,9 +148,5 @@ impl Diagnosis {
         };
         self.findings.retain(|other| !is_its_end(other));
         self.findings.insert(0, finding);
-        if let Some((start, shape)) = layers {
-            self.holes
-                .extend(super::plain::Plain::at(file, start, shape.size).tiles_touched_by(hole));
-        }
     }
 }

@@ -16,7 +16,7 @@ pub(super) fn leading(bytes: &[u8]) -> usize {
 }
 
 /// The whole runs of at least [`SHORTEST_RUN`] zeros that start within `part`.
-pub(super) fn runs(bytes: &[u8], part: Range<usize>) -> Vec<Range<usize>> {
+pub(crate) fn runs(bytes: &[u8], part: Range<usize>) -> Vec<Range<usize>> {
     // Every such run holds one of the words that are probed.
     const STRIDE: usize = SHORTEST_RUN - WORD;
     let (mut runs, mut at, mut searched) = (Vec::new(), part.start, part.start.saturating_sub(1));

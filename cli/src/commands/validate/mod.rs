@@ -7,14 +7,13 @@ mod report;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use sov_inspect::validate::Options;
-use sov_worldgen::Recipe;
 
 use self::report::Report;
 use super::Answer;
 use crate::console::{Console, count};
-use crate::input::{self, Input};
+use crate::input;
 use crate::lands;
 
 /// Check saves, item lists, lands, states and rules, and report all that is wrong
@@ -70,7 +69,7 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         (Some(_), true) => bail!("--json and --format ask for two formats; give one of them"),
         (format, false) => format.unwrap_or(Format::Text),
     };
-    let recipe = args.recipe.as_deref().map(read_recipe).transpose()?;
+    let recipe = args.recipe.as_deref().map(crate::recipe_flags::read).transpose()?;
     let lands = lands::load_optional(args.lands.as_deref(), console)?;
     let options = Options { deep: args.deep, recipe: recipe.as_ref(), lands: lands.as_ref() };
 
@@ -96,10 +95,4 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
             bail!("{} could not be checked\n{}", count(failures.len(), "file"), failures.join("\n"))
         }
     }
-}
-
-fn read_recipe(path: &std::path::Path) -> Result<Recipe> {
-    let (input, mut recipe) = (Input::open(path)?, Recipe::default());
-    recipe.merge_text(input.text()?).with_context(|| input.to_string())?;
-    Ok(recipe)
 }

@@ -1,0 +1,140 @@
+//! `sov repair`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use serde::Serialize;
+use sov_inspect::repair::{Account, Entry, Options, Origin, repair};
+use sov_savefmt::{Error, Seed};
+
+use super::Answer;
+use crate::console::{BAD, Console, DOUBTFUL, GOOD, STRONG, file_size, styled};
+use crate::escape::plain;
+use crate::input::{self, Input, is_standard_stream};
+use crate::output::{Force, Output};
+use crate::{recipe_flags, table};
+
+/// Mend a damaged save from what survives, a backup and the seed
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sov repair broken.sov -o mended.sov
+  sov repair broken.sov --backup yesterday.sov -o mended.sov
+  sov repair edited.sov --from-seed -o pristine.sov
+
+The damaged file is never changed. A backup, seed or recipe of another world is refused.
+Exit codes: 0 nothing was lost; 1 repaired, with something lost or guessed; 2 not repaired.")]
+pub struct Args {
+    /// The damaged save
+    save: PathBuf,
+
+    /// Another save of the same world, to take lost parts from
+    #[arg(long, value_name = "SAVE")]
+    backup: Option<PathBuf>,
+
+    /// Put back the seed's terrain wherever the save's differs, edits included
+    #[arg(long)]
+    from_seed: bool,
+
+    /// The world's seed, if the header has lost it
+    #[arg(long, value_name = "S", allow_hyphen_values = true)]
+    seed: Option<Seed>,
+
+    /// The recipe that made the world, if the save does not record it
+    #[arg(long, value_name = "FILE")]
+    recipe: Option<PathBuf>,
+
+    /// The save to write
+    #[arg(long, short, value_name = "SAVE")]
+    output: PathBuf,
+
+    #[command(flatten)]
+    force: Force,
+}
+
+#[derive(Serialize)]
+struct Report<'r> {
+    path: String,
+    output: String,
+    bytes: u64,
+    lossless: bool,
+    #[serde(flatten)]
+    account: &'r Account,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Answer> {
+    for path in [Some(&args.save), args.backup.as_ref()].into_iter().flatten() {
+        if is_same_file(path, &args.output) {
+            bail!("{}: repair never changes its inputs; name another output", path.display());
+        }
+    }
+    let output = Output::binary(&args.output, args.force.existing())?;
+    let open = |path: &Path| Input::open_damaged(path).with_context(|| input::name(path));
+    let (input, backup) = (open(&args.save)?, args.backup.as_deref().map(open).transpose()?);
+    let recipe = args.recipe.as_deref().map(recipe_flags::read).transpose()?;
+    let options = Options {
+        backup: backup.as_ref().map(|backup| &backup.contents),
+        from_seed: args.from_seed,
+        seed: args.seed.as_ref(),
+        recipe: recipe.as_ref(),
+    };
+    let repaired = repair(&input.contents, &options).map_err(|error| match error {
+        Error::Refused(_) => anyhow!("{input} cannot be repaired: {}", plain(error)),
+        _ => anyhow!("{input}: {}", plain(error)),
+    })?;
+    let bytes = output.write(console, |out| repaired.write(out))?;
+
+    let (account, lossless) = (&repaired.account, repaired.account.is_lossless());
+    let output =
+        if is_standard_stream(&args.output) { "stdout".into() } else { input::name(&args.output) };
+    let report = Report { path: input.to_string(), output, bytes, lossless, account };
+    if console.json {
+        console.json(&report)?;
+    } else if !console.quiet || !lossless {
+        print(&report, console);
+    }
+    Ok(lossless.into())
+}
+
+fn is_same_file(input: &Path, output: &Path) -> bool {
+    let real = |path: &Path| path.canonicalize().ok().filter(|_| !is_standard_stream(path));
+    real(input).is_some_and(|input| Some(input) == real(output))
+}
+
+fn print(report: &Report, console: &Console) {
+    let Report { path, output, account, .. } = report;
+    for finding in &account.findings {
+        console.line(plain(format_args!("{path}: {finding}")));
+    }
+    account.notes.iter().for_each(|note| console.warn(note));
+    let is_untouched = |entry: &Entry| entry.origin == Origin::Kept;
+    let is_unchanged = account.findings.is_empty() && account.entries.iter().all(is_untouched);
+    if !is_unchanged {
+        let titles = ["PART", "ROWS", "TILES", "NOW", "LOST"].map(|title| styled(STRONG, title));
+        table::print(console, [titles].into_iter().chain(account.entries.iter().map(row)));
+    }
+    for finding in &account.unmended {
+        console.line(plain(format_args!("{output}: not mended: {finding}")));
+    }
+    let verdict = match report.lossless {
+        true if is_unchanged => styled(GOOD, "the save is healthy, and was copied unchanged"),
+        true => styled(GOOD, "repaired in full"),
+        false => styled(BAD, "repaired, with something lost"),
+    };
+    console.line(format_args!("{}: {verdict} ({})", plain(output), file_size(report.bytes)));
+}
+
+fn row(entry: &Entry) -> [String; 5] {
+    let origin = match entry.origin {
+        Origin::Backup => "from the backup",
+        other => other.key(),
+    };
+    let now = format!("{origin}{}", if entry.proven { ", proven by a checksum" } else { "" });
+    [
+        table::cell(entry.part.clone()),
+        entry.area.map(|area| format!("{:?}", area.rows())).unwrap_or_default(),
+        entry.tiles.map(|tiles| tiles.to_string()).unwrap_or_default(),
+        if entry.loss.is_some() { styled(DOUBTFUL, now) } else { now },
+        entry.loss.clone().unwrap_or_default(),
+    ]
+}
