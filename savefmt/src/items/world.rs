@@ -66,6 +66,12 @@ impl<'a> ItemWorld<'a> {
         Self { defaults, moved, has_lands: lands.is_some(), is_replaced, indexes }
     }
 
+    /// Says that the world has more lands than those given, as it has for a game that loads them
+    /// on the way. An item that is removed then stays gone when its own land turns up.
+    pub fn among_other_lands(self) -> Self {
+        Self { has_lands: false, ..self }
+    }
+
     /// The moved list, with every edit made so far.
     pub fn moved(&self) -> &ItemList<'a> {
         &self.moved
