@@ -91,7 +91,6 @@ impl Deref for Contents {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Extent {
     Whole,
-    #[cfg_attr(not(feature = "files"), expect(dead_code, reason = "only a listing stops early"))]
     Header,
 }
 

@@ -21,6 +21,17 @@ pub fn copied<T: Pod>(values: &[T]) -> Result<Vec<T>> {
     Ok(copy)
 }
 
+/// `a == b`, which on WebAssembly would compare a byte at a time.
+pub(crate) fn same(a: &[u8], b: &[u8]) -> bool {
+    const BLOCK: usize = 4096;
+    if !cfg!(target_family = "wasm") {
+        return a == b;
+    }
+    let changed_bits =
+        |(a, b): (&[u8], &[u8])| a.iter().zip(b).fold(0, |sum, (a, b)| sum | (a ^ b));
+    a.len() == b.len() && a.chunks(BLOCK).zip(b.chunks(BLOCK)).all(|pair| changed_bits(pair) == 0)
+}
+
 /// All that `write` writes, or an error that says how much memory it needed.
 pub fn collect(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Vec<u8>> {
     struct Growing {

@@ -85,7 +85,7 @@ fn encode(
             let encode = |bytes: &[u8]| codec::encode(layer, layout.size.width, bytes);
             match base.map(|base| &base.layers.bytes(layer)[range]) {
                 None => whole(encode(bytes)),
-                Some(before) if before == bytes => return Ok(None),
+                Some(before) if memory::same(before, bytes) => return Ok(None),
                 Some(before) => {
                     let mut changed_bits = memory::copied(bytes)?;
                     xor_into(&mut changed_bits, before);

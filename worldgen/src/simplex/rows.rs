@@ -145,7 +145,10 @@ impl<S: Simd> Corner<S> {
 
     #[inline(always)]
     fn at(&self, across: S::f64s) -> S::f64s {
-        let weight = (-(across * across) + 0.5 - self.down_squared).max(0.0);
+        let weight = -(across * across) + 0.5 - self.down_squared;
+        // One instruction either way: WebAssembly's plain `max` takes several, to pass NaN on.
+        let weight =
+            if cfg!(target_family = "wasm") { weight.max_precise(0.0) } else { weight.max(0.0) };
         let squared = weight * weight;
         // A gradient is −1, 0 or 1, so the product is exact and fusing it changes nothing.
         squared * squared * self.gradient_x.mul_add(across, self.down_slope)

@@ -21,6 +21,8 @@ pub(super) const CONTEXTS: usize = 22;
 pub(super) type Lanes<T> = [T; STRIP_ROWS];
 
 const VECTOR: usize = 8;
+/// How many vectors of sums stay in registers, which in WebAssembly are half a vector wide.
+const SUMS: usize = if cfg!(target_family = "wasm") { 4 } else { STRIP_ROWS / VECTOR };
 /// Lanes of zeros that stand for the rows above the strip: enough to keep the rest aligned.
 const MARGIN: usize = VECTOR;
 
@@ -118,17 +120,21 @@ impl Wavefront {
 
     #[inline(always)]
     fn expect_twists<S: Simd>(&mut self, simd: S) {
-        let mut sums = [f32x8::splat(simd, 0.0); STRIP_ROWS / VECTOR];
-        for (&tap, weights) in TAPS.iter().zip(&self.weights) {
-            let (neighbours, _) = self.twists.at(self.step, tap).as_chunks::<VECTOR>();
-            let mut weight = f32x8::load_array_ref(simd, weights);
-            for (sum, neighbours) in sums.iter_mut().zip(neighbours) {
-                *sum += weight * f32x8::load_array_ref(simd, neighbours);
-                weight = f32x8::splat(simd, weights[VECTOR - 1]);
+        for first in (0..STRIP_ROWS / VECTOR).step_by(SUMS) {
+            let mut sums = [f32x8::splat(simd, 0.0); SUMS];
+            for (&tap, weights) in TAPS.iter().zip(&self.weights) {
+                let (neighbours, _) = self.twists.at(self.step, tap).as_chunks::<VECTOR>();
+                let usual = f32x8::splat(simd, weights[VECTOR - 1]);
+                let mut weight =
+                    if first == 0 { f32x8::load_array_ref(simd, weights) } else { usual };
+                for (sum, neighbours) in sums.iter_mut().zip(&neighbours[first..]) {
+                    *sum += weight * f32x8::load_array_ref(simd, neighbours);
+                    weight = usual;
+                }
             }
-        }
-        for (sum, expected) in sums.iter().zip(self.expected.as_chunks_mut().0) {
-            sum.store_array(expected);
+            for (sum, expected) in sums.iter().zip(&mut self.expected.as_chunks_mut().0[first..]) {
+                sum.store_array(expected);
+            }
         }
     }
 
