@@ -1,21 +1,32 @@
-.PHONY: bench build test test-rust lint lint-rust
+.PHONY: bench build js test test-rust test-js lint lint-rust lint-js
 
 build:
 	cargo build --release --locked -p sov
 
-test: test-rust
+js:
+	node js/scripts/setup.js
+	node js/scripts/build.js
+
+test: test-rust test-js
 
 test-rust:
 	cargo test --workspace --locked
 
-lint: lint-rust
+test-js: js
+	node js/scripts/setup.js --browser
+	node js/scripts/test.js
+
+lint: lint-rust lint-js
 
 lint-rust:
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
 
+lint-js: js
+	cd js && npm run lint
+
 # `make bench ROWS="generate search"` runs only the rows whose names hold one of those words.
-bench:
+bench: js
 	cargo build --release --locked -p sov -p sov-worldgen --bin sov --example exact_noise
 	cargo build --release --locked --manifest-path bench/Cargo.toml --target-dir target/bench
 	RUSTFLAGS="-C target-cpu=native" cargo build --release --locked \

@@ -1,0 +1,44 @@
+// Times one job of the package on the default world, for `make bench`, and prints its median in
+// milliseconds.
+
+import { saves } from '../dist/codec.js';
+import { capture } from '../dist/fields.js';
+import { decode, encode, generate } from '../dist/index.js';
+
+const RUNS = 5;
+const [job, side = '2000'] = process.argv.slice(2);
+const make = () => generate(42, { map: { width: Number(side), height: Number(side) } });
+
+/** Each prepares, and returns the work to time. */
+const JOBS = {
+  generate: () => make,
+  async encode() {
+    const save = await make();
+    return () => encode(save, { formatVersion: 2 });
+  },
+  async decode() {
+    const bytes = await encode(await make(), { formatVersion: 2 });
+    return () => decode(bytes);
+  },
+  /** An autosave's tick up to the write, after 200×200 tiles have changed hands. */
+  async delta() {
+    const [save, module] = [await make(), await saves.instance()];
+    const base = capture(save, 2, false)(module);
+    const { width, ownership } = save.worldMap;
+    for (let y = 700; y < 900; y++) ownership.fill(3, y * width + 700, y * width + 900);
+    return () => {
+      const held = capture(save, 2, false)(module);
+      held.encodeDelta(base, '{"kind":"save","id":"base"}');
+      held.free();
+    };
+  },
+};
+
+const work = await JOBS[job]();
+const times = [];
+while (times.length < RUNS) {
+  const start = performance.now();
+  await work();
+  times.push(performance.now() - start);
+}
+console.log(times.toSorted((a, b) => a - b)[RUNS >> 1]);

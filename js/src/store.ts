@@ -1,0 +1,82 @@
+// What the stores share: the game's four calls, and the memory of what a loaded world came with.
+
+import { encode, read } from './codec.js';
+import { misuse } from './errors.js';
+import { newMeta } from './fields.js';
+import { continued } from './origins.js';
+import type {
+  Bytes,
+  Extras,
+  FormatVersion,
+  Meta,
+  Save,
+  Seed,
+  StrategicPoint,
+  WorldMap,
+} from './types.js';
+
+/** The game's four calls. They need no `this`, so they can be exported one by one. */
+export interface SaveStore {
+  /**
+   * Stores a new save. A world that was loaded keeps its nations, recipe, state, items and unknown
+   * keys; `extras` sets them, and drops those that it gives as `undefined`.
+   */
+  saveGame: (
+    worldMap: WorldMap,
+    seed: Seed,
+    strategicPoints: StrategicPoint[],
+    name?: string,
+    extras?: Extras,
+  ) => Promise<Meta>;
+  /** Rejects with `not-found`, or with the code of the damage. */
+  loadGame: (id: string, options?: LoadOptions) => Promise<Save>;
+  /** Newest first. */
+  listSaves: () => Promise<Meta[]>;
+  /** Does nothing if there is no such save. */
+  deleteSave: (id: string) => Promise<void>;
+}
+
+export interface StoreOptions {
+  /** The version that is written, 1 by default. Both are always read. */
+  formatVersion?: FormatVersion;
+}
+
+export interface LoadOptions {
+  /** Loads a version 1 save whose structure is whole, even if parts of it look overwritten. */
+  lenient?: boolean;
+}
+
+export function versionOf({ formatVersion = 1 }: StoreOptions): FormatVersion {
+  if (formatVersion === 1 || formatVersion === 2) return formatVersion;
+  throw misuse('1 or 2 for formatVersion', formatVersion);
+}
+
+export function checkId(id: unknown): void {
+  if (typeof id !== 'string') throw misuse("a string for a save's id", id);
+}
+
+/** Stores a game through `write`, in the manner of the game's `saveGame`. */
+export function saver(
+  formatVersion: FormatVersion,
+  write: (meta: Meta, bytes: Uint8Array<ArrayBuffer>) => Promise<void>,
+): SaveStore['saveGame'] {
+  return async (worldMap, seed, strategicPoints, name, extras) => {
+    const meta = newMeta({ seed, name }, formatVersion);
+    const save = continued({ ...extras, worldMap, seed, strategicPoints }, meta);
+    await write(meta, await encode(save));
+    return meta;
+  };
+}
+
+export function load(bytes: Bytes, options: LoadOptions = {}, base?: Uint8Array): Promise<Save> {
+  return read(bytes, !options.lenient, base);
+}
+
+export function newestFirst(a: Meta, b: Meta): number {
+  return (Number(b.createdAt) || 0) - (Number(a.createdAt) || 0);
+}
+
+/** The entry for a save that is there but cannot be described, so that it can still be deleted. */
+export function unreadable(id: string): Meta {
+  return { id, name: id, seed: '', createdAt: 0, formatVersion: 0, unreadable: true };
+}

@@ -1,0 +1,121 @@
+/** 1 is the game's own format. 2 is compressed and checksummed. */
+export type FormatVersion = 1 | 2;
+
+export type Seed = number | string;
+
+/** A file's content. A `File` from an input or a drop is a `Blob`. */
+export type Bytes = ArrayBuffer | ArrayBufferView | Blob;
+
+/** A world's eight layers, each row by row. */
+export interface Layers {
+  elevation: Float32Array;
+  temperature: Float32Array;
+  humidity: Float32Array;
+  biomeIds: Uint8Array;
+  riverMask: Uint8Array;
+  resourceType: Uint8Array;
+  resourceDensity: Uint8Array;
+  /** A position in the list of nations, or 255 for unclaimed. */
+  ownership: Uint8Array;
+}
+
+export interface WorldMap extends Layers {
+  width: number;
+  height: number;
+  seaLevel: number;
+}
+
+export interface StrategicPoint {
+  x: number;
+  y: number;
+  type: 'river_crossing' | 'mountain_pass' | 'strait' | 'peninsula';
+  /** From 0 to 10. */
+  value: number;
+}
+
+/** What names a save in a list. */
+export interface Meta {
+  id: string;
+  name: string;
+  seed: Seed;
+  /** Milliseconds since 1970. */
+  createdAt: number;
+  formatVersion: number;
+  /** Set in a list on a save whose description cannot be read. Only its `id` is real. */
+  unreadable?: true;
+}
+
+type Triple = [number, number, number];
+
+export interface Nation {
+  id: string;
+  name: string;
+  /** Red, green and blue. */
+  color: Triple;
+  /** Each tone is a hue, a saturation and a lightness. */
+  flag: { type: string; background: Triple; accent: Triple; detail?: Triple };
+  founded: number;
+  government: string;
+  personality: Record<
+    'aggression' | 'expansionism' | 'diplomacy' | 'mercantilism' | 'militarism',
+    number
+  >;
+  /** The index of the capital's tile. */
+  capital: number;
+  stats: Record<'population' | 'military' | 'economy' | 'diplomacy', number>;
+}
+
+/** Settings by group, as `sov recipe` prints them. What is left out has its default. */
+export type Recipe = Record<string, string | Record<string, unknown>>;
+
+/** How a world was made. */
+export interface Provenance {
+  /** `classic` or `earthlike`. */
+  kind: string;
+  revision: number;
+  /** The settings that differ from the generator's defaults. */
+  recipe: Recipe;
+  /** Set if the land came from a picture. */
+  heightmap?: boolean;
+}
+
+/** Flags and tags, by partition and then by name. */
+export interface StateData {
+  flags?: Record<string, Record<string, number>>;
+  tags?: Record<string, Record<string, string | null>>;
+}
+
+/** The parts of a save that the game's own module does not know. */
+export interface Extras {
+  nations?: Nation[];
+  generator?: Provenance;
+  state?: StateData;
+  /** The text of a moved-item list. */
+  items?: string;
+  /** Every other key of the header. */
+  unknown?: Record<string, unknown>;
+}
+
+/** All that a save needs but its name. */
+export interface Game extends Extras {
+  worldMap: WorldMap;
+  seed: Seed;
+  strategicPoints: StrategicPoint[];
+}
+
+/** A save. It is plain data, so it can be spread, cloned and posted to a worker. */
+export interface Save extends Game {
+  meta: Meta;
+  /** What `generate` takes to make this world again. It is derived from `generator` and the size. */
+  readonly recipe?: Recipe;
+  /** How the file spelt it, so that what has not changed is written back byte for byte. */
+  source?: Source;
+}
+
+/** For this package's own use. */
+export interface Source {
+  readonly header: string;
+  /** For a generated world: the shorter header that it has in version 1. */
+  readonly gameHeader?: string;
+  readonly trailing?: Uint8Array;
+}

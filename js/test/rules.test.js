@@ -1,0 +1,144 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { setImmediate as nextTask } from 'node:timers/promises';
+import { loadItems } from 'sov-save/items';
+import { loadState } from 'sov-save/state';
+
+function storageWith(texts = {}) {
+  return { texts, getItem: (key) => texts[key] ?? null, setItem: (key, it) => (texts[key] = it) };
+}
+
+test('flags and tags are stored by themselves, without the temporary partition', async () => {
+  const storage = storageWith({ savedata: '{"flags":{"i":{"gold":5}},"version":1E2}' });
+  const state = await loadState({ storage });
+  state.decrement('i', 'gold', 9);
+  state.increment('i', 'keys');
+  state.setFlag('t', 'lap', 2.5);
+  state.setTag('p', 'name', 'Ada');
+  assert.deepEqual([state.flag('t', 'lap'), state.flag('no', 'such')], [2.5, 0]);
+  assert.deepEqual([state.tag('p', 'name'), state.tag('no', 'such')], ['Ada', undefined]);
+  await nextTask();
+  const stored = '{"flags":{"i":{"gold":0,"keys":1}},"version":1E2,"tags":{"p":{"name":"Ada"}}}';
+  assert.equal(storage.texts.savedata, stored);
+});
+
+test('rules are taken as objects or from a rule file', async () => {
+  const state = await loadState({ storage: null });
+  assert.equal(state.apply({ sv: [['i', 'keys', 2]], si: [['i', 'keys', 9]], k: true }), true);
+  assert.equal(state.holds({ l: 'or', i: [['i', 'keys', '==2'], { n: true, i: [] }] }), true);
+  assert.deepEqual(
+    [state.holds({ i: [] }), state.holds({ l: 'or', i: [] }), state.apply({})],
+    [true, false, false],
+  );
+  const file = "gate: {i: [['i', 'keys', '>=2']]}, // spends one\n open: {sd: [['i', 'keys']]}";
+  assert.equal(state.holds(file, 'gate'), true);
+  state.apply(file, 'open');
+  assert.equal(state.holds(file, 'gate'), false);
+  assert.throws(() => state.holds({ i: [['i', 'keys', '=2']] }), {
+    name: 'SovError',
+    message: /=2/,
+  });
+  assert.throws(() => state.setFlag('i', 'keys', '3'), { code: 'misuse' });
+  assert.throws(() => state.flag('i'), { code: 'misuse' });
+  assert.throws(() => state.save(), { code: 'unavailable' });
+});
+
+test('update delivers changes together, until a level loads', async () => {
+  const [state, heard] = [await loadState({ storage: null }), []];
+  state.subscribe((changes) => heard.push(changes), { partition: 't' });
+  const stop = state.subscribe(() => state.increment('i', 'echoes'), { kind: 'tag' });
+  state.increment('t', 'lap');
+  state.increment('t', 'lap');
+  state.setTag('p', 'name', 'Ada');
+  assert.deepEqual(heard, []);
+  assert.equal(state.update().length, 2);
+  assert.deepEqual(heard, [
+    [{ kind: 'flag', partition: 't', name: 'lap', before: null, after: 2 }],
+  ]);
+  assert.deepEqual(
+    state.update().map(({ name }) => name),
+    ['echoes'],
+  );
+  stop();
+  state.setTag('p', 'name', null);
+  state.update();
+  state.loadLevel();
+  state.increment('t', 'other');
+  state.update();
+  assert.deepEqual([heard.length, state.flag('t', 'lap'), state.flag('i', 'echoes')], [1, 0, 1]);
+});
+
+test("replace takes a save's state whole", async () => {
+  const state = await loadState({ storage: storageWith({ savedata: '{"flags":{"a":{"b":1}}}' }) });
+  const next = { flags: { q: { stage: 3 }, empty: {} }, tags: { p: { name: null } }, mod: 1 };
+  state.replace(next);
+  assert.deepEqual(state.toJSON(), next);
+  assert.deepEqual(
+    state.update().map(({ after }) => after),
+    [null, 3],
+  );
+});
+
+test('damaged storage rejects and is left alone, and full storage is reported', async () => {
+  const texts = { savedata: '{"flags":', moved: 'moved:_s|a,,rock,001a,,150,180' };
+  const storage = storageWith({ ...texts });
+  await assert.rejects(loadState({ storage }), { code: 'syntax' });
+  await assert.rejects(loadItems({ storage }), { name: 'SovError' });
+  assert.deepEqual(storage.texts, texts);
+
+  const setItem = () => {
+    throw new DOMException('full', 'QuotaExceededError');
+  };
+  const codes = [];
+  const onError = ({ code }) => codes.push(code);
+  const state = await loadState({ storage: { ...storageWith(), setItem }, onError });
+  state.increment('i', 'gold');
+  await nextTask();
+  assert.deepEqual(codes, ['quota']);
+  assert.throws(() => state.save(), { code: 'quota' });
+});
+
+const LANDS = {
+  '0_0': { defaultData: '_s|a,,rock,,10,20;k,,chest,,500,500 k|g,,gem,3' },
+  './lands/land_5_0.json': '{"defaultData": "_s|far,,tree_02,,1,2"}',
+};
+const ids = (items) => items.map(({ id }) => id).toSorted();
+
+test('items resolve, move and are found by rectangle', async () => {
+  const storage = storageWith();
+  const items = await loadItems({ storage, lands: LANDS });
+  assert.deepEqual(items.get('far'), {
+    id: 'far',
+    list: '_s',
+    type: 'tree_02',
+    qty: 1,
+    x: 5001,
+    y: 2,
+  });
+  assert.deepEqual(ids(items.resolve('1_1')), ['a', 'g', 'k']);
+  items.move('far', { x: 30, y: 40.5 });
+  items.putIn('a', '_me');
+  assert.deepEqual(ids(items.within({ x: 0, y: 0, width: 500, height: 500 })), ['far']);
+  assert.deepEqual(ids(items.resolve('5_0')), ['a']);
+  assert.throws(() => items.putIn('k', 'g'), { code: 'misuse' });
+  assert.throws(() => items.move('a', { x: NaN, y: 0 }), { code: 'misuse' });
+  items.save();
+  assert.equal(storage.texts.moved, 'moved:_s|far,,tree_02,,30,40.5/_me|a,,rock');
+
+  const coin = items.add({ type: 'coin', list: 'k', qty: 4 });
+  assert.deepEqual(items.remove('k').toSorted(), [coin, 'g', 'k'].toSorted());
+  const again = await loadItems({ storage, lands: LANDS });
+  assert.deepEqual(ids(again.resolve()), ['a', 'far']);
+});
+
+test('an item removed while its land is not loaded stays gone', async () => {
+  const items = await loadItems({ storage: null, lands: { '0_0': LANDS['0_0'] } });
+  items.replace('_me|far,,tree_02 _s|a,,rock,,10,20');
+  assert.equal(items.compact(), 1);
+  assert.equal(items.toText(), 'moved:_me|far,,tree_02');
+  items.remove('far');
+  items.addLands(LANDS);
+  assert.equal(items.get('far'), undefined);
+  items.forget('far');
+  assert.deepEqual([items.get('far').x, items.toText(), items.check()], [5001, 'moved:', []]);
+});

@@ -1,0 +1,76 @@
+//! Generating worlds and drawing them.
+
+use js_sys::{Object, Uint8Array, Uint8ClampedArray};
+use serde::Deserialize;
+use sov_inspect::render::{self, Options, Scene};
+use sov_savefmt::json::{Document, complaint};
+use sov_savefmt::{FormatVersion, Header, Meta, Reading, Save, Seed};
+use sov_worldgen::{Origin, Recipe, SeedBase, header_of};
+use wasm_bindgen::prelude::*;
+
+use crate::failure::{Result, misuse};
+use crate::parts::{contents, layers_in, layers_out, object};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Request {
+    id: String,
+    name: String,
+    seed: Seed,
+    created_at: u64,
+}
+
+/// `{header, gameHeader, layers}` for the JSON of a save's description and a recipe's text.
+#[wasm_bindgen]
+pub fn generate(request: &str, recipe_text: &str) -> Result<Object> {
+    let Request { id, name, seed, created_at } = serde_json::from_str(request)
+        .map_err(|error| misuse(format!("not a save's description: {}", complaint(&error))))?;
+    let seed = match seed {
+        Seed::Text(typed) => typed.parse()?,
+        number => number,
+    };
+    let meta = Meta { id, name, seed, created_at };
+    let mut recipe = Recipe::default();
+    recipe.merge_text(recipe_text)?;
+
+    let world = sov_worldgen::generate(&meta.seed, &recipe, &|_| ())?;
+    let header = |version| -> Result<JsValue> {
+        Ok(header_of(&world, &meta, &recipe, version)?.document().text().into())
+    };
+    Ok(object([
+        ("header", header(FormatVersion::LATEST)?),
+        ("gameHeader", header(FormatVersion::V1)?),
+        ("layers", layers_out(&(&world).into()).into()),
+    ]))
+}
+
+/// The base of this delta on its seed, as a version 1 file.
+#[wasm_bindgen(js_name = seedBase)]
+pub fn seed_base(delta: &Uint8Array) -> Result<Option<Uint8Array>> {
+    let Some(base) = SeedBase::of(&Reading::new(&contents(delta)?))? else { return Ok(None) };
+    Ok(Some(base.save().encode(FormatVersion::V1)?.as_slice().into()))
+}
+
+/// This self-contained file as a delta on its seed.
+#[wasm_bindgen(js_name = seedDelta)]
+pub fn seed_delta(file: &Uint8Array) -> Result<Uint8Array> {
+    let file = contents(file)?;
+    let save = Save::decode(&file)?;
+    let Origin { seed, recipe } = Origin::of(&save.header)?;
+    Ok(SeedBase::new(&seed, &recipe)?.encode(&save)?.as_slice().into())
+}
+
+/// `{data, width, height}`: a view of the world with these header values and layers, as RGBA.
+#[wasm_bindgen]
+pub fn render(fields: &str, map: &Object, view: &str, scale: f64) -> Result<Object> {
+    let (header, view) = (Header::completing(Document::parse(fields.as_bytes())?)?, view.parse()?);
+    let layers = layers_in(map, header.size())?;
+    let save = Save::new(header, layers);
+    let options = Options { scale, ..Options::default() };
+    let picture = render::render(&Scene::of_save(&save), view, &options)?;
+    Ok(object([
+        ("data", Uint8ClampedArray::from(picture.to_rgba()?.as_slice()).into()),
+        ("width", picture.size().width.into()),
+        ("height", picture.size().height.into()),
+    ]))
+}
