@@ -34,7 +34,6 @@ pub const fn memory(command: &'static str) -> Quantity {
 }
 
 /// The milliseconds that a command, which times itself, prints as its last line.
-#[allow(dead_code, reason = "for the JavaScript rows")]
 pub const fn printed_time(command: &'static str) -> Quantity {
     Quantity::of(Source::PrintedTime(command))
 }

@@ -23,10 +23,12 @@ mod check;
 mod generate;
 mod migrate;
 mod items;
+mod javascript;
 
 areas! {
     generate,
     check,
     migrate,
     items,
+    javascript,
 }

@@ -1,0 +1,20 @@
+//! The npm package, in Node.js on one thread.
+
+use super::prelude::*;
+
+pub const INPUTS: &[Input] = &[];
+
+pub fn rows() -> Vec<Row> {
+    let job = |name, command, must: Quantity| row(name, printed_time(command), must, must / 2.0);
+    vec![
+        row(
+            "JavaScript, generate",
+            printed_time("node {root}/js/scripts/time.js generate"),
+            NOISE * 0.75,
+            NOISE / 3.0,
+        ),
+        job("JavaScript, version 2 encode", "node {root}/js/scripts/time.js encode", NOISE / 2.0),
+        job("JavaScript, version 2 decode", "node {root}/js/scripts/time.js decode", NOISE / 4.0),
+        job("JavaScript, autosave delta", "node {root}/js/scripts/time.js delta", NOISE / 10.0),
+    ]
+}
