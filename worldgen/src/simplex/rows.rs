@@ -19,7 +19,7 @@ const RUN_FREQUENCIES: Range<f64> = 1e-12..0.5;
 #[derive(Default)]
 pub struct RowBuffer {
     sums: Vec<f64>,
-    next_sums: Vec<f64>,
+    corners: Vec<f64>,
 }
 
 impl Fractal {
@@ -29,18 +29,15 @@ impl Fractal {
         y: usize,
         buffer: &'a mut RowBuffer,
     ) -> &'a [f64] {
-        let room = columns.len() + SPILL;
-        if buffer.sums.len() < room {
-            buffer.sums.resize(room, 0.0);
-            buffer.next_sums.resize(room, 0.0);
-        }
-        buffer.sums[..room].fill(0.0);
+        let RowBuffer { sums, corners } = buffer;
+        sums.clear();
+        sums.resize(columns.len(), 0.0);
+        corners.resize(corners.len().max(columns.len() + SPILL), 0.0);
         for &octave in &self.octaves {
             let line = Line::new(&self.simplex, octave, y, columns.clone());
-            dispatch!(self.simd, simd => line.add(simd, &buffer.sums, &mut buffer.next_sums));
-            std::mem::swap(&mut buffer.sums, &mut buffer.next_sums);
+            dispatch!(self.simd, simd => line.add(simd, corners, sums));
         }
-        &buffer.sums[..columns.len()]
+        sums
     }
 }
 
@@ -62,14 +59,22 @@ impl<'a> Line<'a> {
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&self, simd: S, sums: &[f64], next_sums: &mut [f64]) {
-        if !RUN_FREQUENCIES.contains(&self.frequency) {
-            for (index, x) in self.columns.clone().enumerate() {
-                let noise = self.simplex.at(x as f64 * self.frequency, self.v);
-                next_sums[index] = sums[index] + (noise + 1.0) * self.half_amplitude;
+    fn add<S: Simd>(&self, simd: S, corners: &mut [f64], sums: &mut [f64]) {
+        if RUN_FREQUENCIES.contains(&self.frequency) {
+            self.sum_corners(simd, corners);
+        } else {
+            for (x, corners) in self.columns.clone().zip(&mut *corners) {
+                *corners = self.simplex.corners(x as f64 * self.frequency, self.v);
             }
-            return;
         }
+        let half_amplitude = self.half_amplitude;
+        for (sum, corners) in sums.iter_mut().zip(&*corners) {
+            *sum += (GAIN * corners + 1.0) * half_amplitude;
+        }
+    }
+
+    #[inline(always)]
+    fn sum_corners<S: Simd>(&self, simd: S, corners: &mut [f64]) {
         let mut start = self.columns.start;
         let (mut triangle, mut end) = self.run_from(start);
         while start < self.columns.end {
@@ -77,8 +82,7 @@ impl<'a> Line<'a> {
             let following = self.run_from(end);
             let whole_vectors = (end - start).next_multiple_of(S::f64s::LEN);
             let at = start - self.columns.start;
-            let span = at..at + whole_vectors;
-            self.add_run(simd, &triangle, start, &sums[span.clone()], &mut next_sums[span]);
+            self.fill_run(simd, &triangle, start, &mut corners[at..at + whole_vectors]);
             start = end;
             (triangle, end) = following;
         }
@@ -102,25 +106,16 @@ impl<'a> Line<'a> {
     }
 
     #[inline(always)]
-    fn add_run<S: Simd>(
-        &self,
-        simd: S,
-        triangle: &Triangle,
-        start: usize,
-        sums: &[f64],
-        next_sums: &mut [f64],
-    ) {
+    fn fill_run<S: Simd>(&self, simd: S, triangle: &Triangle, start: usize, run: &mut [f64]) {
         let lanes = S::f64s::LEN;
         let down = offsets(self.v - triangle.origin[1], triangle.step[1]);
         let first = Corner::new(simd, triangle.gradients[0], down[0]);
         let middle = Corner::new(simd, triangle.gradients[1], down[1]);
         let last = Corner::new(simd, triangle.gradients[2], down[2]);
         let mut x = S::f64s::from_fn(simd, |lane| lane as f64) + f64::from(start as i32);
-        for (sum, next_sum) in sums.chunks_exact(lanes).zip(next_sums.chunks_exact_mut(lanes)) {
+        for vector in run.chunks_exact_mut(lanes) {
             let across = offsets(x * self.frequency - triangle.origin[0], triangle.step[0]);
-            let noise = (first.at(across[0]) + middle.at(across[1]) + last.at(across[2])) * GAIN;
-            let level = (noise + 1.0) * self.half_amplitude;
-            (S::f64s::from_slice(simd, sum) + level).store_slice(next_sum);
+            (first.at(across[0]) + middle.at(across[1]) + last.at(across[2])).store_slice(vector);
             x += lanes as f64;
         }
     }
