@@ -2,9 +2,9 @@
 
 use sov_savefmt::{Biome, PointKind, Resource};
 
-use super::Measure;
 use super::sketch::Mesh;
-use super::span::Span;
+use super::span::{Estimate, Span};
+use super::{Measure, Test};
 use crate::Recipe;
 use crate::classic::sea_level::SAMPLE_STEP;
 
@@ -70,6 +70,22 @@ impl<'a> Bounds<'a> {
         let ranked = self.height_of(places.map(|place| place * SAMPLE_STEP as f64));
         let lowered = ranked.map(|height| map.lowered_sea(height));
         if land.high < needed as f64 { lowered } else { lowered.including(map.sea_level) }
+    }
+
+    /// What is known of a test's measure, if the seed looks set to fail the test.
+    pub(super) fn likely_failure(&self, test: &Test) -> Option<Estimate> {
+        let (bounds, map) = (self.of(test.measure), &self.recipe.map);
+        let likely = match test.measure {
+            // Bounds on a lowered sea are loose, but the lowering aims at a known share.
+            Measure::Land => {
+                let tiles = self.tiles_above(Span::exactly(map.sea_level)).middle();
+                bounds.nearest(map.min_land_ratio.max(tiles / self.recipe.size().tiles() as f64))
+            }
+            Measure::SeaLevel | Measure::MaxElevation => bounds.middle(),
+            _ if test.may_hold(bounds) => return None,
+            _ => bounds.middle(),
+        };
+        (!test.holds(likely)).then_some(Estimate { bounds, likely })
     }
 
     pub(super) fn of(&self, measure: Measure) -> Span {

@@ -2,8 +2,8 @@
 
 use sov_savefmt::Result;
 
-use super::Test;
-use super::span::Span;
+use super::span::Estimate;
+use super::{Hit, Measure, Outcome, Test};
 
 /// How many seeds that a sketch turned away are kept to be measured exactly, for each test.
 const SHORTLIST: usize = 32;
@@ -19,30 +19,69 @@ pub struct Miss {
     pub value: f64,
 }
 
+/// Keeps each test's failures, for as long as there is no hit.
+pub(super) struct Tally(Vec<Shortlist>);
+
+impl Tally {
+    pub(super) fn new(tests: &[Test]) -> Self {
+        Self(
+            tests
+                .iter()
+                .map(|&test| Shortlist { test, seeds: Vec::new(), nearest: None })
+                .collect(),
+        )
+    }
+
+    pub(super) fn note(&mut self, seed: u64, outcome: Outcome) -> Option<Hit> {
+        match outcome {
+            Ok(values) => {
+                self.0.clear();
+                return Some(Hit { seed, values });
+            }
+            Err(_) if self.0.is_empty() => {}
+            Err(failures) => failures.into_iter().for_each(|(at, it)| self.0[at].note(seed, it)),
+        }
+        None
+    }
+
+    /// One miss for each test, or none after a hit.
+    pub(super) fn nearest_misses(
+        mut self,
+        measure: impl Fn(Measure, u64) -> Result<f64>,
+    ) -> Result<Vec<Miss>> {
+        self.0.iter_mut().try_for_each(|shortlist| shortlist.settle(&measure))?;
+        let Some(Miss { seed, .. }) = self.0.iter().find_map(|shortlist| shortlist.nearest) else {
+            return Ok(Vec::new());
+        };
+        // A test that turned no seed away is tried on one that came near in another.
+        let miss = |Shortlist { test, nearest, .. }| match nearest {
+            Some(miss) => Ok(miss),
+            None => Ok(Miss { test, seed, value: measure(test.measure, seed)? }),
+        };
+        self.0.into_iter().map(miss).collect()
+    }
+}
+
 /// The failures of one test, the likeliest to be nearest first.
-pub(super) struct Shortlist {
+struct Shortlist {
     test: Test,
-    seeds: Vec<(u64, Span)>,
+    seeds: Vec<(u64, Estimate)>,
     /// Exact values are kept apart, where no estimate can crowd them out.
     nearest: Option<Miss>,
 }
 
 impl Shortlist {
-    pub(super) fn new(test: Test) -> Self {
-        Self { test, seeds: Vec::new(), nearest: None }
-    }
-
-    /// Notes a seed whose value fails the test, wherever in `span` it lies.
-    pub(super) fn note(&mut self, seed: u64, span: Span) {
-        if let Some(value) = span.exact() {
-            if self.would_be_nearest(seed, value) {
+    /// Notes a seed that fails the test, or looks set to.
+    fn note(&mut self, seed: u64, estimate: Estimate) {
+        if let Some(value) = estimate.bounds.exact() {
+            if !self.test.holds(value) && self.would_be_nearest(seed, value) {
                 self.nearest = Some(Miss { test: self.test, seed, value });
             }
             return;
         }
-        let distance = |span: Span| self.test.distance(span.middle());
-        let place = self.seeds.partition_point(|&(_, other)| distance(other) <= distance(span));
-        self.seeds.insert(place, (seed, span));
+        let distance = |estimate: Estimate| self.test.distance(estimate.likely);
+        let place = self.seeds.partition_point(|&(_, other)| distance(other) <= distance(estimate));
+        self.seeds.insert(place, (seed, estimate));
         self.seeds.truncate(SHORTLIST);
     }
 
@@ -52,12 +91,12 @@ impl Shortlist {
     }
 
     /// Measures the seeds that could still be the nearest.
-    pub(super) fn settle(mut self, measure: impl Fn(u64) -> Result<f64>) -> Result<Option<Miss>> {
-        for (seed, span) in std::mem::take(&mut self.seeds) {
-            if self.would_be_nearest(seed, span.nearest(self.test.number)) {
-                self.note(seed, Span::exactly(measure(seed)?));
+    fn settle(&mut self, measure: impl Fn(Measure, u64) -> Result<f64>) -> Result<()> {
+        for (seed, Estimate { bounds, .. }) in std::mem::take(&mut self.seeds) {
+            if self.would_be_nearest(seed, bounds.nearest(self.test.number)) {
+                self.note(seed, Estimate::exactly(measure(self.test.measure, seed)?));
             }
         }
-        Ok(self.nearest)
+        Ok(())
     }
 }

@@ -36,9 +36,9 @@ use std::ops::{ControlFlow, Range};
 use sov_savefmt::{Error, Result, parallel};
 
 pub use misses::Miss;
-use misses::Shortlist;
+use misses::Tally;
 use sieve::{Sieve, Sifted};
-use span::Span;
+use span::Estimate;
 pub use test::{Measure, Test};
 
 use crate::Recipe;
@@ -76,8 +76,8 @@ pub struct Search<'a> {
     sieve: Sieve,
 }
 
-/// The values of a hit, or the positions of failed tests with bounds on their values.
-type Outcome = Result<Vec<f64>, Vec<(usize, Span)>>;
+/// The values of a hit, or the positions of failed tests with what is known of their values.
+type Outcome = Result<Vec<f64>, Vec<(usize, Estimate)>>;
 
 impl<'a> Search<'a> {
     /// Prepares a search. With no tests, every seed is a hit.
@@ -97,37 +97,25 @@ impl<'a> Search<'a> {
         if seeds.end > SEED_LIMIT {
             return Err(Error::Misuse(format!("seeds must be below {SEED_LIMIT}")));
         }
-        let mut shortlists: Vec<_> = self.tests.iter().copied().map(Shortlist::new).collect();
-        let (mut batch, mut any_hit) = (BATCHES.start, false);
+        let mut tally = Tally::new(self.tests);
+        let mut batch = BATCHES.start;
         while !seeds.is_empty() {
             let taken = seeds.start..seeds.end.min(seeds.start + batch);
             (seeds.start, batch) = (taken.end, BATCHES.end.min(batch * 2));
             let sift = |seed| (seed, self.with_job(seed, |job| self.sieve.sift(job, self.tests)));
             let mut sifted = parallel::map(taken, sift);
             while !sifted.is_empty() {
-                let group = self.next_group(&mut sifted);
-                for (seed, outcome) in self.decide_all(group)? {
-                    match outcome {
-                        Ok(values) => {
-                            any_hit = true;
-                            if listen(Event::Hit(Hit { seed, values })).is_break() {
-                                return Ok(Vec::new());
-                            }
-                        }
-                        Err(failures) => {
-                            failures
-                                .into_iter()
-                                .for_each(|(at, span)| shortlists[at].note(seed, span));
-                        }
-                    }
-                }
-                if listen(Event::Reached(sifted.first().map_or(seeds.start, |it| it.0))).is_break()
-                {
+                let outcomes = self.decide_all(self.next_group(&mut sifted))?.into_iter();
+                let hits = outcomes.filter_map(|(seed, outcome)| tally.note(seed, outcome));
+                let reached = Event::Reached(sifted.first().map_or(seeds.start, |next| next.0));
+                if hits.map(Event::Hit).chain([reached]).try_for_each(&mut *listen).is_break() {
                     return Ok(Vec::new());
                 }
             }
         }
-        if any_hit { Ok(Vec::new()) } else { self.nearest_misses(shortlists) }
+        tally.nearest_misses(|measure, seed| {
+            self.with_job(seed, |job| survey::survey(job, |world| world.measure(measure)))
+        })
     }
 
     fn with_job<R>(&self, seed: u64, work: impl FnOnce(&Job) -> R) -> R {
@@ -169,7 +157,7 @@ impl<'a> Search<'a> {
             for &at in equally_deep {
                 values[at] = value_of(at)?;
                 if !self.tests[at].holds(values[at]) {
-                    failures.push((at, Span::exactly(values[at])));
+                    failures.push((at, Estimate::exactly(values[at])));
                 }
             }
             if !failures.is_empty() {
@@ -177,24 +165,5 @@ impl<'a> Search<'a> {
             }
         }
         Ok(Ok(values))
-    }
-
-    fn nearest_misses(&self, shortlists: Vec<Shortlist>) -> Result<Vec<Miss>> {
-        let measure = |test: &Test, seed| {
-            self.with_job(seed, |job| survey::survey(job, |world| world.measure(test.measure)))
-        };
-        let settled = self.tests.iter().zip(shortlists);
-        let settled = settled.map(|(test, shortlist)| shortlist.settle(|seed| measure(test, seed)));
-        let misses = settled.collect::<Result<Vec<_>>>()?;
-        // A test that turned no seed away is tried on one that came near in another.
-        let Some(&Miss { seed, .. }) = misses.iter().flatten().next() else {
-            return Ok(Vec::new());
-        };
-        let tried = |&test| Ok(Miss { test, seed, value: measure(&test, seed)? });
-        self.tests
-            .iter()
-            .zip(misses)
-            .map(|(test, miss)| miss.map_or_else(|| tried(test), Ok))
-            .collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::bounds::Bounds;
 use super::sketch::Mesh;
-use super::span::Span;
+use super::span::Estimate;
 use super::{Measure, Test};
 use crate::classic::elevation::Relief;
 use crate::job::Job;
@@ -12,8 +12,8 @@ use crate::{Generator, Recipe};
 const STEPS: [usize; 3] = [48, 20, 8];
 
 pub(super) enum Sifted {
-    /// These tests, by their positions, fail for every value within the bounds given.
-    Fails(Vec<(usize, Span)>),
+    /// Some test surely fails. These, by their positions, are all that look set to.
+    Fails(Vec<(usize, Estimate)>),
     /// The exact value of every test's measure.
     Measured(Vec<f64>),
     Undecided,
@@ -37,10 +37,9 @@ impl Sieve {
         for mesh in &self.meshes {
             let heights = mesh.sketch(&relief);
             let bounds = Bounds::new(job.recipe, mesh, &heights);
-            let spans = tests.iter().map(|test| bounds.of(test.measure)).enumerate();
-            let failures: Vec<_> = spans.filter(|&(at, span)| !tests[at].may_hold(span)).collect();
-            if !failures.is_empty() {
-                return Sifted::Fails(failures);
+            if tests.iter().any(|test| !test.may_hold(bounds.of(test.measure))) {
+                let failure = |(at, test)| Some((at, bounds.likely_failure(test)?));
+                return Sifted::Fails(tests.iter().enumerate().filter_map(failure).collect());
             }
             finest = Some((mesh, heights, bounds));
         }

@@ -7,6 +7,19 @@ pub(super) struct Span<T = f64> {
     pub(super) high: T,
 }
 
+/// What is known of a seed's value of a measure.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Estimate {
+    pub(super) bounds: Span,
+    pub(super) likely: f64,
+}
+
+impl Estimate {
+    pub(super) fn exactly(value: f64) -> Self {
+        Self { bounds: Span::exactly(value), likely: value }
+    }
+}
+
 impl Span {
     pub(super) fn exactly(value: f64) -> Self {
         Self { low: value, high: value }

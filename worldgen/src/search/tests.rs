@@ -120,6 +120,23 @@ fn with_no_hit_the_nearest_seed_is_named_for_each_test() {
 }
 
 #[test]
+fn a_seed_that_another_test_turns_away_can_still_be_the_nearest() {
+    let (recipe, tests) = (miniature(), tests(&["land<0.2", "nations>12"]));
+    let least = in_full(&recipe, 0..30).iter().map(|world| world[0]).fold(1.0, f64::min);
+    assert_eq!(search(&recipe, &tests, 0..30).1[0].value, least);
+}
+
+#[test]
+fn every_preset_can_be_searched() {
+    for preset in crate::recipe::PRESETS {
+        let recipe = Recipe::preset(preset.name).unwrap().with_size(Size::new(96, 64));
+        let tests = tests(&["land>=0", "biome.grassland<=1", "resource.timber!=-1"]);
+        let values = search(&recipe, &tests, 0..2).0.into_iter().map(|hit| hit.values);
+        assert!(values.eq(in_full(&recipe, 0..2)), "{}", preset.name);
+    }
+}
+
+#[test]
 fn landmasses_join_through_edges_and_not_corners() {
     let map = "#.#.##.\
                #.#...#\
