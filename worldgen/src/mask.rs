@@ -6,6 +6,9 @@ use sov_savefmt::{Grid, Point, Result, Size, memory, parallel};
 
 use crate::job::{Job, band_height, band_rows, bands};
 
+/// The bits of a word that stand for even columns.
+pub(crate) const EVEN_COLUMNS: u64 = 0x5555_5555_5555_5555;
+
 /// A set of tiles. Each row starts a new word, and bits past its end are clear.
 pub(crate) struct Mask {
     size: Size,
@@ -199,8 +202,14 @@ pub(crate) fn joined(
 /// How many bits are set in `columns`.
 #[inline]
 pub(crate) fn count_in(words: &[u64], columns: &Range<usize>) -> usize {
-    let indices = columns.start / 64..columns.end.div_ceil(64);
-    indices.map(|index| (words[index] & bits_in(columns, index)).count_ones() as usize).sum()
+    count_among(words, columns, u64::MAX)
+}
+
+/// The same, counting only the bits of each word that are in `pattern`.
+#[inline]
+pub(crate) fn count_among(words: &[u64], columns: &Range<usize>, pattern: u64) -> usize {
+    let count = |index: usize| (words[index] & pattern & bits_in(columns, index)).count_ones();
+    (columns.start / 64..columns.end.div_ceil(64)).map(count).sum::<u32>() as usize
 }
 
 /// The bits of word `index` that lie in `columns`.

@@ -38,7 +38,8 @@ pub const PRESETS: &[Preset] = &[
         changes: "elevation = { scale = 0.0012, persistence = 0.58, octaves = 6, \
                   continentStrength = 0.2, oceanStrength = 0.05, redistributionPower = 1.1 }
                   biomes = { highlandElevation = 0.56, alpineElevation = 0.6, \
-                  mountainElevation = 0.64 }",
+                  mountainElevation = 0.64 }
+                  strategic = { mountainPassRadius = 24 }",
     },
     Preset {
         name: "earthlike",

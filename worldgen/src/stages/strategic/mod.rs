@@ -95,25 +95,3 @@ fn on_lattice(
     let first = margin + span.start.saturating_sub(margin).next_multiple_of(step);
     (first..span.end.min(limit.saturating_sub(margin))).step_by(step)
 }
-
-/// Offsets from `-radius` up to `radius` at most, `step` apart.
-fn offsets(radius: usize, step: usize) -> impl Iterator<Item = (isize, isize)> {
-    let line = move || (-(radius as isize)..=radius as isize).step_by(step);
-    line().flat_map(move |dy| line().map(move |dx| (dx, dy)))
-}
-
-/// The share of `samples` that are hits, unless it is below `least`. Stops once it must be.
-#[inline]
-fn share_of<T>(samples: &[T], least: f64, is_hit: impl Fn(&T) -> bool) -> Option<f64> {
-    let total = samples.len() as f64;
-    // One to spare, so that rounding here never decides.
-    let allowed_misses = (total * (1.0 - least) + 1.0) as usize;
-    let mut misses = 0;
-    for group in samples.chunks(8) {
-        misses += group.iter().filter(|sample| !is_hit(sample)).count();
-        if misses > allowed_misses {
-            return None;
-        }
-    }
-    Some((samples.len() - misses) as f64 / total).filter(|&share| share >= least)
-}

@@ -2,8 +2,8 @@
 
 use sov_savefmt::Point;
 
-use super::{Cells, Terrain, offsets, on_lattice, share_of};
-use crate::mask::{count_in, within};
+use super::{Cells, Terrain, on_lattice};
+use crate::mask::{EVEN_COLUMNS, count_among, count_in, within};
 use crate::recipe::Strategic;
 
 /// A peninsula has this many other land tiles within [`FOOTING_RADIUS`].
@@ -14,15 +14,22 @@ pub(super) struct Peninsulas<'a> {
     terrain: &'a Terrain<'a>,
     radius: usize,
     least_water: f64,
-    samples: Vec<(isize, isize)>,
+    /// The samples are every other tile, both ways, of a disc. For each of its rows, the distance
+    /// from the disc's top and how far the samples reach to either side.
+    disc: Vec<(usize, usize)>,
+    samples: usize,
 }
 
 impl<'a> Peninsulas<'a> {
     pub(super) fn new(settings: &Strategic, terrain: &'a Terrain) -> Self {
         let radius = settings.peninsula_radius;
-        let in_circle = |(dx, dy): &(isize, isize)| dx * dx + dy * dy <= radius.pow(2) as isize;
-        let samples = offsets(radius, 2).filter(in_circle).collect();
-        Self { terrain, radius, least_water: settings.peninsula_min_ratio, samples }
+        let row = |down: usize| {
+            let room = (radius.pow(2) - down.abs_diff(radius).pow(2)).isqrt();
+            Some((down, room.checked_sub((radius - room) % 2)?))
+        };
+        let disc: Vec<_> = (0..=2 * radius).step_by(2).filter_map(row).collect();
+        let samples = disc.iter().map(|(_, reach)| reach + 1).sum();
+        Self { terrain, radius, least_water: settings.peninsula_min_ratio, disc, samples }
     }
 
     pub(super) fn offer(&self, cells: &mut Cells) {
@@ -35,16 +42,22 @@ impl<'a> Peninsulas<'a> {
                 if self.least_water > 0.0 && count_in(&wet_columns, &columns) == 0 {
                     continue;
                 }
-                let is_water = |&(dx, dy): &(isize, isize)| {
-                    water.has(x.wrapping_add_signed(dx), y.wrapping_add_signed(dy))
-                };
                 let at = Point::new(x, y);
-                if let Some(share) = share_of(&self.samples, self.least_water, is_water)
-                    && land.count_within(at, FOOTING_RADIUS) > FOOTING
-                {
+                // With no samples this is NaN, which never qualifies.
+                let share = self.wet_samples(at) as f64 / self.samples as f64;
+                if share >= self.least_water && land.count_within(at, FOOTING_RADIUS) > FOOTING {
                     cells.offer(at, share);
                 }
             }
         }
+    }
+
+    fn wet_samples(&self, at: Point) -> usize {
+        let sampled = EVEN_COLUMNS << ((at.x + self.radius) % 2);
+        let in_row = |&(down, reach): &(usize, usize)| {
+            let water = self.terrain.water.row(at.y + down - self.radius);
+            count_among(water, &(at.x - reach..at.x + reach + 1), sampled)
+        };
+        self.disc.iter().map(in_row).sum()
     }
 }

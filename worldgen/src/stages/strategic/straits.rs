@@ -3,9 +3,7 @@
 use sov_savefmt::Point;
 
 use super::{Cells, Terrain, on_lattice};
-use crate::mask::ones;
-
-const ODD_COLUMNS: u64 = 0xAAAA_AAAA_AAAA_AAAA;
+use crate::mask::{EVEN_COLUMNS, ones};
 
 pub(super) fn offer(terrain: &Terrain, reach: usize, cells: &mut Cells) {
     north_and_south(terrain, reach, cells);
@@ -17,7 +15,7 @@ fn north_and_south(terrain: &Terrain, reach: usize, cells: &mut Cells) {
     for y in cells.rows(size, reach, 2) {
         let (north, south) = (land.union_of(y - reach..y), land.union_of(y + 1..y + 1 + reach));
         for (index, water) in terrain.water.row(y).iter().enumerate() {
-            let between = water & north[index] & south[index] & ODD_COLUMNS;
+            let between = water & north[index] & south[index] & !EVEN_COLUMNS;
             for x in ones(between, index).filter(|x| x + 1 < size.width) {
                 let up = (1..=reach).find(|step| land.has(x, y - step));
                 let down = (1..=reach).find(|step| land.has(x, y + step));
