@@ -13,7 +13,7 @@ fn hits(run: &Run) -> Vec<Value> {
 fn hits_come_in_order_with_the_values_of_their_worlds() {
     let scratch = Scratch::new();
     let search = format!(
-        "search {SMALL} --seeds 5..90 --where 'land >= 0.5' --where resource.fish!=0 --json"
+        "search {SMALL} --seeds 5..90 --where 'land >= 0.3' --where resource.fish!=0 --json"
     );
     let found = hits(&scratch.run(0, &format!("{search} --threads 1")));
     assert_eq!(found, hits(&scratch.run(0, &format!("{search} --threads 7"))));
