@@ -24,6 +24,7 @@ mod generate;
 mod migrate;
 mod items;
 mod javascript;
+mod render;
 
 areas! {
     generate,
@@ -31,4 +32,5 @@ areas! {
     migrate,
     items,
     javascript,
+    render,
 }
