@@ -48,6 +48,17 @@ fn an_export_replaces_nothing_without_force_and_is_no_render() {
 }
 
 #[test]
+fn exported_lands_pass_strict_validation() {
+    let scratch = scratch();
+    let run = scratch.run(0, "export w.sov --for lands --land-tiles 3 -o lands --json");
+    assert!(run.json()["import"]["items"].as_u64().unwrap() > 100);
+    // Lands that a larger export left behind must not clash with the new ones.
+    scratch.run(0, "export w.sov --for lands --land-tiles 5 -o lands --force");
+    let report = scratch.run(0, "validate lands --strict --format json").json();
+    assert_eq!(report["files"].as_array().unwrap().len(), 4 * 3);
+}
+
+#[test]
 fn an_invalid_elevation_is_a_warning() {
     let (scratch, mut save) = (scratch(), small_save("w", 1));
     save.layers.bytes_mut(Layer::Elevation).unwrap()[..4].copy_from_slice(&f32::NAN.to_le_bytes());
