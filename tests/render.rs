@@ -109,6 +109,8 @@ fn hatches_a_zeroed_block_and_sees_through_a_wrapping() {
     zeroed[humidity_ends / 4096 * 4096 - 8192..][..4096].fill(0);
     let run = scratch.pipe(0, "render - --view humidity -o zeroed.png", &zeroed);
     assert!(run.stderr.contains("zeroed"), "{}", run.stderr);
+    let run = scratch.pipe(0, "export - --for godot -o terrain", &zeroed);
+    assert!(run.stderr.contains("zeroed"), "{}", run.stderr);
     let pixels = [picture(&scratch, "whole.png"), picture(&scratch, "zeroed.png")];
     let changed = pixels[0].pixels().zip(pixels[1].pixels()).filter(|(a, b)| a != b);
     assert!((1024..=1026).contains(&changed.clone().count()));

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
+use sov_inspect::damage::diagnose;
 use sov_inspect::export::{Options, Target, export};
 use sov_inspect::render::{Scene, excerpt};
 use sov_savefmt::{Reading, Rect};
@@ -54,12 +55,15 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     }
     let land_tiles = args.land_tiles.unwrap_or(Options::default().land_tiles);
     let input = Input::open(&args.save)?;
-    let part = excerpt(&Reading::new(&input.contents), args.target.layers());
+    let reading = Reading::new(&input.contents);
+    let part = excerpt(&reading, args.target.layers());
     let save = part.map_or_else(|| input.load(), Ok)?;
     let scene = Scene::of_save(&save);
     let export = export(&scene, args.target, &Options { region: args.region, land_tiles })
         .with_context(|| input.to_string())?;
-    for finding in scene.warnings().iter().chain(&export.warnings) {
+    // A zeroed hole in version 1 loads like any terrain.
+    let damage = diagnose(&input.contents, &reading).map_err(|error| input.refusal(error))?;
+    for finding in damage.findings.iter().chain(scene.warnings()).chain(&export.warnings) {
         console.warn(format_args!("{input}: {finding}"));
     }
 

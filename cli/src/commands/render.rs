@@ -28,7 +28,7 @@ Examples:
   sov render world.sov --view all --scale 0.25 -o maps
   sov render world.sov --view political --region 900,400,200,150 --scale 4 -o border.png
 
-An earlier render is replaced without --force. A damaged save is drawn with its lost tiles hatched.")]
+An earlier render is replaced without --force. A damaged save is drawn with lost tiles hatched.")]
 pub struct Args {
     /// The save to draw
     save: PathBuf,
@@ -114,6 +114,11 @@ fn with_scene<R>(
     console.warn(format_args!("{input}: {cause}"));
     errors.for_each(|finding| console.warn(format_args!("{input}: {finding}")));
     console.warn("drawing what survives, with any lost tiles hatched; `sov repair` mends the save");
+    let is_whole = |layer: &Layer| salvage.lost.iter().all(|run| run.layer != *layer);
+    let whole = Vec::from_iter(Layer::ALL.into_iter().filter(is_whole).map(Layer::key));
+    if !whole.is_empty() && !layers.iter().all(is_whole) {
+        console.note(format_args!("these layers are whole: {}", whole.join(", ")));
+    }
     draw(&Scene::of_salvage(&salvage, reading.summary().and_then(|summary| summary.sea_level)))
 }
 

@@ -1,4 +1,4 @@
-//! A tent filter that keeps the corners: the first and last samples lie on the first and last tiles.
+//! A tent filter that keeps the corners: the outer samples lie on the outer tiles.
 
 use std::ops::{Add, Mul};
 
@@ -53,7 +53,7 @@ pub(super) fn nearest(tiles: usize, samples: usize) -> Vec<usize> {
 }
 
 impl<B: Blend> Taps<B> {
-    /// Linear interpolation when enlarging. When shrinking, the tent widens so that all tiles count.
+    /// Linear interpolation when enlarging. When shrinking, the tent widens to skip no tile.
     fn new(tiles: usize, samples: usize, axis: usize) -> Self {
         let radius = ((tiles - 1) as f64 / (samples - 1).max(1) as f64).max(1.0);
         let count = ((2.0 * radius).ceil() as usize).min(tiles);

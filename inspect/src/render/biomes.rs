@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sov_savefmt::{Biome, Layer, Resource, Rgb, UNCLAIMED};
+use sov_savefmt::{Biome, Layer, Rect, Resource, Rgb, UNCLAIMED};
 
 use super::Scene;
 use super::codes::Coding;
@@ -115,11 +115,17 @@ impl Territories<'_> {
 impl Coding for Territories<'_> {
     fn encode(&self, tiles: Range<usize>, codes: &mut [u16]) {
         self.0.encode(tiles.clone(), codes);
-        let left = tiles.start % self.0.scene.size.width;
-        let owners = &self.0.scene.bytes(Layer::Ownership)[tiles.clone()];
-        for x in positions_other_than(UNCLAIMED, owners) {
-            let border = if self.is_border(left + x, tiles.start + x) { Self::BORDER } else { 0 };
-            codes[x] |= border | (u16::from(owners[x]) + 1) << GROUND_BITS;
+        let (scene, start) = (self.0.scene, self.0.scene.size.point_at(tiles.start));
+        let row = Rect::new(start.x, start.y, tiles.len(), 1);
+        // A lost tile reads as 0, which would give it to the first nation.
+        for part in scene.intact(Layer::Ownership, row, row.rows()) {
+            let owners = &scene.bytes(Layer::Ownership)[part.clone()];
+            for offset in positions_other_than(UNCLAIMED, owners) {
+                let (index, owner) = (part.start + offset, u16::from(owners[offset]));
+                let x = index - tiles.start;
+                let border = if self.is_border(start.x + x, index) { Self::BORDER } else { 0 };
+                codes[x] |= border | (owner + 1) << GROUND_BITS;
+            }
         }
     }
 

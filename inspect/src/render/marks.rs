@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use sov_savefmt::{Rect, Result, Size, StrategicPoint, TileRun};
+use sov_savefmt::{Rect, Result, StrategicPoint};
 
-use super::Scene;
 use super::color::{BLACK, INVALID, WHITE};
+use super::draw::Pen;
 use super::frame::Frame;
 use super::picture::Picture;
+use super::{Scene, View};
 
 /// A white-edged diamond on each strategic point, larger the more it is worth.
 pub(super) fn points(picture: &mut Picture, scene: &Scene, frame: &Frame) -> Result<()> {
@@ -24,24 +25,42 @@ pub(super) fn points(picture: &mut Picture, scene: &Scene, frame: &Frame) -> Res
     Ok(())
 }
 
-/// Hatches lost tiles. However small the scale, one lost tile marks a pixel.
-pub(super) fn lost(picture: &mut Picture, lost: &TileRun, map: Size, frame: &Frame) -> Result<()> {
-    const PERIOD: usize = 12;
-    const STRIPE: usize = 4;
-    for tiles in rectangles(lost.tiles.start..lost.tiles.end.min(map.tiles()), map.width) {
-        let pixels = frame.pixels_of(tiles);
-        picture.pen(INVALID)?.rect(pixels);
-        if pixels.size.width <= STRIPE {
-            continue;
-        }
-        let mut pen = picture.pen(BLACK)?;
-        for y in pixels.rows() {
-            for x in pixels.columns().filter(|x| (x + y) % PERIOD < STRIPE) {
-                pen.rect(Rect::new(x, y, 1, 1));
+/// Stripes the tiles that a view lacks a layer for, and says whether there are any. Without its
+/// first layer nothing is left to see, so there the gaps between the stripes are black.
+pub(super) fn lost(
+    picture: &mut Picture,
+    scene: &Scene,
+    view: View,
+    frame: &Frame,
+) -> Result<bool> {
+    let runs = || scene.lost.iter().filter(|run| view.layers().contains(&run.layer));
+    for run in runs() {
+        let tiles = run.tiles.start..run.tiles.end.min(scene.size.tiles());
+        for pixels in rectangles(tiles, scene.size.width).map(|tiles| frame.pixels_of(tiles)) {
+            if run.layer == view.layers()[0] {
+                picture.pen(BLACK)?.rect(pixels);
             }
+            stripe(&mut picture.pen(INVALID)?, pixels);
         }
     }
-    Ok(())
+    Ok(runs().next().is_some())
+}
+
+/// A patch too narrow for stripes is filled, so that even one lost tile shows.
+fn stripe(pen: &mut Pen, patch: Rect) {
+    const PERIOD: usize = 12;
+    const STRIPE: usize = 3;
+    if patch.size.width < PERIOD {
+        return pen.rect(patch);
+    }
+    let columns = patch.columns();
+    for y in patch.rows() {
+        let first_end = columns.start + PERIOD - (columns.start + y) % PERIOD;
+        for end in (first_end..columns.end + STRIPE).step_by(PERIOD) {
+            let start = end.saturating_sub(STRIPE).max(columns.start);
+            pen.rect(Rect::new(start, y, end.min(columns.end) - start, 1));
+        }
+    }
 }
 
 /// A run of row-major indices as the end of a row, whole rows, and the start of a row.

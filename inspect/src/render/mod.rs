@@ -103,11 +103,7 @@ pub fn render(scene: &Scene, view: View, options: &Options) -> Result<Picture> {
             if averages { picture.averaged(frame.pixels) } else { picture.sampled(frame.pixels) }?;
     }
 
-    let lost: Vec<_> =
-        scene.lost.iter().filter(|lost| view.layers().contains(&lost.layer)).collect();
-    for lost in &lost {
-        marks::lost(&mut picture, lost, scene.size, &frame)?;
-    }
+    let has_lost = marks::lost(&mut picture, scene, view, &frame)?;
     match view {
         View::Strategic => marks::points(&mut picture, scene, &frame)?,
         View::Political if options.legend => capitals::draw(&mut picture, scene, &frame)?,
@@ -117,7 +113,7 @@ pub fn render(scene: &Scene, view: View, options: &Options) -> Result<Picture> {
         return Ok(picture);
     }
     let mut entries = key::entries(scene, view, frame.region);
-    if !lost.is_empty() {
+    if has_lost {
         entries.push(key::Entry::swatch(color::INVALID, "lost (hatched)", String::new()));
     }
     legend::attach(&picture, view.key(), &entries)

@@ -4,6 +4,7 @@ use sov_savefmt::{Layer, Point, Result, Rgb, UNCLAIMED};
 use sov_worldgen::{Recipe, nation_banners};
 
 use super::Scene;
+use super::biomes::positions_other_than;
 use super::color::owner_color;
 
 /// How a nation is shown.
@@ -100,9 +101,11 @@ impl Scene<'_> {
     }
 
     fn visit_claims(&self, mut visit: impl FnMut(usize, Point)) {
-        for (y, row) in self.bytes(Layer::Ownership).chunks(self.size.width).enumerate() {
-            super::biomes::positions_other_than(UNCLAIMED, row)
-                .for_each(|x| visit(row[x].into(), Point::new(x, y)));
+        for tiles in self.intact(Layer::Ownership, self.size.bounds(), 0..self.size.height) {
+            let start = self.size.point_at(tiles.start);
+            let owners = &self.bytes(Layer::Ownership)[tiles];
+            positions_other_than(UNCLAIMED, owners)
+                .for_each(|x| visit(owners[x].into(), Point::new(start.x + x, start.y)));
         }
     }
 }

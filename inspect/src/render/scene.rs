@@ -12,6 +12,7 @@ use sov_savefmt::{
 
 use super::BAND_ROWS;
 use super::nations::Banner;
+use crate::spread::{histogram, surviving};
 
 /// The game's default, for a save whose own is unreadable.
 const USUAL_SEA_LEVEL: f64 = 0.37;
@@ -130,11 +131,30 @@ impl<'a> Scene<'a> {
         start..start + region.size.width
     }
 
-    /// How many tiles of a region hold each value of a byte layer.
+    /// The parts of some rows of a region that are not lost from a layer, as row-major indices.
+    pub(super) fn intact(
+        &self,
+        layer: Layer,
+        region: Rect,
+        rows: Range<usize>,
+    ) -> Vec<Range<usize>> {
+        let kept = surviving(self.size, layer, self.lost);
+        let mut parts = Vec::new();
+        for row in rows.map(|y| self.stretch(region, y)) {
+            let from_here = &kept[kept.partition_point(|tiles| tiles.end <= row.start)..];
+            let in_row = from_here.iter().take_while(|tiles| tiles.start < row.end);
+            parts.extend(in_row.map(|tiles| tiles.start.max(row.start)..tiles.end.min(row.end)));
+        }
+        parts
+    }
+
+    /// How many intact tiles of a region hold each value of a byte layer.
     pub(crate) fn histogram(&self, layer: Layer, region: Rect) -> [usize; 256] {
-        let row = |y| &self.bytes(layer)[self.stretch(region, y)];
-        let band = |top: usize| (top..region.rows().end.min(top + BAND_ROWS)).map(row);
-        crate::spread::histogram(region.rows().step_by(BAND_ROWS).map(band))
+        let band = |top: usize| {
+            let parts = self.intact(layer, region, top..region.rows().end.min(top + BAND_ROWS));
+            parts.into_iter().map(|tiles| &self.bytes(layer)[tiles])
+        };
+        histogram(region.rows().step_by(BAND_ROWS).map(band))
     }
 }
 

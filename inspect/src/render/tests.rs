@@ -158,6 +158,29 @@ fn lost_tiles_are_hatched_in_the_views_that_read_them() {
 }
 
 #[test]
+fn what_survives_shows_between_the_stripes() {
+    let mut world = lopsided_world();
+    let whole = colors(&drawn(&world, View::Biome)).into_vec();
+    world.ownership.tiles_mut().fill(0);
+    let lost = [TileRun { layer: Layer::Ownership, tiles: 0..960 }];
+    let scene = Scene::of_world(&world).with_lost(&lost);
+    let pixels = colors(&render(&scene, View::Political, &Options::default()).unwrap()).into_vec();
+    let changed = pixels.iter().zip(whole).filter(|(pixel, whole)| *pixel != whole);
+    assert_eq!(Vec::from_iter(changed.map(|(pixel, _)| *pixel)), [INVALID; 960 / 4]);
+}
+
+#[test]
+fn lost_tiles_count_for_nothing_in_a_legend() {
+    let mut save = lopsided_save();
+    save.layers.bytes_mut(Layer::Ownership).unwrap()[405..].fill(1);
+    let lost = [TileRun { layer: Layer::Ownership, tiles: 405..960 }];
+    let scene = Scene::of_save(&save).with_lost(&lost);
+    let counts = scene.histogram(Layer::Ownership, scene.size.bounds());
+    assert_eq!((counts[0], counts[1], counts[255]), (25, 0, 380));
+    assert_eq!(scene.capitals().unwrap().len(), 1);
+}
+
+#[test]
 fn a_bad_point_costs_only_itself() {
     let mut save = lopsided_save();
     let points = r#"[{"x":-1},{"x":3,"y":4,"type":"strait","value":1}]"#;
