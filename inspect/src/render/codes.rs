@@ -102,7 +102,7 @@ impl Rows<'_> {
     where
         T: Copy + Default + Send + Sync,
     {
-        let mut table = vec![T::default(); CODES];
+        let mut table = vec![T::default(); CODES].into_boxed_slice();
         meanings.for_each(|(code, pixel)| table[usize::from(code)] = pixel);
         let width = self.region.size.width;
         let bands = pixels.tiles_mut().chunks_mut(BAND_ROWS * width).enumerate();
