@@ -10,6 +10,8 @@ use crate::words::{counted, tile_value};
 
 /// More than a last bit of elevation can move the sea level by.
 const SEA_LEVEL_SLACK: f64 = 1e-6;
+/// A world is generated only if one tile in this many survives in some layer.
+const LEAST_PART: usize = 10;
 
 /// The seed and recipe to compare with: the recipe given, or else the one that the file records.
 pub(super) fn origin(
@@ -40,20 +42,22 @@ pub(super) fn check(
     origin: &Origin,
     places: Places,
 ) -> Result<Vec<Finding>> {
+    let size = remains.layers.size();
+    let kept = |layer| -> usize {
+        surviving(size, layer, &remains.lost).iter().map(ExactSizeIterator::len).sum()
+    };
+    // A stump of a few bytes may claim a world of gigabytes, and is reported as damaged already.
+    if terrain().all(|layer| kept(layer) < size.tiles() / LEAST_PART) {
+        return Ok(Vec::new());
+    }
     let world = origin.generate()?;
     let (saved, generated) = (&remains.layers, Layers::from(&world));
     let mut passed_over = remains.lost.clone();
     let differing = |layer, passed_over: &[TileRun]| {
-        changed_tiles(
-            [&generated, saved],
-            layer,
-            None,
-            &surviving(saved.size(), layer, passed_over),
-        )
+        changed_tiles([&generated, saved], layer, None, &surviving(size, layer, passed_over))
     };
     if let Some(spread) = differing(Layer::Elevation, &passed_over) {
-        let compared = surviving(saved.size(), Layer::Elevation, &passed_over);
-        if 2 * spread.count > compared.iter().map(ExactSizeIterator::len).sum() {
+        if 2 * spread.count > kept(Layer::Elevation) {
             let message = format!(
                 "the seed gives another world, with {} of elevation differing; \
                  if the save was made with a recipe, pass it with --recipe",
@@ -67,7 +71,7 @@ pub(super) fn check(
 
     let mismatch = |layer| {
         let spread = differing(layer, &passed_over)?;
-        let at = saved.size().point_at(spread.peak);
+        let at = size.point_at(spread.peak);
         let message = format!(
             "not the seed's on {}, most at {at}: expected {}, found {}; \
              unless that is an edit, `sov repair --from-seed` restores it",
