@@ -107,6 +107,8 @@ fn statistics_agree_with_the_tiles() {
         let id = Biome::from_key(biome["key"].as_str().unwrap()).unwrap() as u8;
         assert_eq!(biome["share"], holding(Layer::BiomeIds, id) as f64 / (160.0 * 120.0));
     }
+    let points = stats["points"].as_object().unwrap().values().map(|it| it.as_u64().unwrap());
+    assert_eq!(points.sum::<u64>(), save.header.points().unwrap().len() as u64);
     assert_eq!(stats["resources"][0]["tiles"], holding(Layer::ResourceType, 0));
     assert_eq!(stats["nations"][1]["tiles"], holding(Layer::Ownership, 1));
     assert_eq!(stats["nations"][1]["name"], save.header.nations().unwrap().unwrap()[1].name);

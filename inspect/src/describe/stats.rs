@@ -5,9 +5,11 @@ use std::ops::Range;
 
 use serde::Serialize;
 use sov_savefmt::{
-    Biome, Government, Layer, Point, PointKind, Resource, Salvage, UNCLAIMED, parallel,
+    Biome, Government, Header, Layer, Point, PointKind, Resource, Salvage, UNCLAIMED, keys,
+    parallel,
 };
 
+use crate::loose;
 use crate::spread::{histogram, jobs, surviving};
 use crate::words::nation_names;
 
@@ -90,19 +92,24 @@ impl Stats {
         let others = [rivers.share("river", rivers.ids[1]), owners.share("claimed", claimed)];
         let ground = coast.into_iter().filter(|_| sea.is_some()).chain(others).flatten();
 
-        let mut points = BTreeMap::new();
-        for point in header.and_then(|header| header.points().ok()).unwrap_or_default() {
-            *points.entry(point.kind).or_default() += 1;
-        }
         Self {
             layers: counts.iter().map(|counts| counts.stats(remains)).collect(),
             ground: ground.collect(),
             biomes: biomes.shares(&Biome::ALL.map(Biome::key)),
             resources: resources.shares(&Resource::ALL.map(Resource::key)),
-            points,
+            points: header.map(points).unwrap_or_default(),
             nations: nations(remains, owners),
         }
     }
+}
+
+/// A malformed point is passed over, and does not hide the others.
+fn points(header: &Header) -> BTreeMap<PointKind, usize> {
+    let kind = |json| PointKind::from_key(&loose::object(json)?.string("type")?);
+    let mut counts = BTreeMap::new();
+    let listed = header.raw(keys::POINTS).and_then(loose::entries).unwrap_or_default();
+    listed.into_iter().filter_map(kind).for_each(|kind| *counts.entry(kind).or_default() += 1);
+    counts
 }
 
 fn nations(remains: &Salvage, owners: &Counts) -> Vec<NationShare> {
