@@ -133,13 +133,16 @@ fn an_edit_inside_a_save_changes_nothing_else() {
 }
 
 #[test]
-fn an_emptied_save_is_not_taken_for_an_empty_list() {
+fn an_emptied_file_never_passes_silently_for_an_empty_list() {
     let scratch = Scratch::new();
     scratch.write("camp.sov", small_save("Camp", 1).encode(FormatVersion::V1).unwrap());
     scratch.write("lost.sov", "");
     scratch.write("lost", "");
     scratch.refuses("items add lost.sov ore --at 1,1 --in-place", &["not-a-save"]);
     scratch.refuses("diff camp.sov lost", &["lost is no save"]);
+    assert!(scratch.run(0, "items show lost").stderr.contains("blank"));
+    scratch.write("land_0_0.json", "");
+    scratch.refuses("items show land_0_0.json", &["found the end of the file"]);
 }
 
 #[test]

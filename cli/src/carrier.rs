@@ -103,6 +103,10 @@ impl<'a> Carrier<'a> {
     /// The text as a list. Warns of what is odd about it.
     pub fn list(&self, console: &Console) -> Result<ItemList<'_>> {
         let list = ItemList::parse(&self.text).map_err(|finding| anyhow!(self.tell(finding)))?;
+        if self.text.trim().is_empty() {
+            console
+                .warn(format_args!("{}: the list is blank, and is read as `moved:`", self.input));
+        }
         list.warnings().into_iter().for_each(|warning| console.warn(self.tell(warning)));
         Ok(list)
     }

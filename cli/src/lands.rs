@@ -85,7 +85,7 @@ impl Source {
             return load(path, console).map(Self::Lands);
         }
         let input = Input::open(path)?;
-        match TextKind::of(&input.contents) {
+        match LandKey::from_path(path).map(|_| TextKind::Land).or(TextKind::of(&input.contents)) {
             Some(TextKind::Land) => of_file(&input, fallback, console).map(Self::Lands),
             _ => Ok(Self::File(input)),
         }
