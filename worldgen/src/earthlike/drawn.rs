@@ -39,8 +39,7 @@ pub(super) fn from_heightmap(
     press_valleys(&mut terrain, &rise, valleys, heightmap.step)?;
 
     stages.begin("drainage");
-    // A step that takes no time erodes nothing, and only fills what would hold water back.
-    let law = StreamPower::new(recipe.erosion.concavity, size.tiles(), 0.0);
+    let law = StreamPower::filling(recipe.erosion.concavity, size.tiles());
     let (waters, spare) = land::carve(&mut terrain, &law, &weather, dice.fork(4))?;
     let Terrain { crust, height: mut elevation, .. } = terrain;
     field::update_rows(&mut elevation, |y, row| {

@@ -50,7 +50,7 @@ groups! {
     /// How rivers wear the land down.
     Erosion {
         /// How quickly a river levels out as it grows. Larger gives flatter valleys.
-        concavity: f64 = 0.43, SHARE;
+        concavity: f64 = 0.4, SHARE;
         /// How broken the slopes between the valleys are.
         roughness: f64 = 1.0, Between(0.0, 3.0);
     }

@@ -56,8 +56,9 @@ pub const PRESETS: &[Preset] = &[
         generator: Generator::Earthlike,
         changes: "map = { landRatio = 0.2 }
                   plates = { count = 30, rangeWidth = 0.025 }
-                  continents = { frequency = 7.5, plateStrength = 0.02, oceanRim = 0.35, islands = 2 }
-                  climate = { northLatitude = 62, southLatitude = -30 }
+                  continents = { frequency = 6.5, plateStrength = 0.02, oceanRim = 0.45, \
+                  islands = 2, shelf = 2.2 }
+                  climate = { northLatitude = 62, southLatitude = -30, wetness = 0.06 }
                   waterways = { lakes = 8 }",
     },
     Preset {
