@@ -67,7 +67,7 @@ async function withFile<T>(
   );
 }
 
-/** Decodes a file. `wary` also refuses the damage that leaves a version 1 file's structure whole. */
+/** Decodes a file. `wary` also refuses a zeroed hole in a version 1 file. */
 export function read(bytes: Bytes, wary: boolean, base?: Uint8Array): Promise<Save> {
   return withFile(bytes, base, (file, found) =>
     remembered(saveOf(file.decode(found, wary) as Parts, summaryOf(file)?.formatVersion ?? 1)),

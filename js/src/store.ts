@@ -42,7 +42,7 @@ export interface StoreOptions {
 }
 
 export interface LoadOptions {
-  /** Loads a version 1 save whose structure is whole, even if parts of it look overwritten. */
+  /** Loads a version 1 save whose structure is whole, even if it has a hole of zeros. */
   lenient?: boolean;
 }
 

@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, parse } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { decode, encode, generate, SovError, validate } from 'sov-save';
+import { repository } from '../scripts/tools.js';
 import { bytesOf, codeOf, fileOf, gameFile, gameHeader, SMALL } from './support/game.js';
 import { FIXED } from './support/machine.js';
 
@@ -84,6 +87,19 @@ test('damage rejects with its code, and validate reports it instead', async () =
     assert.deepEqual([error.code, error.finding.code], [code, code]);
     const { valid, findings } = await validate(bytes);
     assert.deepEqual([valid, findings[0].code], [false, code]);
+  }
+});
+
+test('each broken fixture gets the code that the command gives it', async () => {
+  const folder = join(repository, 'fixtures/saves/broken');
+  const onlyDeep = ['seed-mismatch', 'not-compared'];
+  const readable = ['bad-value', 'trailing-bytes', 'zeroed'];
+  const codes = readdirSync(folder).map((name) => parse(name).name);
+  assert.ok(codes.length > 10);
+  for (const code of codes.filter((it) => !onlyDeep.includes(it))) {
+    const bytes = readFileSync(join(folder, `${code}.sov`));
+    assert.equal((await validate(bytes)).findings[0].code, code);
+    assert.equal(await codeOf(decode(bytes)), readable.includes(code) ? 'no error' : code);
   }
 });
 

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { generate, listSaves } from 'sov-save';
 import { folderStore } from 'sov-save/node';
-import { codeOf, gameFile, LAYERS, SMALL } from './support/game.js';
+import { codeOf, FLOATS, gameFile, LAYERS, SMALL } from './support/game.js';
 import { FIXED, scratch, sov } from './support/machine.js';
 
 const world = await generate(42, SMALL);
@@ -63,6 +63,16 @@ test('damaged files are listed, reject with their codes, and can be deleted', as
   assert.equal((await store.loadGame(FIXED.id, { lenient: true })).seed, 42);
   await store.deleteSave('blank');
   assert.deepEqual(readdirSync(folder), ['holed.sov']);
+});
+
+test('a map that was left blank is not taken for a damaged one', async () => {
+  const store = folderStore(scratch());
+  const blank = structuredClone(world);
+  for (const first of FLOATS.toReversed()) {
+    for (const layer of LAYERS.slice(LAYERS.indexOf(first))) blank.worldMap[layer].fill(0);
+    const { id } = await save(store, blank);
+    assert.deepEqual((await store.loadGame(id)).worldMap, blank.worldMap);
+  }
 });
 
 test('a loaded world keeps its other parts, however the game wraps it', async () => {

@@ -1,11 +1,12 @@
 //! Reading and writing saves.
 
 mod header;
+mod refusal;
 
 use js_sys::{Object, Uint8Array};
-use sov_inspect::{damage, validate};
+use sov_inspect::validate;
 use sov_savefmt::json::stringify;
-use sov_savefmt::{BaseName, Contents, Finding, FormatVersion, Reading, Save, keys};
+use sov_savefmt::{BaseName, Contents, FormatVersion, Reading, Save, keys};
 use wasm_bindgen::prelude::*;
 
 use crate::failure::{Result, misuse};
@@ -36,7 +37,7 @@ impl SaveFile {
 
     /// `{header, layers, trailing}`. A delta needs the bytes of its base.
     ///
-    /// If `wary`, damage that leaves the structure whole is refused too, though bad values are not.
+    /// If `wary`, a zeroed hole in a version 1 file is refused too.
     pub fn decode(&self, base: Option<Uint8Array>, wary: bool) -> Result<Object> {
         let save = on_base(base, |base| self.load(base, wary))?;
         Ok(object([
@@ -58,12 +59,7 @@ impl SaveFile {
 
     fn load(&self, base: Option<&Save>, wary: bool) -> Result<Save<'_>> {
         let reading = Reading::new(&self.0);
-        // The reader sees symptoms, and the diagnosis names their cause.
-        if wary || self.0.check().and_then(|()| reading.check()).is_err() {
-            let findings = damage::diagnose(&self.0, &reading)?.findings;
-            findings.into_iter().find(Finding::is_error).map_or(Ok(()), Err)?;
-        }
-        self.0.check()?;
+        refusal::check(&self.0, &reading, wary)?;
         Ok(reading.load(base)?)
     }
 }
