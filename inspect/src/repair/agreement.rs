@@ -152,7 +152,7 @@ impl<'c, 'p> Comparison<'c, 'p> {
         };
         let ours = crossings(points::surviving(self.patient));
         let theirs = crossings(self.source.save.header.points().unwrap_or_default());
-        ours.len() >= 8 && 2 * ours.difference(&theirs).count() > ours.len()
+        ours.len() >= 8 && 3 * ours.difference(&theirs).count() > ours.len()
     }
 }
 
