@@ -9,13 +9,15 @@ use super::{Case, assert_covers, bytes_of};
 use crate::support::gzip;
 
 #[test]
-fn a_full_size_world_comes_back_from_any_cut() {
+fn a_full_size_world_comes_back_from_any_cut_and_from_lost_returns() {
     let file = v1(&games(42, Size::new(2000, 2000)));
     for percent in [1, 50, 99] {
         let case = Case::new(&file[..file.len() * percent / 100]);
         let mended = case.repair(1, "").is(&file);
         assert_eq!(mended.losses().last(), Some(&"ownership"));
     }
+    // Only a map this large has floats that hold two line feeds and a carriage return.
+    Case::new(super::harm::to_lf(&file)).repair(0, "").is(&file);
 }
 
 #[test]

@@ -96,7 +96,11 @@ impl Walk<'_> {
             let left = width - at % width;
             if known[0] == b'\r' && goes_on_as(&known[1..], (left - 1).max(1)) {
                 return true;
-            } else if goes_on_as(known, left) {
+            }
+            // The rest of the tile may hold a pair of its own.
+            let kept = (0..left).filter(|&at| !known[at..].starts_with(b"\r\n"));
+            let goes_on_without_it = kept.zip(self.rest).all(|(at, &byte)| known[at] == byte);
+            if goes_on_as(known, left) || known[0] == b'\n' && goes_on_without_it {
                 return false;
             }
         }

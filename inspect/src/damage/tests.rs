@@ -73,11 +73,10 @@ fn no_presets_zeros_are_holes() {
     }
 }
 
-/// Whether `after` is all zeros from its first changed byte to its last.
-fn is_one_run(before: &[u8], after: &[u8]) -> bool {
-    let differs = |&at: &usize| before[at] != after[at];
-    let ends = (0..after.len()).find(differs).zip((0..after.len()).rfind(differs));
-    ends.is_some_and(|(first, last)| after[first..last].iter().all(|&byte| byte == 0))
+/// Whether a row that held something in `before` is all zeros in `after`.
+fn empties_a_row(before: &[u8], after: &[u8], width: usize) -> bool {
+    let mut rows = before.chunks(width).zip(after.chunks(width));
+    rows.any(|(before, after)| before != after && after.iter().all(|&byte| byte == 0))
 }
 
 #[test]
@@ -96,7 +95,11 @@ fn painted_zeros_are_no_holes() {
                 // are byte for byte a hole that the other layer gives away.
                 let is_resource = matches!(layer, Layer::ResourceType | Layer::ResourceDensity);
                 if !(is_resource
-                    && is_one_run(generated.layers.bytes(layer), save.layers.bytes(layer)))
+                    && empties_a_row(
+                        generated.layers.bytes(layer),
+                        save.layers.bytes(layer),
+                        size.width,
+                    ))
                 {
                     assert_eq!(findings_of(&save), [], "seed {seed}, {layer}, {area}");
                 }

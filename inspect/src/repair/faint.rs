@@ -49,13 +49,15 @@ fn frayed_ends(patient: &Patient, source: &Layers, layer: Layer) -> Runs {
     let differs = |tile: usize| {
         tile < size.tiles() && ours[tile * step..][..step] != theirs[tile * step..][..step]
     };
-    let ends = bad.iter().filter(|run| run.len() >= 3).flat_map(|run| {
+    let ends = bad.iter().flat_map(|run| {
+        // A few bad bytes can tear only the float beside them.
+        let reach = if run.len() >= 3 { WIDEST_GAP } else { usize::from(layer.is_float()) };
         let is_stray = |&tile: &usize| {
             let mut beside = [tile.wrapping_sub(size.width), tile + size.width].into_iter();
             differs(tile) && beside.all(|other| run.contains(&other) || !differs(other))
         };
-        let before = (0..run.start).rev().take(WIDEST_GAP).take_while(is_stray).count();
-        let after = (run.end..).take(WIDEST_GAP).take_while(is_stray).count();
+        let before = (0..run.start).rev().take(reach).take_while(is_stray).count();
+        let after = (run.end..).take(reach).take_while(is_stray).count();
         [run.start - before..run.start, run.end..run.end + after]
     });
     runs::merged(ends)
