@@ -1,9 +1,9 @@
 //! Temperature and humidity: worked out on the tectonic grid, then fitted to every ridge and valley.
 
-use sov_savefmt::{Result, Size};
+use sov_savefmt::{Point, Result, Size};
 
 use super::elevation::Ground;
-use super::field::{self, Dice, Field, Stretched, along, mix, ramp};
+use super::field::{self, Between, Dice, Field, Stretched, along, mix, ramp};
 use super::winds;
 use crate::recipe::Climate;
 
@@ -34,11 +34,8 @@ impl Weather {
             // The sea tempers both heat and cold.
             warmth + (warmth - 0.55) * 0.16 * (inland[at] - 0.5) + climate.warmth as f32
         })?;
-        let mut rain = field::blurred(&winds::rainfall(rise, &latitude, climate)?, 2)?;
-        let patches = dice.fork(1).fractal(size, 6, 1.5)?;
-        for (rain, patch) in rain.tiles_mut().iter_mut().zip(patches.tiles()) {
-            *rain *= (1.0 + 0.035 * patch).max(0.2);
-        }
+        let rain = field::blurred(&winds::rainfall(rise, &latitude, climate)?, 2)?;
+        let rain = stirred(&rain, rise, dice.fork(1))?;
         let scale = humidity_scale(&rain, rise);
         let humidity = field::from_cells(size, |at| {
             (along(&scale, rain[at]) + climate.wetness as f32).clamp(0.0, 1.0)
@@ -101,6 +98,19 @@ impl Weather {
 #[inline]
 pub(super) fn prominence(rise: f32, surroundings: f32) -> f32 {
     ((rise - surroundings) / (0.012 + 0.7 * surroundings)).clamp(-1.0, 1.0)
+}
+
+/// Steady winds leave straight belts and shadows, which real weather does not. This frays them over
+/// the plains, and leaves them be where a range holds them in place.
+fn stirred(rain: &Field, rise: &Field, dice: Dice) -> Result<Field> {
+    let size = rain.size();
+    let (east, south) = (dice.fork(0).fractal(size, 5, 1.8)?, dice.fork(1).fractal(size, 5, 1.8)?);
+    let (patches, ground) = (dice.fork(2).fractal(size, 6, 1.4)?, field::blurred(rise, 6)?);
+    field::from_cells(size, |at| {
+        let reach = mix(1.7, 0.5, ramp(0.1, 0.45, ground[at]));
+        let from = Point::new(at.x as f32 + east[at] * reach, at.y as f32 + south[at] * reach);
+        Between::new(size, from).read(rain) * (1.0 + 0.07 * patches[at]).max(0.2)
+    })
 }
 
 /// Degrees north, bent as currents and jet streams bend the zones.
