@@ -56,14 +56,8 @@ fn fill_puddles(crust: &mut Field) {
     runs.iter().zip(&bodies).for_each(|(run, &body)| areas[body] += run.columns.len());
 
     let is_small = |area: &usize| (1..(tiles * SMALLEST_SEA) as usize).contains(area);
-    let mut small: Vec<usize> = areas.iter().copied().filter(is_small).collect();
-    small.sort_unstable();
-    let mut filled = 0;
-    let too_much = small.iter().find(|&area| {
-        filled += area;
-        filled as f64 > tiles * MOST_FILLED
-    });
-    let limit = too_much.copied().unwrap_or(usize::MAX);
+    let small = areas.iter().copied().filter(is_small);
+    let limit = field::first_over_budget(small, (tiles * MOST_FILLED) as usize);
     for (run, &body) in runs.iter().zip(&bodies) {
         if is_small(&areas[body]) && areas[body] < limit {
             // Mirrored, so that the place stays land when the crust is refined.

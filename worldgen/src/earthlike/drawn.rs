@@ -40,7 +40,7 @@ pub(super) fn from_heightmap(
 
     stages.begin("drainage");
     let law = StreamPower::filling(recipe.erosion.concavity, size.tiles());
-    let (waters, spare) = land::carve(&mut terrain, &law, &weather, dice.fork(4))?;
+    let (waters, spare) = land::carve(&mut terrain, &law, &weather, usize::MAX, dice.fork(4))?;
     let Terrain { crust, height: mut elevation, .. } = terrain;
     field::update_rows(&mut elevation, |y, row| {
         for (cell, &crust) in row.iter_mut().zip(crust.row(y)) {

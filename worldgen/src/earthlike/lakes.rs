@@ -70,8 +70,9 @@ fn sink(height: &mut Field, centre: Point<f32>, radius: f32, dice: Dice) -> Resu
     Ok(())
 }
 
-/// 1 on the pools that are large enough to last, else 0.
-pub(super) fn lasting(pools: &Pools, height: &Field) -> Result<Grid<u8>> {
+/// 1 on the pools that are large enough to last, else 0. Past `most` tiles in all, the largest are
+/// left to silt up into plains.
+pub(super) fn lasting(pools: &Pools, height: &Field, most: usize) -> Result<Grid<u8>> {
     let size = height.size();
     let flooded = field::collect_rows(size, |y, flooded| {
         for (cell, &height) in (y * size.width..).zip(height.row(y)) {
@@ -81,8 +82,11 @@ pub(super) fn lasting(pools: &Pools, height: &Field) -> Result<Grid<u8>> {
     let mut areas = vec![0; pools.count()];
     flooded.iter().for_each(|&(_, pool)| areas[pool as usize] += 1);
     let smallest = SMALLEST.1.max((size.tiles() as f64 * SMALLEST.0) as usize);
+    let lasts = smallest
+        ..field::first_over_budget(areas.iter().copied().filter(|&area| area >= smallest), most);
     let mut lakes = Grid::zeroed(size)?;
-    for (cell, _) in flooded.into_iter().filter(|&(_, pool)| areas[pool as usize] >= smallest) {
+    for (cell, _) in flooded.into_iter().filter(|&(_, pool)| lasts.contains(&areas[pool as usize]))
+    {
         lakes.tiles_mut()[cell as usize] = 1;
     }
     Ok(lakes)

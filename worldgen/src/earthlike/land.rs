@@ -15,6 +15,9 @@ use crate::job::Job;
 use crate::mask::Mask;
 use crate::progress::Stages;
 
+/// The share of the land that lakes may cover, unless an author drew their hollows.
+const MOST_LAKE: f64 = 0.02;
+
 pub(super) struct Land {
     pub elevation: Field,
     pub weather: Weather,
@@ -65,23 +68,25 @@ pub(super) fn from_plates(recipe: &Recipe, dice: Dice, stages: &Stages) -> Resul
 
     stages.begin("drainage");
     let law = StreamPower::new(recipe.erosion.concavity, size.tiles(), 0.25);
-    let (waters, spare) = carve(&mut terrain, &law, &weather, dice.fork(4))?;
+    let most_lake = (size.tiles() as f64 * recipe.map.land_ratio * MOST_LAKE) as usize;
+    let (waters, spare) = carve(&mut terrain, &law, &weather, most_lake, dice.fork(4))?;
     let Terrain { crust, height: mut elevation, .. } = terrain;
     elevation::write(&mut elevation, &crust, &tectonics, recipe, dice.fork(5))?;
     Ok(Land { elevation, weather, waters, spare: [crust, spare] })
 }
 
 /// Routes the water at full size, and erodes once more so that it all runs downhill.
-/// Also returns a spare buffer.
+/// Lakes get `most_lake` tiles at most. Also returns a spare buffer.
 pub(super) fn carve(
     terrain: &mut Terrain,
     law: &StreamPower,
     weather: &Weather,
+    most_lake: usize,
     dice: Dice,
 ) -> Result<(Waters, Field)> {
     let size = terrain.height.size();
     let (drainage, pools) = Drainage::of(&terrain.height, dice)?;
-    let lakes = lakes::lasting(&pools, &terrain.height)?;
+    let lakes = lakes::lasting(&pools, &terrain.height, most_lake)?;
     let (catchment, discharge) = parallel::join(
         || {
             let catchment = erosion::catchments(&drainage, pools.into_scratch());

@@ -12,7 +12,7 @@ use fearless_simd::{Level, dispatch};
 use sov_savefmt::{Grid, Point, Result, Size, parallel};
 
 pub(super) use dice::Dice;
-pub(super) use rank::{cutoff, sampled_cutoff};
+pub(super) use rank::{cutoff, first_over_budget, sampled_cutoff};
 pub(super) use resample::{Between, Stretched, resample};
 
 /// One real number a cell.

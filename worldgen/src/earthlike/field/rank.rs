@@ -38,9 +38,30 @@ fn ranked_between(values: &[f32], above: usize, low: f32, high: f32) -> Option<f
     (rank < between.len()).then(|| *between.select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1)
 }
 
+/// Adding `areas` from the smallest up, the first that takes the sum past `budget`; else the maximum.
+pub(in crate::earthlike) fn first_over_budget(
+    areas: impl Iterator<Item = usize>,
+    budget: usize,
+) -> usize {
+    let mut areas: Vec<usize> = areas.collect();
+    areas.sort_unstable();
+    let mut sum = 0;
+    let over = areas.into_iter().find(|area| {
+        sum += area;
+        sum > budget
+    });
+    over.unwrap_or(usize::MAX)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_budget_is_spent_on_the_smallest_areas() {
+        let first_over = |budget| first_over_budget([50, 3, 7].into_iter(), budget);
+        assert_eq!([9, 10, 60].map(first_over), [7, 50, usize::MAX]);
+    }
 
     #[test]
     fn the_cutoff_is_exact_even_where_the_sample_misleads() {
