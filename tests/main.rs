@@ -20,3 +20,4 @@ mod support;
 mod unpacked;
 mod validate;
 mod validate_worlds;
+mod manual;

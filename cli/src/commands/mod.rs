@@ -7,6 +7,7 @@ mod generate;
 mod inspect;
 mod items;
 mod list;
+mod manpages;
 mod migrate;
 mod pack;
 mod recipe;
@@ -68,4 +69,5 @@ commands! {
     Items => items,
     State => state,
     Completions => completions,
+    Manpages => manpages,
 }
