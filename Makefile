@@ -1,4 +1,4 @@
-.PHONY: bench build js test test-rust test-js lint lint-rust lint-js
+.PHONY: bench build js test test-rust test-js lint lint-rust lint-js dist fuzz
 
 build:
 	cargo build --release --locked -p sov
@@ -32,3 +32,10 @@ bench: js
 	RUSTFLAGS="-C target-cpu=native" cargo build --release --locked \
 		--manifest-path bench/quick/Cargo.toml --target-dir target/bench-native
 	target/bench/release/sov-bench $(ROWS)
+
+dist: build
+	scripts/dist.sh
+
+# Needs cargo-fuzz. `make fuzz SECONDS_EACH=60 TARGETS=rules` is a shorter run.
+fuzz:
+	fuzz/run.sh $(or $(SECONDS_EACH),600) $(TARGETS)

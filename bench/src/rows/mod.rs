@@ -20,6 +20,7 @@ macro_rules! areas {
 }
 
 mod check;
+mod folders;
 mod generate;
 mod migrate;
 mod items;
@@ -33,4 +34,5 @@ areas! {
     items,
     javascript,
     render,
+    folders,
 }
