@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Usage: run.sh SECONDS [v1|v2|repair|items|rules]...
+# Fuzzes each target for that long, starting from the fixtures. Findings land in fuzz/artifacts.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+seconds=$1
+shift
+(($#)) || set -- v1 v2 repair items rules
+
+for target; do
+  case $target in
+    v1) seeds=(../fixtures/frozen/v1-* ../fixtures/good/*) ;;
+    v2) seeds=(../fixtures/frozen/v2-*) ;;
+    repair) seeds=(../fixtures/{good,broken}) ;;
+    items) seeds=(../fixtures/items) ;;
+    rules) seeds=(../fixtures/state) ;;
+  esac
+  mkdir -p "corpus/fuzz_$target"
+  cp -R "${seeds[@]}" "corpus/fuzz_$target"
+  # The parsers are safe Rust, so overflow checks and assertions stand in for a sanitizer.
+  cargo fuzz run --sanitizer none --codegen-units 16 --release --debug-assertions "fuzz_$target" -- \
+    -max_total_time="$seconds" -timeout=20 -max_len=32768
+done

@@ -1,0 +1,20 @@
+//! Diagnosis, validation and repair. Whatever repair writes must load.
+#![no_main]
+
+use sov_inspect::repair::{Options, repair};
+use sov_inspect::{damage, validate};
+use sov_savefmt::{Contents, Reading, memory};
+
+libfuzzer_sys::fuzz_target!(|file: &[u8]| {
+    let Ok(contents) = Contents::new(file.to_vec()) else { return };
+    let reading = Reading::new(&contents);
+    let Ok(diagnosis) = damage::diagnose(&contents, &reading) else { return };
+    if sov_fuzz::is_large(&Reading::new(diagnosis.bytes(&contents))) {
+        return;
+    }
+    let _ = validate::validate(&contents, &validate::Options::default());
+    if let Ok(repaired) = repair(&contents, &Options::default()) {
+        let mended = memory::collect(|out| repaired.write(out)).unwrap();
+        Reading::new(&mended).check().unwrap();
+    }
+});
