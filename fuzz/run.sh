@@ -10,9 +10,9 @@ shift
 
 for target; do
   case $target in
-    v1) seeds=(../fixtures/frozen/v1-* ../fixtures/good/*) ;;
+    v1) seeds=(../fixtures/frozen/v1-* ../fixtures/saves/good/v1*) ;;
     v2) seeds=(../fixtures/frozen/v2-*) ;;
-    repair) seeds=(../fixtures/{good,broken}) ;;
+    repair) seeds=(../fixtures/saves/{good,broken}) ;;
     items) seeds=(../fixtures/items) ;;
     rules) seeds=(../fixtures/state) ;;
   esac
