@@ -22,9 +22,9 @@ macro_rules! areas {
 mod check;
 mod folders;
 mod generate;
-mod migrate;
 mod items;
 mod javascript;
+mod migrate;
 mod render;
 
 areas! {
