@@ -9,6 +9,7 @@ mod inspect;
 mod items;
 mod list;
 mod list_support;
+mod manual;
 mod migrate;
 #[path = "../savefmt/tests/saves/odd_saves.rs"]
 mod odd_saves;
@@ -20,4 +21,3 @@ mod support;
 mod unpacked;
 mod validate;
 mod validate_worlds;
-mod manual;

@@ -23,7 +23,12 @@ fn the_commands_of_every_page_run() {
         let mut shell = std::process::Command::new("bash");
         shell.args(["-exc", &script]).arg(project_file("fixtures"));
         let output = shell.env("PATH", &path).current_dir(scratch.path("")).output().unwrap();
-        assert!(output.status.success(), "{}\n{}", page.display(), String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{}\n{}",
+            page.display(),
+            String::from_utf8_lossy(&output.stderr)
+        );
     }
 }
 
@@ -47,7 +52,10 @@ fn every_command_has_a_man_page_and_an_example() {
     for page in pages {
         let command = page.trim_start_matches("sov").trim_end_matches(".1").replace('-', " ");
         let help = scratch.run(0, &format!("{command} --help")).stdout;
-        assert!(help.split_once("Example").is_some_and(|(_, examples)| examples.contains("sov ")), "{page}");
+        assert!(
+            help.split_once("Example").is_some_and(|(_, examples)| examples.contains("sov ")),
+            "{page}"
+        );
     }
 }
 

@@ -34,7 +34,13 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Answer> {
         pages.push((page.get_filename(), page));
     }
     let (number, existing) = (pages.len(), args.force.existing());
-    output::write_folder(console, &args.output, |_| existing, pages, |page, out| Ok(page.render(out)?))?;
+    output::write_folder(
+        console,
+        &args.output,
+        |_| existing,
+        pages,
+        |page, out| Ok(page.render(out)?),
+    )?;
     console.summary(format_args!("{}: {}", plain(args.output.display()), count(number, "page")));
     Ok(Answer::Yes)
 }

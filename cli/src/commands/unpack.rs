@@ -69,7 +69,9 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     }
     if let (LayerFormat::Png, Ok(sea)) = (args.layers, save.header.sea_level()) {
         let (deep, shallow) = ((sea * 65535.0).floor(), (sea * 255.0).floor());
-        console.note(format_args!("in elevation.png, land is lighter than {deep} of 65535, or {shallow} of 255"));
+        console.note(format_args!(
+            "in elevation.png, land is lighter than {deep} of 65535, or {shallow} of 255"
+        ));
     }
     Ok(Answer::Yes)
 }

@@ -267,6 +267,10 @@ impl Slit<'_> {
     fn is_no_territory(&self) -> bool {
         let (size, length) = (self.map.size, self.tiles.len());
         let is_water = |tile| self.map.value(Layer::Elevation, tile) <= Some(self.map.sea_level);
+        // A map that is put together by hand often starts as zeros.
+        if length == size.tiles() && !self.map.has_points && !self.is_blocks {
+            return false;
+        }
         if self.is_whole_rows() && !self.is_blocks {
             return self.tiles.clone().any(is_water) && self.closed_columns(true) == size.width;
         }

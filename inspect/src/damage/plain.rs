@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
-use sov_savefmt::{Content, FormatVersion, Layer, Reading, Size, TileRun};
+use sov_savefmt::{Content, FormatVersion, Layer, Reading, Size, TileRun, keys};
 
 /// Unlike a salvage, this copies nothing of a file that is cut short.
 pub(super) struct Plain<'a> {
     pub file: &'a [u8],
     pub size: Size,
     pub sea_level: f32,
+    /// Whether the header lists strategic points, as a map made from nothing seldom does.
+    pub has_points: bool,
     /// Where each layer lies in the file.
     places: [Range<usize>; 8],
 }
@@ -20,7 +22,10 @@ impl<'a> Plain<'a> {
         let regions = &reading.survey().regions;
         let first = regions.iter().find(|region| matches!(region.content, Content::Tiles(_)))?;
         let sea_level = summary.sea_level.unwrap_or(1.0) as f32;
-        Some(Self { sea_level, ..Self::at(file, first.bytes.start as usize, summary.size?) })
+        let points = reading.readable_header()?.raw(keys::POINTS);
+        let has_points = points.is_some_and(|points| points.contains('{'));
+        let layers = Self::at(file, first.bytes.start as usize, summary.size?);
+        Some(Self { sea_level, has_points, ..layers })
     }
 
     /// The layers of a map of `size`, if they start at `start`.
@@ -30,7 +35,7 @@ impl<'a> Plain<'a> {
             start = (from + layer.byte_len(size)).min(file.len());
             from..start
         });
-        Self { file, size, sea_level: 1.0, places }
+        Self { file, size, sea_level: 1.0, has_points: true, places }
     }
 
     /// Where all the layers lie.

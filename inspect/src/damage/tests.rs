@@ -106,11 +106,22 @@ fn painted_zeros_are_no_holes() {
             }
             let mut save = generated.clone();
             paint(&mut save, layer, size.bounds(), &zero);
-            assert_eq!(findings_of(&save).is_empty(), layer != Layer::Ownership, "all of {layer}");
+            let is_hole = layer == Layer::Ownership && !save.header.points().unwrap().is_empty();
+            assert_eq!(findings_of(&save).is_empty(), !is_hole, "all of {layer}");
         }
         let mut raised = generated.clone();
         paint(&mut raised, Layer::Elevation, Rect::new(20, 20, 350, 60), &0.6f32.to_le_bytes());
         assert_eq!(findings_of(&raised), [], "seed {seed}: new land with its old biomes");
+    }
+}
+
+#[test]
+fn a_blank_map_has_no_holes() {
+    for size in [Size::new(20, 20), Size::new(64, 64), Size::new(300, 7)] {
+        let meta = Meta { id: "id".into(), name: "name".into(), seed: 1.into(), created_at: 1 };
+        let header = sov_savefmt::Header::new(&meta, size, 0.4, &[]).unwrap();
+        let save = Save::new(header, sov_savefmt::Layers::zeroed(size).unwrap());
+        assert_eq!(findings_of(&save), [], "{size}");
     }
 }
 

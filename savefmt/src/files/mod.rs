@@ -4,6 +4,7 @@ mod new_file;
 mod open;
 mod store;
 mod temporary;
+mod writeback;
 
 pub use new_file::{Existing, NewFile, StagedFile};
 pub use store::{FolderStore, Listed, is_save_name};

@@ -6,6 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::temporary::Temporary;
+use super::writeback::Writeback;
 
 /// What to do about a file that is already there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,16 +61,14 @@ impl NewFile {
             }
             (file, Some(temporary), target)
         };
-        let out = BufWriter::with_capacity(256 << 10, Writeback { file, unsent: 0 });
+        let out = BufWriter::with_capacity(256 << 10, Writeback::new(file, temporary.is_some()));
         Ok(Self { out, staged: StagedFile { temporary, target, existing } })
     }
 
     /// Waits until all that was written is on the disk.
     pub fn stage(mut self) -> io::Result<StagedFile> {
         self.out.flush()?;
-        if self.staged.temporary.is_some() {
-            step(|| self.out.get_ref().file.sync_all())?;
-        }
+        self.out.get_mut().sync()?;
         Ok(self.staged)
     }
 
@@ -116,41 +115,8 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Keeps the disk busy while writing goes on, so that the final sync has little left to wait for.
-struct Writeback {
-    file: File,
-    unsent: usize,
-}
-
-impl Write for Writeback {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        const BATCH: usize = 4 << 20;
-        let written = step(|| self.file.write(&bytes[..bytes.len().min(BATCH)]))?;
-        self.unsent += written;
-        if self.unsent >= BATCH {
-            self.unsent = 0;
-            start_writeback(&self.file);
-        }
-        Ok(written)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-#[cfg(target_os = "linux")]
-fn start_writeback(file: &File) {
-    use std::os::fd::AsRawFd;
-    // SAFETY: the descriptor is open, and no memory is passed. Any failure shows in the sync.
-    unsafe { libc::sync_file_range(file.as_raw_fd(), 0, 0, libc::SYNC_FILE_RANGE_WRITE) };
-}
-
-#[cfg(not(target_os = "linux"))]
-fn start_writeback(_: &File) {}
-
 /// One call to the system. Tests make each fail in turn.
-fn step<T>(call: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+pub(super) fn step<T>(call: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
     #[cfg(test)]
     tests::fail_if_due()?;
     call()
