@@ -19,8 +19,11 @@ test-js: js
 lint: lint-rust lint-js
 
 lint-rust:
-	cargo fmt --all --check
-	cargo clippy --workspace --all-targets --locked -- -D warnings
+	for crate in . bench fuzz; do \
+		cargo fmt --manifest-path $$crate/Cargo.toml --all --check && \
+		cargo clippy --manifest-path $$crate/Cargo.toml --workspace --all-targets --locked \
+			--target-dir target -- -D warnings || exit 1; \
+	done
 
 lint-js: js
 	cd js && npm run lint

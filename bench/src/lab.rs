@@ -46,8 +46,8 @@ impl Input {
 }
 
 #[derive(Clone, Copy)]
-struct Cost {
-    seconds: f64,
+pub struct Cost {
+    pub seconds: f64,
     peak_bytes: f64,
 }
 
@@ -101,6 +101,13 @@ impl Lab {
         if let Some(&cost) = self.medians.get(command) {
             return Ok(cost);
         }
+        let cost = self.repeat(command)?;
+        self.medians.insert(command, cost);
+        Ok(cost)
+    }
+
+    /// Runs a command several times, and gives the medians.
+    pub fn repeat(&mut self, command: &str) -> Result<Cost> {
         let (mut seconds, mut bytes) = (Vec::new(), Vec::new());
         while seconds.len() < self.runs
             && (seconds.len() < 3 || seconds.iter().sum::<f64>() < PATIENCE)
@@ -109,9 +116,7 @@ impl Lab {
             seconds.push(cost.seconds);
             bytes.push(cost.peak_bytes);
         }
-        let cost = Cost { seconds: middle(seconds), peak_bytes: middle(bytes) };
-        self.medians.insert(command, cost);
-        Ok(cost)
+        Ok(Cost { seconds: middle(seconds), peak_bytes: middle(bytes) })
     }
 
     fn printed_milliseconds(&mut self, command: &str) -> Result<f64> {
@@ -123,7 +128,7 @@ impl Lab {
 
     /// Runs a command once. `{root}` stands for the repository, and `out` or `out.*` for what it
     /// writes, which is removed first. It must exit with 0, or with 1 if it starts with `!`.
-    fn run(&mut self, line: &str) -> Result<Cost> {
+    pub fn run(&mut self, line: &str) -> Result<Cost> {
         let mut command = self.prepare(line.trim_start_matches('!'))?;
         let started = Instant::now();
         let ended = command.spawn().with_context(|| format!("cannot start `{line}`"))?.wait4()?;

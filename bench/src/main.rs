@@ -1,13 +1,14 @@
 //! Times `sov` against baselines taken in the same run, and prints a Markdown table.
 //!
-//! Usage: `sov-bench [--runs N] [FILTER]...`. A row runs if its name holds any of the filters.
-//! The exit code is 1 if a row misses its *must*.
+//! Usage: `sov-bench [--runs N] [--sweep] [FILTER]...`. A row runs if its name holds any of the
+//! filters. The exit code is 1 if a row misses its *must*. `--sweep` times the jobs that have none.
 
 mod baselines;
 mod lab;
 mod quantity;
 mod report;
 mod rows;
+mod sweep;
 
 use std::process::ExitCode;
 
@@ -23,8 +24,13 @@ fn main() -> Result<ExitCode> {
         runs = count.filter(|&count| count > 0).context("--runs needs a number above 0")?;
         filters.drain(at..at + 2);
     }
+    let is_sweep = filters.extract_if(.., |argument| argument == "--sweep").count() > 0;
+    let wanted = |name: &str| filters.is_empty() || filters.iter().any(|it| name.contains(it));
+    if is_sweep {
+        return sweep::print(&mut Lab::new(Vec::new(), runs)?, wanted).map(|()| ExitCode::SUCCESS);
+    }
     let (mut rows, inputs) = rows::all();
-    rows.retain(|row| filters.is_empty() || filters.iter().any(|it| row.name.contains(it)));
+    rows.retain(|row| wanted(row.name));
     ensure!(!rows.is_empty(), "no row's name holds any of {filters:?}");
 
     let all_met = report::print(&mut Lab::new(inputs, runs)?, &rows)?;

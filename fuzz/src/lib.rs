@@ -19,7 +19,8 @@ pub fn read_every_way(file: &[u8], base: Option<&Save>) {
         let _ = reading.salvage(base);
         return;
     };
-    let (plain, small) = (save.encode(FormatVersion::V1).unwrap(), save.encode(FormatVersion::V2).unwrap());
+    let (plain, small) =
+        (save.encode(FormatVersion::V1).unwrap(), save.encode(FormatVersion::V2).unwrap());
     assert_eq!(Save::decode(&small).unwrap(), save);
     assert!(plain == file || reading.summary().unwrap().format_version != FormatVersion::V1);
 }

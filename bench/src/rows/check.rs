@@ -25,6 +25,8 @@ pub fn rows() -> Vec<Row> {
         row("validate, version 1", time(VALIDATE), READ * 2.0, READ),
         tile("inspect --tile, version 1", "sov inspect world.sov --tile 1596,1284"),
         tile("inspect --tile, version 2", "sov inspect checked-v2.sov --tile 1596,1284"),
+        tile("list, version 1", "sov list world.sov"),
+        tile("list, version 2", "sov list checked-v2.sov"),
         diff("diff, one world edited", "!sov diff world.sov edited.sov"),
         diff("diff, two worlds", DIFF),
     ];

@@ -9,7 +9,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let _ = state.to_json_over(text);
     for (_, rule) in Rules::parse(text).iter().flat_map(Rules::iter) {
         match rule {
-            Rule::Requirement(requirement) => assert_eq!(requirement.holds(&state), requirement.explain(&state).holds()),
+            Rule::Requirement(requirement) => {
+                assert_eq!(requirement.holds(&state), requirement.explain(&state).holds())
+            }
             Rule::Action(action) => drop(action.apply(&mut state)),
         }
     }
