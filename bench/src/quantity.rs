@@ -74,7 +74,7 @@ impl Mul<f64> for Quantity {
 impl Div<f64> for Quantity {
     type Output = Self;
     fn div(self, divisor: f64) -> Self {
-        self * divisor.recip()
+        Self { factor: self.factor / divisor, ..self }
     }
 }
 
