@@ -90,6 +90,7 @@ export function capture(
   const read = source && describe(source.header);
   const asRead = read ? fieldsOf(read) : '{}';
   checkRecipe(save, read);
+  checkExtras(save, read);
   const original = (formatVersion === 1 && source?.gameHeader) || source?.header;
   const layers = later
     ? Object.fromEntries(LAYERS.map((layer) => [layer, copyOf(worldMap[layer])]))
@@ -103,6 +104,20 @@ function checkRecipe({ recipe, generator, worldMap }: Save, read: Described | un
   const derived = [read?.recipe, recipeOf(generator, worldMap.width, worldMap.height)];
   if (recipe && !derived.some((it) => JSON.stringify(it) === JSON.stringify(recipe))) {
     throw new SovError('misuse', '`recipe` is derived from `generator`; change that instead');
+  }
+}
+
+/** JSON makes `{}` of a `Map` or of what `loadItems` gives. What a file came with may stay. */
+function checkExtras(save: Save, read: Described | undefined): void {
+  const checks = [
+    ['nations', Array.isArray(save.nations), 'an array for nations'],
+    ['state', typeof save.state === 'object', 'an object for state'],
+    ['items', typeof save.items === 'string', 'a string for items, such as items.toText()'],
+  ] as const;
+  for (const [key, fits, expected] of checks) {
+    if (fits || save[key] === undefined || save[key] === null) continue;
+    if (JSON.stringify(save[key]) !== JSON.stringify(read?.[key]))
+      throw misuse(expected, save[key]);
   }
 }
 

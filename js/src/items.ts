@@ -1,7 +1,7 @@
 // Default items from land files, with the moved list from localStorage laid over them.
 
 import { guarded } from './engine.js';
-import type { Finding } from './errors.js';
+import { type Finding, misuse } from './errors.js';
 import { finite, Kept, type KeptOptions, rules, text, textOf } from './kept.js';
 import type { api } from './wasm/rules.js';
 
@@ -63,6 +63,9 @@ class GameItems {
 
   /** Adds lands as the player nears them. One that is already here is replaced. */
   addLands(lands: Lands): void {
+    if (typeof lands !== 'object' || !lands || Symbol.iterator in lands) {
+      throw misuse("a plain object for lands, such as {'0_0': text}", lands);
+    }
     const texts = Object.values(lands).map((land) => textOf(land, 'a land'));
     guarded(() => this.#held.addLands(Object.keys(lands), texts));
   }
@@ -82,9 +85,9 @@ class GameItems {
   }
 
   /** The items that lie in a rectangle, in any layer. */
-  within({ x, y, width, height }: Rect): Item[] {
-    const size = [finite(width, 'width'), finite(height, 'height')] as const;
-    return this.#ask((held) => held.within(finite(x, 'x'), finite(y, 'y'), ...size));
+  within(area: Rect): Item[] {
+    const size = [finite(area?.width, 'width'), finite(area?.height, 'height')] as const;
+    return this.#ask((held) => held.within(...coordinates(area), ...size));
   }
 
   /** The items of a layer or an inventory. */
@@ -93,8 +96,8 @@ class GameItems {
   }
 
   /** Puts an item down. With no layer it stays in its own, or comes out onto the surface. */
-  move(id: string, { x, y }: Point, layer?: string): void {
-    const to = [finite(x, 'x'), finite(y, 'y'), layer && text(layer, 'a layer')] as const;
+  move(id: string, position: Point, layer?: string): void {
+    const to = [...coordinates(position), layer && text(layer, 'a layer')] as const;
     this.#edit((held) => held.moveTo(text(id, 'an id'), ...to));
   }
 
@@ -125,8 +128,8 @@ class GameItems {
   }
 
   /** Takes another moved list in place of this one, such as a loaded save's `items`. */
-  replace(moved = 'moved:'): void {
-    this.#edit((held) => held.replace(text(moved, 'a moved list')));
+  replace(moved?: string | null): void {
+    this.#edit((held) => held.replace(text(moved ?? 'moved:', 'a moved list')));
   }
 
   /** All that is wrong with the moved list. */
@@ -153,4 +156,8 @@ class GameItems {
     this.#kept.changed();
     return result;
   }
+}
+
+function coordinates(point: Point): [number, number] {
+  return [finite(point?.x, 'x'), finite(point?.y, 'y')];
 }

@@ -117,9 +117,9 @@ export function finite(value: number, what: string): number {
   return value;
 }
 
-/** A file's text, whether it is given as such or already parsed. */
+/** A file's text, whether it is given as such or already parsed. Node.js keeps a byte order mark. */
 export function textOf(value: string | object, what: string): string {
-  if (typeof value === 'string') return value;
+  if (typeof value === 'string') return value.replace(/^\uFEFF/, '');
   if (typeof value !== 'object' || !value) throw misuse(`an object or a text for ${what}`, value);
   return JSON.stringify(value);
 }

@@ -18,7 +18,7 @@ export interface Requirement {
   l?: 'and' | 'or';
   /** Negates the result. */
   n?: boolean;
-  i?: readonly (Check | Requirement)[];
+  i: readonly (Check | Requirement)[];
 }
 
 type Steps = readonly (readonly [partition: string, name: string, amount?: number])[];
@@ -147,8 +147,8 @@ class GameState {
   }
 
   /** Takes another state in place of this one, such as a loaded save's. */
-  replace(state: StateData | string = {}): void {
-    this.#edit((held) => held.replace(textOf(state, 'a state')));
+  replace(state?: StateData | string | null): void {
+    this.#edit((held) => held.replace(textOf(state ?? {}, 'a state')));
   }
 
   /** Stores the state now, and throws if that fails. */

@@ -1,7 +1,7 @@
 // What the stores share: the game's four calls, and the memory of what a loaded world came with.
 
 import { encode, read } from './codec.js';
-import { misuse } from './errors.js';
+import { misuse, SovError } from './errors.js';
 import { newMeta } from './fields.js';
 import { continued } from './origins.js';
 import type {
@@ -55,12 +55,36 @@ export function checkId(id: unknown): void {
   if (typeof id !== 'string') throw misuse("a string for a save's id", id);
 }
 
+/** The properties of a save, since a whole one may be passed for its extras. */
+const PARTS = new Set<string>([
+  'worldMap',
+  'seed',
+  'strategicPoints',
+  'meta',
+  'recipe',
+  'source',
+  'nations',
+  'generator',
+  'state',
+  'items',
+  'unknown',
+] satisfies (keyof Save)[]);
+
+/** Any other property would be dropped without a word. */
+function checkKeys(extras: Extras | undefined): void {
+  const stray = Object.keys(extras ?? {}).find((key) => !PARTS.has(key));
+  if (stray === undefined) return;
+  const advice = `a save has no part \`${stray}\`; keys of your own go in \`unknown\``;
+  throw new SovError('misuse', advice);
+}
+
 /** Stores a game through `write`, in the manner of the game's `saveGame`. */
 export function saver(
   formatVersion: FormatVersion,
   write: (meta: Meta, bytes: Uint8Array<ArrayBuffer>) => Promise<void>,
 ): SaveStore['saveGame'] {
   return async (worldMap, seed, strategicPoints, name, extras) => {
+    checkKeys(extras);
     const meta = newMeta({ seed, name }, formatVersion);
     const save = continued({ ...extras, worldMap, seed, strategicPoints }, meta);
     await write(meta, await encode(save));

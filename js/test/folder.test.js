@@ -6,6 +6,7 @@ import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { generate, listSaves } from 'sov-save';
+import { loadItems } from 'sov-save/items';
 import { folderStore } from 'sov-save/node';
 import { codeOf, FLOATS, gameFile, LAYERS, SMALL } from './support/game.js';
 import { FIXED, scratch, sov } from './support/machine.js';
@@ -143,4 +144,19 @@ test('fifty saves and loads in a row do not grow memory', async () => {
   const growth = (await cycle(50)) - before;
   assert.ok(growth < 400 * 400 * 17, `grew by ${growth} bytes`);
   assert.equal(await saves.use((module) => module), held);
+});
+
+test('a part that would be lost is refused, unless the file came with it', async () => {
+  const folder = scratch();
+  const store = folderStore(folder);
+  const items = await loadItems({ storage: null });
+  for (const extras of [{ items }, { state: '{}' }, { nations: new Map() }, { player: {} }]) {
+    assert.equal(await codeOf(save(store, world, 'Lossy', extras)), 'misuse');
+  }
+  assert.deepEqual(await store.listSaves(), []);
+
+  writeFileSync(join(folder, 'odd.sov'), gameFile(world, FIXED, { items: [1] }));
+  const odd = await store.loadGame(FIXED.id);
+  const { id } = await save(store, odd, 'Again', odd);
+  assert.deepEqual((await store.loadGame(id)).items, [1]);
 });

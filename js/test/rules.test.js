@@ -142,3 +142,25 @@ test('an item removed while its land is not loaded stays gone', async () => {
   items.forget('far');
   assert.deepEqual([items.get('far').x, items.toText(), items.check()], [5001, 'moved:', []]);
 });
+
+test('files read with their byte order mark give the same result', async () => {
+  const storage = storageWith();
+  const land = `\uFEFF${JSON.stringify(LANDS['0_0'])}\r\n`;
+  const items = await loadItems({ storage, lands: { '0_0': land } });
+  assert.deepEqual(ids(items.resolve()), ['a', 'g', 'k']);
+  const state = await loadState({ storage });
+  state.replace('\uFEFF{"flags":{"i":{"gold":5}}}');
+  state.save();
+  assert.equal(storage.texts.savedata, '{"flags":{"i":{"gold":5}}}');
+});
+
+test('arguments of the wrong shape are refused, and a null part is an empty one', async () => {
+  const items = await loadItems({ storage: null, lands: LANDS });
+  const lands = new Map(Object.entries(LANDS));
+  for (const call of [() => items.addLands(lands), () => items.within(), () => items.move('a')]) {
+    assert.throws(call, { name: 'SovError', code: 'misuse' });
+  }
+  items.putIn('a', '_me');
+  items.replace(null);
+  assert.equal(items.toText(), 'moved:');
+});
