@@ -40,3 +40,13 @@ fn a_name_stays_text() {
 fn refuses_a_missing_folder() {
     Scratch::new().refuses("list nowhere", &["nowhere"]);
 }
+
+#[test]
+fn damage_in_two_places_is_named_once() {
+    let (scratch, mut bytes) = (Scratch::new(), small_save("A", 1).encode(V2).unwrap());
+    let frames: Vec<_> = (0..bytes.len()).filter(|&at| bytes[at..].starts_with(b"SOVF")).collect();
+    bytes[frames[1] + 13] ^= 1;
+    bytes[frames[3] + 13] ^= 1;
+    scratch.write("a.sov", &bytes[..bytes.len() - 1]);
+    assert!(scratch.run(0, "list").stdout.ends_with("  checksum, truncated\n"));
+}

@@ -206,3 +206,24 @@ fn every_code_is_documented() {
         assert!(page.contains(&format!("| `{code}` |")), "docs/findings.md lacks {code}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_broken_link_to_a_save_fails_the_run_and_the_others_are_still_checked() {
+    let scratch = Scratch::new();
+    scratch.write("t/good.sov", small_save("A", 1).encode(V1).unwrap());
+    for name in ["t/gone.sov", "t/notes.txt"] {
+        std::os::unix::fs::symlink("nowhere", scratch.path(name)).unwrap();
+    }
+    let run = scratch.run(2, "validate t");
+    assert!(run.stdout.contains("good.sov: ok") && run.stderr.contains("gone.sov"));
+    scratch.refuses("migrate t --to 1 --check", &["gone.sov", "1 of 2"]);
+}
+
+#[test]
+fn a_cut_through_two_gzips_is_one_truncation() {
+    let (scratch, twice) = (Scratch::new(), gzip(&gzip(&small_save("A", 1).encode(V1).unwrap())));
+    scratch.write("a.sov", &twice[..twice.len() - 300]);
+    let found = findings(&scratch, 1, "a.sov");
+    assert_eq!(found.iter().map(|it| &it["code"]).collect::<Vec<_>>(), ["wrapped", "truncated"]);
+}

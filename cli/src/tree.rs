@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Result, anyhow};
+use sov_savefmt::files::is_save_name;
 use sov_savefmt::parallel;
 use walkdir::{DirEntry, WalkDir};
 
@@ -18,33 +18,34 @@ pub struct Found {
 }
 
 /// Each named file, and each `wanted` file below each named folder, in name order and once only.
-/// Hidden files and folders are passed over. What cannot be read gives an error in its place.
-pub fn files(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Vec<Result<Found>> {
+/// Hidden files and folders are passed over. A folder that cannot be read and a save that is a
+/// broken link are given too, so that opening them reports why.
+pub fn files(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Vec<Found> {
+    let is_taken = |path: &Path| match path.metadata() {
+        Ok(found) => found.is_file() && wanted(path),
+        Err(_) => is_save_name(path),
+    };
     let mut found = Vec::new();
     for root in paths {
         if is_standard_stream(root) || !root.is_dir() {
             let relative = root.file_name().unwrap_or_default().into();
-            found.push(Ok(Found { path: root.clone(), relative }));
+            found.push(Found { path: root.clone(), relative });
             continue;
         }
         let walk = WalkDir::new(root).sort_by_file_name().into_iter();
         for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry)) {
-            match entry.map(DirEntry::into_path) {
-                Ok(path) if path.is_file() && wanted(&path) => {
-                    let relative = path.strip_prefix(root).unwrap_or(&path).to_owned();
-                    found.push(Ok(Found { path, relative }));
-                }
-                Ok(_) => {}
-                Err(error) => found.push(Err(anyhow!("{error}"))),
-            }
+            let path = match entry {
+                Ok(entry) if is_taken(entry.path()) => entry.into_path(),
+                Ok(_) => continue,
+                Err(error) => error.path().unwrap_or(root).to_owned(),
+            };
+            let relative = path.strip_prefix(root).unwrap_or(&path).to_owned();
+            found.push(Found { path, relative });
         }
     }
     let mut seen = HashSet::new();
-    found.retain(|file| match file {
-        Ok(file) => {
-            seen.insert(std::path::absolute(&file.path).unwrap_or_else(|_| file.path.clone()))
-        }
-        Err(_) => true,
+    found.retain(|file| {
+        seen.insert(std::path::absolute(&file.path).unwrap_or_else(|_| file.path.clone()))
     });
     found
 }

@@ -63,6 +63,8 @@ fn row(save: &Listed) -> [String; 8] {
     };
     let code =
         |finding: &Finding| styled(if finding.is_error() { BAD } else { DOUBTFUL }, finding.code);
+    let mut codes: Vec<String> = save.findings.iter().map(code).collect();
+    codes.dedup();
     [
         plain(save.path.file_name().unwrap_or_default().display()),
         field(|summary| crate::clock::date(summary.created_at?)),
@@ -74,6 +76,6 @@ fn row(save: &Listed) -> [String; 8] {
             Some(format!("{}{kind}", summary.format_version))
         }),
         file_size(save.bytes),
-        save.findings.iter().map(code).collect::<Vec<_>>().join(", "),
+        codes.join(", "),
     ]
 }

@@ -69,7 +69,7 @@ pub(crate) fn diagnose_with(
         }
         other => other?,
     };
-    diagnosis.note_gzip(contents);
+    diagnosis.note_gzip(contents.check().err());
     Ok(diagnosis)
 }
 
@@ -90,7 +90,7 @@ fn unwrapping(bytes: &[u8], reading: &Reading, hints: Hints, depth: usize) -> Re
         let (inner, gzip) = wrapped::out_of_gzip(inner)?;
         let mut found = unwrapping(&inner, &Reading::new(&inner), hints, depth - 1)?;
         if found.findings.first().is_none_or(|finding| finding.code != Code::NotASave) {
-            found.findings.extend(gzip);
+            found.note_gzip(gzip);
             return Ok(found.inside(cause, inner));
         }
     }
@@ -145,8 +145,8 @@ impl Diagnosis {
     }
 
     /// A gzip that ends early explains a save that does.
-    fn note_gzip(&mut self, contents: &Contents) {
-        let Err(damage) = contents.check() else { return };
+    fn note_gzip(&mut self, damage: Option<Finding>) {
+        let Some(damage) = damage else { return };
         match self.findings.iter_mut().find(|finding| finding.code == damage.code) {
             Some(same) => same.message += &format!("; {}", damage.message),
             None => self.findings.insert(0, damage),

@@ -81,12 +81,12 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     progress.finish_and_clear();
     report(&outcomes, args.to, console)?;
 
-    let mut errors: Vec<_> = outcomes.iter().filter_map(|outcome| outcome.as_ref().err()).collect();
+    let errors: Vec<_> = outcomes.iter().filter_map(|outcome| outcome.as_ref().err()).collect();
     if let ([only], 1) = (&errors[..], total) {
         bail!("{only:#}");
     }
     let failures = errors.len();
-    errors.drain(..).for_each(|error| console.error(error));
+    errors.into_iter().for_each(|error| console.error(error));
     ensure!(failures == 0, "{failures} of {} could not be migrated", count(total, "file"));
     Ok(outcomes.iter().flatten().all(|outcome| outcome.status != Status::WouldMigrate).into())
 }
@@ -114,10 +114,7 @@ fn plan(args: &Args) -> Result<Vec<Result<(PathBuf, Destination)>>> {
             folder.join(relative).display()
         ),
     };
-    Ok(found
-        .into_iter()
-        .map(|found| found.and_then(|found| Ok((found.path.clone(), destination(&found)?))))
-        .collect())
+    Ok(found.iter().map(|found| Ok((found.path.clone(), destination(found)?))).collect())
 }
 
 fn names_a_folder(path: &Path) -> bool {

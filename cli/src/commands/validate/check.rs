@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
 use sov_inspect::lists::{TextFile, check_files, is_text_file_name, kind_in_folder};
 use sov_inspect::validate::{Options, validate};
 use sov_savefmt::files::is_save_name;
@@ -27,9 +26,9 @@ enum Outcome {
 }
 
 /// Checks every file that `paths` stand for, and gives them in order.
-pub fn all(paths: &[PathBuf], options: &Options, console: &Console) -> Result<Vec<Checked>> {
+pub fn all(paths: &[PathBuf], options: &Options, console: &Console) -> Vec<Checked> {
     let found = tree::files(paths, |path| is_save_name(path) || is_text_file_name(path));
-    let found = found.into_iter().map(|file| Ok(file?.path)).collect::<Result<Vec<_>>>()?;
+    let found: Vec<PathBuf> = found.into_iter().map(|file| file.path).collect();
     let named: HashSet<&PathBuf> = paths.iter().collect();
 
     let progress = console.progress(found.len() as u64, "{pos}/{len} files");
@@ -54,7 +53,7 @@ pub fn all(paths: &[PathBuf], options: &Options, console: &Console) -> Result<Ve
         Outcome::Held(..) => Some(Checked::new(path, Ok(of_held.next()?))),
         Outcome::PassedOver => None,
     });
-    Ok(checked.collect())
+    checked.collect()
 }
 
 fn one(path: &Path, from_folder: bool, options: &Options) -> Result<Outcome, Error> {

@@ -73,7 +73,7 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let lands = lands::load_optional(args.lands.as_deref(), console)?;
     let options = Options { deep: args.deep, recipe: recipe.as_ref(), lands: lands.as_ref() };
 
-    let files = check::all(&args.paths, &options, console)?;
+    let files = check::all(&args.paths, &options, console);
     if files.is_empty() {
         let paths: Vec<String> = args.paths.iter().map(|path| input::name(path)).collect();
         bail!("{}: found no saves (.sov), item lists, lands, states or rules", paths.join(", "));
