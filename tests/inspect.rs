@@ -178,3 +178,30 @@ fn names_stay_text() {
     }
     assert_eq!(scratch.run(0, "inspect hostile.sov --json").json()["header"]["name"], HOSTILE);
 }
+
+#[test]
+fn long_items_and_state_are_summed_up() {
+    let (scratch, mut save) = (Scratch::new(), small_save("A", 1));
+    let items: Vec<_> = (0..30).map(|n| format!("a{n},,rock,,1,2")).collect();
+    save.header.set("items", &format!("moved:_s|{}/_me|b,,log", items.join(";"))).unwrap();
+    let flags: serde_json::Map<_, _> = (0..40).map(|n| (format!("door{n}"), json!(1))).collect();
+    let state = json!({ "flags": { "i": flags }, "tags": { "i": { "hero": "Ana" } } });
+    save.header.set("state", &state).unwrap();
+    let bytes = save.encode(V1).unwrap();
+
+    let text = scratch.pipe(0, "inspect -", &bytes).stdout;
+    for part in
+        ["31 items in 2 lists", "`sov items show`", "40 flags and 1 tag,", "`sov state show`"]
+    {
+        assert!(text.contains(part), "no {part} in {text}");
+    }
+    assert_eq!(scratch.pipe(0, "inspect - --json", &bytes).json()["header"]["state"], state);
+}
+
+#[test]
+fn an_overwritten_length_is_not_vouched_for_by_the_spare_header() {
+    let mut bytes = small_save("A", 1).encode(V2).unwrap();
+    bytes[..100].fill(b'x');
+    let report = Scratch::new().pipe(0, "inspect - --json", &bytes).json();
+    assert_eq!(byte_map(&report)[..2], ["length damaged", "header damaged"]);
+}

@@ -7,6 +7,8 @@ mod export;
 mod generate;
 mod inspect;
 mod items;
+#[cfg(target_os = "linux")]
+mod limits;
 mod list;
 mod list_support;
 mod manual;

@@ -13,3 +13,5 @@ pub mod unpacked;
 pub mod validate;
 mod words;
 mod zlib;
+
+pub use loose::Json;

@@ -10,6 +10,10 @@ pub const MAX_TILES: usize = 1 << 28;
 pub const MAX_HEADER_BYTES: usize = 64 << 20;
 /// The deepest nesting of JSON arrays and objects.
 pub const MAX_JSON_DEPTH: usize = 128;
+/// The most keys that a header may have, not counting those of the objects in it.
+pub const MAX_HEADER_KEYS: usize = 1 << 16;
+/// The longest record of a recipe that is read from a header, in bytes.
+pub const MAX_RECIPE_BYTES: usize = 256 << 10;
 /// The longest item list, in bytes.
 pub const MAX_LIST_BYTES: usize = 1 << 30;
 /// The longest land, state or rule file, in bytes.

@@ -3,7 +3,10 @@
 use memchr::memmem;
 use serde::de::IgnoredAny;
 use sov_savefmt::json::{self, Document};
+use sov_savefmt::limits::MAX_HEADER_KEYS;
 use sov_savefmt::{Result, StrategicPoint, keys};
+
+use crate::loose;
 
 /// What can be read of a header.
 #[derive(Debug)]
@@ -82,7 +85,7 @@ fn chain(text: &[u8], mut at: usize) -> (Vec<Member<'_>>, usize, Option<usize>) 
         Some(((json::string(key.trim())?, json.trim()), text.len() - rest.len(), mark))
     };
     let mut members = Vec::new();
-    while let Some((found, next, mark)) = member(at) {
+    while let Some((found, next, mark)) = member(at).filter(|_| members.len() < MAX_HEADER_KEYS) {
         members.push(found);
         at = next;
         if mark == b'}' {
@@ -138,8 +141,8 @@ fn is_well_typed(key: &str, json: &str) -> bool {
         keys::SEED => json.starts_with('"') || json.parse().is_ok_and(f64::is_finite),
         keys::CREATED_AT | keys::FORMAT_VERSION | keys::WIDTH | keys::HEIGHT => within(f64::MAX),
         keys::SEA_LEVEL => within(1.0),
-        keys::POINTS => json.starts_with('['),
-        keys::NATIONS => json.starts_with('[') || json == "null",
+        keys::POINTS => loose::is_list(json),
+        keys::NATIONS => loose::is_list(json) || json == "null",
         keys::LAYERS => json.starts_with('{'),
         _ => true,
     }

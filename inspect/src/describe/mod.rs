@@ -4,15 +4,15 @@ mod byte_map;
 mod stats;
 mod tile;
 
+use indexmap::IndexMap;
 use serde::Serialize;
-use serde_json::{Map, Value};
-use sov_savefmt::json::Document;
+use sov_savefmt::json::{Document, stringify};
 use sov_savefmt::{Contents, Finding, HEADER_START, Header, Reading, Result, keys};
 
 pub use self::byte_map::Stretch;
 pub use self::stats::{LayerStats, NationShare, Share, Stats};
 pub use self::tile::TileReport;
-use crate::loose;
+use crate::Json;
 use crate::validate::examine;
 
 /// A save's header, byte map and findings.
@@ -24,7 +24,7 @@ pub struct Description {
     /// Whether it was gzipped.
     pub gzipped: bool,
     /// As much of the header as could be read.
-    pub header: Map<String, Value>,
+    pub header: IndexMap<String, Json>,
     /// The file from start to end.
     pub regions: Vec<Stretch>,
     /// The same for what the file gives once wrapping, or damage as text, is undone.
@@ -95,19 +95,20 @@ impl Description {
     }
 }
 
-fn header(bytes: &[u8], reading: &Reading, whole: Option<&Header>) -> Map<String, Value> {
+fn header(bytes: &[u8], reading: &Reading, whole: Option<&Header>) -> IndexMap<String, Json> {
     // The reader gives nothing of a later version, though it has the same outer shape.
     let unknown = || {
         let length = u32::from_le_bytes(*bytes.first_chunk()?) as usize;
         Document::parse(bytes[HEADER_START..].get(..length)?).ok()
     };
     let known = whole.map(Header::document).or(reading.readable_header()).cloned();
-    let Some(document) = known.or_else(unknown) else { return Map::new() };
-    let mut header: Map<String, Value> =
-        document.members().map(|(key, json)| (key.to_owned(), loose::value(json))).collect();
+    let Some(document) = known.or_else(unknown) else { return IndexMap::new() };
+    let mut header: IndexMap<String, Json> =
+        document.members().map(|(key, json)| (key.to_owned(), Json::of(json))).collect();
     if let Some(summary) = reading.summary() {
-        header.insert(keys::FORMAT_VERSION.into(), serde_json::json!(summary.format_version));
-        header.extend(summary.base.map(|base| ("base".into(), serde_json::json!(base))));
+        header.insert(keys::FORMAT_VERSION.into(), Json::of(&summary.format_version.to_string()));
+        let base = summary.base.and_then(|base| stringify(&base).ok());
+        header.extend(base.map(|json| ("base".into(), Json::of(&json))));
     }
     header
 }

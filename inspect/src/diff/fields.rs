@@ -3,11 +3,15 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use serde_json::Value;
 use sov_savefmt::json::{self, Document};
-use sov_savefmt::{Header, keyed_enum, keys};
+use sov_savefmt::{Header, UNCLAIMED, keyed_enum, keys};
 
-use crate::loose;
+use crate::{Json, loose};
+
+/// A longer value is compared whole, as every value is once this many changes are listed. Both
+/// keep the memory in proportion to the header.
+const LONGEST_OPENED: usize = 2 << 20;
+const MOST_CHANGES: usize = 1 << 16;
 
 keyed_enum! {
     /// What became of a value, a point or a nation.
@@ -36,9 +40,9 @@ pub struct FieldChange {
     /// What became of it.
     pub change: Change,
     /// What it was.
-    pub before: Option<Value>,
+    pub before: Option<Json>,
     /// What it is.
-    pub after: Option<Value>,
+    pub after: Option<Json>,
 }
 
 /// A nation whose record differs.
@@ -70,9 +74,10 @@ pub(super) fn values(sides: [&str; 2]) -> Vec<FieldChange> {
     changes
 }
 
-/// The nations that differ, unless a header's `nations` is not a list.
+/// The nations that differ, unless a header's `nations` is not a list or has too many.
 pub(super) fn nations(headers: [&Header; 2]) -> Option<Vec<NationChange>> {
     let [before, after] = lists(headers, keys::NATIONS)?;
+    (before.len().max(after.len()) <= UNCLAIMED.into()).then_some(())?;
     let change = |number: usize| {
         let sides = [before.get(number).copied(), after.get(number).copied()];
         let fields = match sides {
@@ -117,23 +122,39 @@ fn compare(path: &str, sides: [Option<&str>; 2], changes: &mut Vec<FieldChange>)
         if before == after || is_respelling(before, after) {
             return;
         }
-        if let (Some(before), Some(after)) = (loose::object(before), loose::object(after)) {
-            let dot = if path.is_empty() { "" } else { "." };
-            for (key, sides) in paired([&before, &after]) {
-                compare(&format!("{path}{dot}{key}"), sides, changes);
-            }
+        let listed = changes.len();
+        if compare_parts(path, [before, after], changes).is_some() {
             return;
         }
-        if let (Some(before), Some(after)) = (loose::entries(before), loose::entries(after)) {
-            for index in 0..before.len().max(after.len()) {
-                let sides = [before.get(index).copied(), after.get(index).copied()];
-                compare(&format!("{path}[{index}]"), sides, changes);
-            }
+        changes.truncate(listed);
+        if json::compact(before) == json::compact(after) {
             return;
         }
     }
-    let [before, after] = sides.map(|json| json.map(loose::value));
+    let [before, after] = sides.map(|json| json.map(Json::of));
     changes.push(FieldChange { key: path.to_owned(), change: Change::of(&sides), before, after });
+}
+
+/// Compares two objects or two lists part by part, unless they are neither or too large.
+fn compare_parts(
+    path: &str,
+    [before, after]: [&str; 2],
+    changes: &mut Vec<FieldChange>,
+) -> Option<()> {
+    (before.len().max(after.len()) <= LONGEST_OPENED).then_some(())?;
+    let mut part = |path: String, sides: [Option<&str>; 2]| {
+        compare(&path, sides, changes);
+        (changes.len() <= MOST_CHANGES).then_some(())
+    };
+    if let (Some(before), Some(after)) = (loose::object(before), loose::object(after)) {
+        let dot = if path.is_empty() { "" } else { "." };
+        let mut members = paired([&before, &after]).into_iter();
+        return members.try_for_each(|(key, sides)| part(format!("{path}{dot}{key}"), sides));
+    }
+    let (before, after) = (loose::entries(before)?, loose::entries(after)?);
+    (0..before.len().max(after.len())).try_for_each(|index| {
+        part(format!("{path}[{index}]"), [before.get(index).copied(), after.get(index).copied()])
+    })
 }
 
 /// Whether two spellings are of one string or one number.

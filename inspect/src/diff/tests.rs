@@ -101,3 +101,9 @@ fn maps_of_two_sizes_are_compared_and_drawn_where_both_have_tiles() {
     assert_eq!(picture.size(), Size::new(20, 14));
     assert_ne!(picture.color_at(7, 9), picture.color_at(8, 9));
 }
+
+#[test]
+fn a_value_with_too_many_differences_is_one_change() {
+    let list = |entry| format!("[{}]", vec![entry; 70_000].join(","));
+    assert_eq!(changed_keys(&list("0"), &list("1")), ["changed mod"]);
+}

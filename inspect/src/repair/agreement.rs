@@ -12,9 +12,8 @@ use super::patient::Patient;
 use super::source::Candidate;
 use super::tally::Tally;
 use super::{points, runs};
+use crate::validate::SEA_LEVEL_SLACK;
 
-/// More than a last bit of elevation can move the sea level by.
-const SEA_LEVEL_SLACK: f64 = 1e-6;
 /// No other world gives this many bytes of what lossy decoding left.
 const TELLING_RESIDUE: usize = 32;
 

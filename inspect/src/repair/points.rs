@@ -9,6 +9,7 @@ use sov_worldgen::{Recipe, strategic_points};
 use super::account::{Entry, Origin};
 use super::patient::Patient;
 use super::source::Source;
+use crate::loose;
 use crate::validate::bad_points;
 use crate::words::counted;
 
@@ -16,9 +17,7 @@ pub(super) const PART: &str = "header.strategicPoints";
 
 /// The JSON of each entry of a list.
 fn entries(list: Option<&str>) -> Vec<&str> {
-    let entries: Option<Vec<&serde_json::value::RawValue>> =
-        list.and_then(|list| serde_json::from_str(list).ok());
-    entries.unwrap_or_default().into_iter().map(|entry| entry.get()).collect()
+    list.and_then(loose::entries).unwrap_or_default()
 }
 
 /// The JSON of each point that the save still has.

@@ -1,5 +1,6 @@
 //! Finding the seed and the recipe that made a save's world.
 
+use sov_savefmt::limits::MAX_RECIPE_BYTES;
 use sov_savefmt::{Code, Error, Finding, Result, Seed, keys};
 use sov_worldgen::recipe::PRESETS;
 use sov_worldgen::{Provenance, Recipe};
@@ -91,7 +92,8 @@ fn recipes(
     if let Some(json) =
         patient.members.raw(keys::GENERATOR).or_else(from_backup).filter(|&json| json != "null")
     {
-        let provenance: Provenance = serde_json::from_str(json).map_err(|_| {
+        let read = (json.len() <= MAX_RECIPE_BYTES).then(|| serde_json::from_str(json).ok());
+        let provenance: Provenance = read.flatten().ok_or_else(|| {
             let message =
                 "the world cannot be generated again: `generator` is not readable; pass --recipe";
             Finding::new(Code::BadValue, message)

@@ -23,8 +23,8 @@ pub(crate) struct Case<'c, 'a> {
 }
 
 /// Diagnoses a file's structure, and hands the case on.
+#[expect(clippy::needless_late_init, reason = "the diagnosis must outlive both readings")]
 pub(crate) fn examine<R>(contents: &Contents, then: impl FnOnce(Case) -> Result<R>) -> Result<R> {
-    // Declared first to outlive both readings.
     let diagnosis;
     let file = Reading::new(contents);
     diagnosis = diagnose(contents, &file)?;

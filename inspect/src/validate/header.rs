@@ -17,7 +17,7 @@ pub(super) fn check(header: &Header) -> Vec<Finding> {
     let within = |key, range: std::ops::RangeInclusive<f64>| {
         document.number(key).is_some_and(|number| range.contains(&number))
     };
-    let is_list = |key| header.raw(key).is_some_and(|json| json.starts_with('['));
+    let is_list = |key| header.raw(key).is_some_and(loose::is_list);
     let nations = header.raw(keys::NATIONS).filter(|&json| json != "null");
     let fields = [
         (keys::ID, "a string", header.id().is_some()),
@@ -25,8 +25,8 @@ pub(super) fn check(header: &Header) -> Vec<Finding> {
         (keys::SEED, "a number or a string", header.seed().is_some()),
         (keys::CREATED_AT, "milliseconds since 1970", within(keys::CREATED_AT, 0.0..=f64::MAX)),
         (keys::SEA_LEVEL, "a number from 0 to 1", within(keys::SEA_LEVEL, 0.0..=1.0)),
-        (keys::POINTS, "a list", is_list(keys::POINTS)),
-        (keys::NATIONS, "a list", nations.is_none() || is_list(keys::NATIONS)),
+        (keys::POINTS, "a list of points", is_list(keys::POINTS)),
+        (keys::NATIONS, "a list of nations", nations.is_none() || is_list(keys::NATIONS)),
     ];
     let mistyped = fields.into_iter().filter(|(.., is_good)| !is_good).map(|(key, expected, _)| {
         let found = excerpt(header.raw(key).unwrap_or("nothing"));

@@ -30,6 +30,7 @@ use sov_worldgen::Recipe;
 pub(crate) use self::case::{Case, examine};
 pub use self::header::bad_points;
 use self::places::Places;
+pub(crate) use self::seed::SEA_LEVEL_SLACK;
 pub use self::tiles::bad_tiles;
 
 /// What to check a save against, beyond itself.

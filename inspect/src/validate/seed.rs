@@ -9,7 +9,7 @@ use crate::spread::surviving;
 use crate::words::{counted, tile_value};
 
 /// More than a last bit of elevation can move the sea level by.
-const SEA_LEVEL_SLACK: f64 = 1e-6;
+pub(crate) const SEA_LEVEL_SLACK: f64 = 1e-6;
 /// A world is generated only if one tile in this many survives in some layer.
 const LEAST_PART: usize = 10;
 

@@ -6,7 +6,7 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::{complaint, error_offset, layout, string, stringify};
-use crate::limits::{MAX_HEADER_BYTES, MAX_JSON_DEPTH};
+use crate::limits::{MAX_HEADER_BYTES, MAX_HEADER_KEYS, MAX_JSON_DEPTH};
 use crate::{Code, Finding, Result};
 
 /// A JSON object whose members can be read and replaced without respelling the others.
@@ -48,6 +48,12 @@ impl Document {
                     complaint(&error),
                 )
             })?;
+        if let Some(extra) = members.get(MAX_HEADER_KEYS) {
+            let message = format!("an object is past the limit of {MAX_HEADER_KEYS} keys");
+            return Err(
+                Finding::new(Code::OverLimit, message).at_bytes(extra.start..extra.value.end)
+            );
+        }
         if let Some(at) = layout::too_deep(text, MAX_JSON_DEPTH) {
             let message = format!("JSON is nested past the limit of {MAX_JSON_DEPTH} levels");
             return Err(Finding::new(Code::OverLimit, message).at_bytes(at..at + 1));
@@ -149,7 +155,7 @@ fn member_text(key: &str, json: &str) -> Result<String> {
     Ok(format!("{}:{json}", stringify(key)?))
 }
 
-/// Collects where the members lie in the text that it holds.
+/// Collects where the members lie in the text that it holds, as far as the first one too many.
 struct Members<'t>(&'t str);
 
 impl<'t> Visitor<'t> for Members<'t> {
@@ -163,6 +169,9 @@ impl<'t> Visitor<'t> for Members<'t> {
         let offset = |part: &RawValue| part.get().as_ptr().addr() - self.0.as_ptr().addr();
         let mut members = Vec::new();
         while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
+            if members.len() > MAX_HEADER_KEYS {
+                continue;
+            }
             members.push(Member {
                 key: string(key.get()).unwrap_or_default(),
                 start: offset(key),

@@ -1,4 +1,9 @@
-//! White space and nesting of valid JSON, handled without respelling any string or number.
+//! Valid JSON handled token by token, so that no tree is built of it.
+
+use std::borrow::Cow;
+
+use super::{string, stringify};
+use crate::text::js_number;
 
 /// Each string, punctuation mark and other value of `json`, with its offset.
 fn tokens(json: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -32,6 +37,24 @@ fn string_length(from_quote: &[u8]) -> Option<usize> {
 /// `json` with no white space between its tokens.
 pub fn compact(json: &str) -> String {
     tokens(json).map(|(_, token)| token).collect()
+}
+
+/// The nearest compact JSON that every reader takes. Half a surrogate pair becomes U+FFFD, and a
+/// number past binary64 a string.
+pub fn portable(json: &str) -> String {
+    tokens(json).map(|(_, token)| portable_token(token)).collect()
+}
+
+fn portable_token(token: &str) -> Cow<'_, str> {
+    if token.starts_with('"') && token.contains('\\') {
+        let text = string(token).and_then(|text| stringify(&text).ok());
+        return text.map_or(token.into(), Cow::Owned);
+    }
+    match token.parse::<f64>() {
+        Ok(number) if number.is_infinite() => format!("\"{token}\"").into(),
+        Ok(number) if token.contains(['.', 'e', 'E']) => js_number(number).into(),
+        _ => token.into(),
+    }
 }
 
 /// `json` laid out for reading: a line for each entry down to `levels` deep, and the rest inline.
@@ -80,5 +103,12 @@ mod tests {
         let indented = indent(json, 1);
         assert_eq!(indented, "{\n  \"a b\": [1e+21, {\"c\": \"\\\\\\\" ,]\"}],\n  \"d\": []\n}\n");
         assert_eq!(compact(&indented), json);
+    }
+
+    #[test]
+    fn portable_json_has_nothing_that_a_reader_refuses() {
+        let json = r#"{ "\ud800": [1E2, 1e999, 9007199254740993, "\u00e9\n", true, null] }"#;
+        let expected = "{\"\u{fffd}\":[100,\"1e999\",9007199254740993,\"é\\n\",true,null]}";
+        assert_eq!(portable(json), expected);
     }
 }

@@ -6,7 +6,7 @@ mod layout;
 use std::io;
 
 pub use document::Document;
-pub use layout::{compact, indent};
+pub use layout::{compact, indent, portable};
 use serde::Serialize;
 use serde::de::{Deserializer, Visitor};
 

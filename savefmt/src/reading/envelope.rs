@@ -26,9 +26,9 @@ impl Envelope {
     ) -> io::Result<()> {
         let length = (header.len() as u32).to_le_bytes();
         let mut parts = vec![IoSlice::new(&length), IoSlice::new(header.as_bytes())];
-        parts.extend(
-            payload.into_iter().filter(|part| !part.is_empty()).map(|part| IoSlice::new(part)),
-        );
+        for part in payload.into_iter().filter(|part| !part.is_empty()) {
+            parts.push(IoSlice::new(part));
+        }
         // One vectored write lets a buffer take its full size at once.
         let mut unwritten = &mut parts[..];
         while !unwritten.is_empty() {

@@ -135,7 +135,13 @@ impl Header {
 
     /// A key's value as a `T`; `None` if the key is missing or null.
     pub fn parse<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, Finding> {
-        serde_json::from_str(self.raw(key).unwrap_or("null")).map_err(|error| {
+        let json = self.raw(key).unwrap_or("null");
+        // A recipe is read as a tree, which can take forty times the memory of its text.
+        if key == keys::GENERATOR && json.len() > limits::MAX_RECIPE_BYTES {
+            let message = format!("`{key}` is past the limit of 256 KiB");
+            return Err(Finding::new(Code::OverLimit, message));
+        }
+        serde_json::from_str(json).map_err(|error| {
             Finding::new(Code::BadValue, format!("`{key}`: {}", json::complaint(&error)))
         })
     }

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::BaseName;
 use super::frame::Slot;
 use crate::json::{self, Document, stringify};
-use crate::limits::MAX_HEADER_BYTES;
+use crate::limits::{MAX_HEADER_BYTES, MAX_RECIPE_BYTES};
 use crate::save::{map_size, mistyped};
 use crate::{Content, Finding, Header, Layer, Result, Size, TileRun, keys};
 
@@ -154,6 +154,8 @@ pub(super) fn shown(header: &Header, key: &str) -> Option<String> {
 }
 
 fn value<T: DeserializeOwned>(header: &Document, key: &str, expected: &str) -> Result<T, Finding> {
-    serde_json::from_str(header.raw(key).unwrap_or("null"))
-        .map_err(|_| mistyped(header, key, expected))
+    let json =
+        Some(header.raw(key).unwrap_or("null")).filter(|json| json.len() <= MAX_RECIPE_BYTES);
+    json.and_then(|json| serde_json::from_str(json).ok())
+        .ok_or_else(|| mistyped(header, key, expected))
 }

@@ -28,7 +28,7 @@ use crate::json::Document;
 use crate::reading::{Envelope, HEADER_START, Stored};
 use crate::{
     Code, Content, Finding, FormatVersion, Header, Layer, Region, RegionState, Result, Salvage,
-    Save, Summary, Survey,
+    Save, Summary, Survey, memory,
 };
 
 fn xor_into(bytes: &mut [u8], other: &[u8]) {
@@ -93,13 +93,18 @@ impl<'a> File<'a> {
         self.with_outer_bytes(carried.ok_or_else(|| decoder.wrong_digest("trailing bytes"))?)
     }
 
-    fn with_outer_bytes(&self, mut carried: Vec<u8>) -> Result<Cow<'a, [u8]>> {
+    fn with_outer_bytes(&self, carried: Vec<u8>) -> Result<Cow<'a, [u8]>> {
         let outer = &self.bytes[self.walk()?.end..];
         if carried.is_empty() {
             return Ok(Cow::Borrowed(outer));
         }
-        carried.extend(outer);
-        Ok(Cow::Owned(carried))
+        if outer.is_empty() {
+            return Ok(Cow::Owned(carried));
+        }
+        let mut both = memory::zeroed(carried.len() + outer.len())?;
+        both[..carried.len()].copy_from_slice(&carried);
+        both[carried.len()..].copy_from_slice(outer);
+        Ok(Cow::Owned(both))
     }
 }
 
@@ -126,8 +131,8 @@ impl<'a> Stored<'a> for File<'a> {
 
     fn survey(&self) -> Survey {
         let findings = self.header_findings();
-        let state = |code: fn(Code) -> bool| match findings.iter().any(|finding| code(finding.code))
-        {
+        let true_length = (self.front.header.text().len() as u32).to_le_bytes();
+        let state = |is_damaged| match is_damaged {
             true => RegionState::Damaged,
             false if self.front.proven => RegionState::Verified,
             false => RegionState::Present,
@@ -140,12 +145,12 @@ impl<'a> Stored<'a> for File<'a> {
             Region::new(
                 0..HEADER_START.min(end),
                 Content::Length,
-                state(|code| code == Code::HeaderLength),
+                state(!self.bytes.starts_with(&true_length)),
             ),
             Region::new(
                 HEADER_START.min(end)..end,
                 Content::Header,
-                state(|code| code != Code::HeaderLength),
+                state(findings.iter().any(|finding| finding.code != Code::HeaderLength)),
             ),
         ];
         let Ok(payload) = payload else {

@@ -1,6 +1,6 @@
 //! The differences between two saves as text.
 
-use serde_json::Value;
+use sov_inspect::Json;
 use sov_inspect::diff::{
     Change, FieldChange, LayerChange, NationChange, PointChange, SaveDiff, Transfer,
 };
@@ -33,7 +33,7 @@ pub fn print(console: &Console, diff: &SaveDiff, all: bool) {
 }
 
 fn field(field: &FieldChange) -> String {
-    let shown = |value: &Option<Value>| json::excerpt(&json::stringify(value).unwrap_or_default());
+    let shown = |value: &Option<Json>| json::excerpt(value.as_ref().map_or("", Json::text));
     let (key, before, after) =
         (json::excerpt(&field.key), shown(&field.before), shown(&field.after));
     match field.change {

@@ -3,11 +3,15 @@
 //! Git shows this as the file, so it never has the path, and its columns have fixed widths: a line
 //! changes only when what it says does.
 
-use serde_json::Value;
+use sov_inspect::Json;
 use sov_inspect::describe::{Description, Excerpt, Stretch};
+use sov_inspect::lists::Totals;
+use sov_savefmt::items::ItemList;
+use sov_savefmt::state::{Half, State};
 use sov_savefmt::{RegionState, json, keys};
 
 use super::heading;
+use crate::clock;
 use crate::console::{BAD, Console, GOOD, count, file_size, styled};
 use crate::escape::plain;
 use crate::warnings::finding_line;
@@ -41,23 +45,38 @@ pub fn print(console: &Console, description: &Description) {
     }
 }
 
-fn shown(key: &str, value: &Value) -> String {
-    let text = json::stringify(value).unwrap_or_default();
-    if let Some(date) =
-        value.as_u64().filter(|_| key == keys::CREATED_AT).and_then(crate::clock::date)
+fn shown(key: &str, value: &Json) -> String {
+    let text = value.text();
+    if let Some(date) = text.parse().ok().filter(|_| key == keys::CREATED_AT).and_then(clock::date)
     {
         return format!("{text} ({date} UTC)");
     }
-    let what = match value {
-        _ if text.len() <= LONGEST_VALUE => return text,
-        Value::Array(entries) => format!("{} entries", entries.len()),
-        _ => json::excerpt(&text),
-    };
-    format!(
-        "{what}, {}, CRC {:08x}",
-        file_size(text.len() as u64),
-        crc32fast::hash(text.as_bytes())
-    )
+    if text.len() <= LONGEST_VALUE {
+        return text.to_owned();
+    }
+    let (size, crc) = (file_size(text.len() as u64), crc32fast::hash(text.as_bytes()));
+    if let Some(what) = carried(key, text) {
+        return format!("{what}, {size}, CRC {crc:08x}; `sov {key} show` lists them");
+    }
+    let what = value.entry_count().map_or_else(|| json::excerpt(text), |n| format!("{n} entries"));
+    format!("{what}, {size}, CRC {crc:08x}")
+}
+
+/// What a readable moved list or state holds. Each has a command named as its key is.
+fn carried(key: &str, text: &str) -> Option<String> {
+    match key {
+        keys::ITEMS => {
+            let Totals { items, lists, .. } =
+                Totals::of(&ItemList::parse(&json::string(text)?).ok()?, None);
+            Some(format!("{} in {}", count(items, "item"), count(lists, "list")))
+        }
+        keys::STATE => {
+            let state = State::parse(text).ok()?;
+            let [flags, tags] = [Half::Flags, Half::Tags].map(|half| state.entries(half).count());
+            Some(format!("{} and {}", count(flags, "flag"), count(tags, "tag")))
+        }
+        _ => None,
+    }
 }
 
 fn byte_map(console: &Console, title: &str, stretches: &[Stretch]) {
