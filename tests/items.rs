@@ -243,3 +243,11 @@ fn a_type_stays_text_on_the_terminal() {
         assert!(printed.contains("2J") && !printed.contains(['\u{9b}', '\u{202e}']), "{printed}");
     }
 }
+
+#[test]
+fn a_misnamed_land_is_not_left_out_silently() {
+    let scratch = village();
+    scratch.write("lands/land_9_9.json.txt", r#"{"defaultData": "_s|z,,ore"}"#);
+    let warning = scratch.run(0, "items resolve --lands lands").stderr;
+    assert!(warning.contains("land_9_9.json.txt is left out"), "{warning}");
+}

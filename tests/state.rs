@@ -114,3 +114,19 @@ fn files_saved_on_windows_give_the_same_result() {
     }
     assert_eq!(scratch.run(0, "state apply state.json rules.json5 --json").stdout, clean);
 }
+
+#[test]
+fn a_state_copied_from_a_console_reads_without_its_quotes() {
+    let scratch = Scratch::new();
+    let stored = r#"{"tags":{"q":{"line":"it's \"mine\""}}}"#;
+    let copies = [
+        serde_json::to_string(stored).unwrap(),
+        format!("`{}`", stored.replace('\\', r"\\")),
+        format!("'{}'", stored.replace('\\', r"\\").replace('\'', r"\'")),
+    ];
+    for copy in copies {
+        scratch.write("copy.txt", copy + "\r\n");
+        assert_eq!(scratch.run(0, "state set copy.txt --unset no.such").stdout, stored);
+        assert_eq!(findings(&scratch, 0, "copy.txt"), "");
+    }
+}

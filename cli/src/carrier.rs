@@ -75,12 +75,14 @@ impl<'a> Carrier<'a> {
             });
             return Self::in_header(input, &header.map_err(|error| input.refusal(error))?, part);
         }
-        match TextKind::of(&input.contents) {
-            Some(kind) if kind != part.kind() => {
-                bail!("{input}: expected {} or a save, found {}", noun(part.kind()), noun(kind))
-            }
-            _ => Ok(Self { input, part, in_save: false, text: input.text()?.into() }),
+        if let Some(kind) = TextKind::of(&input.contents).filter(|kind| *kind != part.kind()) {
+            bail!("{input}: expected {} or a save, found {}", noun(part.kind()), noun(kind));
         }
+        let text = match part {
+            Part::Items => input.text()?.into(),
+            Part::State => State::unquoted(input.text()?),
+        };
+        Ok(Self { input, part, in_save: false, text })
     }
 
     pub fn in_header(input: &'a Input, header: &Header, part: Part) -> Result<Self> {

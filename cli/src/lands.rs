@@ -19,7 +19,14 @@ pub fn load(path: &Path, console: &Console) -> Result<Lands> {
     let mut files = Vec::new();
     for entry in path.read_dir().with_context(name)? {
         let file = entry.with_context(name)?.path();
-        files.extend(LandKey::from_path(&file).map(|key| (key, file)));
+        match LandKey::from_path(&file) {
+            Some(key) => files.push((key, file)),
+            None if resembles_a_land(&file) => console.warn(format_args!(
+                "{} is left out, since it is not named land_<X>_<Y>.json",
+                file.display()
+            )),
+            None => {}
+        }
     }
     if files.is_empty() {
         bail!("{}: expected files named land_<X>_<Y>.json, found none", name());
@@ -27,6 +34,12 @@ pub fn load(path: &Path, console: &Console) -> Result<Lands> {
     files.sort();
     let lands = parallel::try_map(&files, |(key, file)| parse(&Input::open(file)?, *key))?;
     Ok(gather(lands, files.iter().map(|(_, file)| file.display()), console))
+}
+
+/// Such as `Land_0_0.JSON`, or the `land_0_0.json.txt` that Notepad saves.
+fn resembles_a_land(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    name.starts_with("land_") && name.contains(".json")
 }
 
 /// [`load`], for a `--lands` flag that may be absent.

@@ -18,6 +18,8 @@ pub const MAX_RECIPE_BYTES: usize = 256 << 10;
 pub const MAX_LIST_BYTES: usize = 1 << 30;
 /// The longest land, state or rule file, in bytes.
 pub const MAX_TEXT_BYTES: usize = 64 << 20;
+/// The most values in a land, state or rule file. Each takes far more memory than text.
+pub const MAX_TEXT_VALUES: usize = 1_000_000;
 /// The longest name of a rule, with the names of the groups around it, in bytes.
 pub const MAX_RULE_NAME_BYTES: usize = 1024;
 

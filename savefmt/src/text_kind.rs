@@ -1,8 +1,10 @@
 //! Telling the games' text files apart by what they hold.
 
+use crate::items::ItemList;
 use crate::keyed_enum;
-use crate::literal::Lexer;
 use crate::literal::Token::{self, End, Mark, Quoted, Word};
+use crate::literal::{Lexer, QUOTES};
+use crate::state::State;
 
 /// How much of a file is looked at.
 const SNIFFED_BYTES: usize = 64 << 10;
@@ -31,7 +33,15 @@ impl TextKind {
         }
         let start = bytes[..bytes.len().min(SNIFFED_BYTES)].utf8_chunks().next()?.valid();
         let text = start.trim_start_matches('\u{feff}').trim();
-        if is_item_list(text) { Some(Self::Items) } else { of_literal(text) }
+        if is_item_list(text) {
+            return Some(Self::Items);
+        }
+        let copied = text.strip_prefix(QUOTES).filter(|rest| rest.starts_with('{'));
+        let kind = match copied {
+            Some(value) => of_literal(&value.trim_end_matches(QUOTES).replace('\\', "")),
+            None => of_literal(text),
+        };
+        kind.or_else(|| of_faultless(text))
     }
 
     /// Whether `bytes` start with a length, as a save does, rather than with text.
@@ -40,8 +50,17 @@ impl TextKind {
     }
 }
 
+/// What reads without a fault is ours, however little it looks the part.
+fn of_faultless(text: &str) -> Option<TextKind> {
+    // Without either mark, `key: value` would pass for a name and an empty list.
+    if text.contains(['|', '_']) && ItemList::parse(text).is_ok() {
+        return Some(TextKind::Items);
+    }
+    State::parse(&State::unquoted(text)).is_ok().then_some(TextKind::State)
+}
+
 fn is_item_list(text: &str) -> bool {
-    let body = text.trim_matches(['"', '\'', '`']).replace(['\r', '\n'], "");
+    let body = text.trim_matches(QUOTES).replace(['\r', '\n'], "");
     let is_word = |word: &str| {
         !word.is_empty() && word.chars().all(|it| it.is_ascii_alphanumeric() || "_-".contains(it))
     };
@@ -85,6 +104,8 @@ fn members<'a>(tokens: &'a [Token<'a>]) -> Vec<Member<'a>> {
             Mark('}' | ']') => depth = depth.saturating_sub(1),
             Word(word) => key = word,
             Quoted(quoted) => key = &quoted[1..quoted.len() - 1],
+            // Inside brackets, it belongs to a test that lacks its quotes.
+            Mark('=') if depth > 0 => {}
             Mark(':' | '=') => members.push(Member { depth, key, value: &tokens[at + 1..] }),
             Mark('(') => break,
             _ => {}
@@ -125,8 +146,11 @@ fn of_literal(text: &str) -> Option<TextKind> {
         [Mark('{'), Word(_), ..] => false,
         _ => matches!(it.key, "flags" | "tags"),
     };
-    let is_rule = |it: &Member| {
-        it.value.first() == Some(&Mark('{')) || (it.depth > 0 && RULE_KEYS.contains(&it.key))
+    let is_rule = |it: &Member| match it.value {
+        [Mark('{'), ..] => true,
+        // Steps under a misspelt key.
+        [Mark('['), Mark('['), Quoted(name), ..] if name.starts_with('\'') => true,
+        _ => it.depth > 0 && RULE_KEYS.iter().any(|key| key.eq_ignore_ascii_case(it.key)),
     };
     match &tokens[..] {
         [Mark('{'), Quoted("\"items\""), Mark(':'), Mark('['), Mark(']'), Mark('}')] => {
@@ -134,7 +158,7 @@ fn of_literal(text: &str) -> Option<TextKind> {
         }
         [Mark('{'), Mark('}')] => Some(TextKind::State),
         _ if members.is_empty() || tokens.contains(&Mark('(')) => None,
-        _ if members.iter().all(is_state) => Some(TextKind::State),
+        [Mark('{'), ..] if members.iter().all(is_state) => Some(TextKind::State),
         _ => members.iter().all(is_rule).then_some(TextKind::Rules),
     }
 }
@@ -163,6 +187,18 @@ mod tests {
     }
 
     #[test]
+    fn whatever_reads_well_has_its_kind() {
+        assert_all(Some(Items), &["k7| _s|a,,rock", "inv:k7/_s|a,,ore", "default:_s", "k|;a,,b"]);
+        assert_all(Some(State), &[r#"{"flags": {}, "version": 2}"#, "'{}'"]);
+        assert_all(Some(State), &[r#"'{"tags":{"q":{"a":"b"}}}'"#, r#""{\"flags\":{\"i\":{"#]);
+    }
+
+    #[test]
+    fn a_slip_does_not_hide_a_rule() {
+        assert_all(Some(Rules), &["{sii: [['t', 'a']]}", "{L: 'or'}", "{i: [[‘t’, ‘a’, ‘==1’]]}"]);
+    }
+
+    #[test]
     fn other_files_of_a_project_are_none_of_them() {
         assert_all(None, &["", "hello", "a: b", "[map]\nwidth = 3", "name | size", "all: a | b"]);
         assert_all(None, &[r#"{"map": {"width": 3}}"#, r#"{"0":88,"1":70}"#, "\x02\0\0\0{}"]);
@@ -170,6 +206,7 @@ mod tests {
             None,
             &[r#"{"name": "x", "tags": {"a": 1}, "backgroundColor": "red", "l": "en"}"#],
         );
+        assert_all(None, &[r#"[{"x": 1, "y": 3, "type": "strait", "value": 10}]"#]);
         assert_all(None, &[r#"{"items": [{"id": 1}]}"#, "var a = {}; run(a, {i: [['x']]})"]);
     }
 }

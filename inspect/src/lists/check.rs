@@ -40,7 +40,7 @@ pub fn check_files(files: &[TextFile], lands: Option<&Lands>) -> Vec<Vec<Finding
         (TextKind::Land, _) => Vec::new(),
         (_, Err(finding)) => vec![finding],
         (TextKind::Items, Ok(text)) => check_moved(text, lands, is_whole),
-        (TextKind::State, Ok(text)) => State::check(text),
+        (TextKind::State, Ok(text)) => State::check(&State::unquoted(text)),
         (TextKind::Rules, Ok(text)) => Rules::check(text),
     });
     for ((findings, more), file) in findings.iter_mut().zip(others).zip(files) {

@@ -3,6 +3,7 @@
 use super::index::Slot;
 use super::list::MOVED;
 use super::{ItemList, ItemWorld, Land, LandKey, Lands, STORAGE_QUOTA, list_title};
+use crate::literal::QUOTES;
 use crate::report::{Report, excerpt};
 use crate::{Code, Finding, Severity, TextPosition};
 
@@ -244,7 +245,7 @@ impl<'a> File<'a> {
     }
 
     fn storage(&mut self) {
-        if self.list.source.trim().trim_matches(['"', '\'']) == MOVED {
+        if self.list.source.trim().trim_matches(QUOTES) == MOVED {
             let message = || "the game throws when it loads a bare `moved`; write `moved:`".into();
             self.add(Severity::Warning, Code::BareName, 0, message);
         }

@@ -34,7 +34,7 @@ struct Fields {
 impl Fields {
     fn item(&self) -> Item<'_> {
         Item {
-            parent: self.parent.as_deref().filter(|parent| !matches!(*parent, "" | "world")),
+            parent: self.parent.as_deref().filter(|parent| record::names_a_parent(parent)),
             qty: self.qty.unwrap_or(1.0),
             position: Point::new(self.x.unwrap_or_default(), self.y.unwrap_or_default()),
             ..Item::new(&self.id, &self.list, &self.kind)

@@ -1,16 +1,16 @@
 //! The one reader of item lists.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use super::index::{Posting, Slot};
 use super::list::{Entry, MOVED, Piece, Status};
 use super::record::{self, Record, is_list_id, without_line_breaks};
-use super::split::{self, Section, parts, trimmed};
+use super::split::{self, Section, parts};
 use super::{ItemList, Spelling};
 use crate::limits::MAX_LIST_BYTES;
+use crate::literal::{trimmed, unwrapped};
 use crate::report::{Report, check_length, excerpt};
-use crate::{Code, Finding, literal};
+use crate::{Code, Finding};
 
 impl<'a> ItemList<'a> {
     /// Reads any spelling. What is odd but has a meaning is left to [`warnings`](Self::warnings).
@@ -34,22 +34,6 @@ impl<'a> ItemList<'a> {
         list.index_postings(postings);
         list.shadow_repeats();
         Ok(list)
-    }
-}
-
-/// The text, and the part of it inside any white space and quotes.
-pub(super) fn unwrapped(text: &str) -> (Cow<'_, str>, Range<usize>) {
-    let whole = trimmed(text, text.len() - text.trim_start_matches('\u{feff}').len()..text.len());
-    let quoted = &text[whole.clone()];
-    if !matches!(quoted.as_bytes(), [first @ (b'"' | b'\'' | b'`'), .., last] if first == last) {
-        return (text.into(), whole);
-    }
-    match quoted.contains('\\').then(|| literal::unquote(quoted)).flatten() {
-        Some(unescaped) => {
-            let body = trimmed(&unescaped, 0..unescaped.len());
-            (unescaped, body)
-        }
-        None => (text.into(), trimmed(text, whole.start + 1..whole.end - 1)),
     }
 }
 

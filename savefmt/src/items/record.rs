@@ -60,6 +60,11 @@ pub(super) fn is_list_id(text: &str) -> bool {
 }
 
 #[inline]
+pub(super) fn names_a_parent(field: &str) -> bool {
+    !matches!(field, "" | NO_PARENT)
+}
+
+#[inline]
 fn is_type(text: &str) -> bool {
     if text.bytes().all(|byte| (b'!'..=b'z').contains(&byte)) {
         return !text.is_empty();
@@ -83,7 +88,7 @@ pub(super) fn decode<'a>(record: &'a str, list: &'a str) -> Result<Record<'a>, F
         false => Err(Fault::Field { expected, found }),
     };
     require(is_item_id(id), "an id made of 0-9, A-Z and a-z", id)?;
-    let parent = Some(parent).filter(|parent| !matches!(*parent, "" | NO_PARENT));
+    let parent = Some(parent).filter(|parent| names_a_parent(parent));
     require(parent.is_none_or(is_list_id), "the id of a parent", parent.unwrap_or_default())?;
     require(is_type(kind), "a type", kind)?;
     let has_nan = qty == ABSENT || x == ABSENT || y == ABSENT;

@@ -10,13 +10,6 @@ pub(super) struct Section {
     pub items: Range<usize>,
 }
 
-/// `range` without the white space at its ends.
-pub(super) fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
-    let rest = text[range.clone()].trim_start();
-    let start = range.end - rest.len();
-    start..start + rest.trim_end().len()
-}
-
 /// The parts of `range` between each `delimiter`.
 pub(super) fn parts(
     text: &str,

@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 
 use super::index::Slot;
 use super::list::Status;
-use super::read::unwrapped;
 use super::{ItemList, Spelling};
+use crate::literal::unwrapped;
 use crate::report::excerpt;
 use crate::{Error, Result};
 

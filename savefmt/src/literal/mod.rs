@@ -4,6 +4,7 @@
 //! place of values that parse well, edits must leave the rest of a file alone, and rules pasted
 //! from a script are not one value.
 
+mod copied;
 mod lexer;
 mod parser;
 
@@ -11,6 +12,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ops::Range;
 
+pub(crate) use copied::{QUOTES, trimmed, unwrapped};
 pub(crate) use lexer::{Lexer, Token};
 pub(crate) use parser::{parse_json, parse_script};
 

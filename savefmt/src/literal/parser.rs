@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::de::IgnoredAny;
 
 use super::{Lexer, Member, Node, Token, Value, number, unquote};
-use crate::limits::{MAX_JSON_DEPTH, MAX_TEXT_BYTES};
+use crate::limits::{MAX_JSON_DEPTH, MAX_TEXT_BYTES, MAX_TEXT_VALUES};
 use crate::report::{check_length, excerpt};
 use crate::{Code, Finding, json};
 
@@ -56,12 +56,13 @@ impl Finding {
 
 struct Parser<'a> {
     lexer: Lexer<'a>,
+    values: usize,
 }
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str) -> Result<Self, Finding> {
         check_length(text, MAX_TEXT_BYTES)?;
-        Ok(Self { lexer: Lexer::new(text) })
+        Ok(Self { lexer: Lexer::new(text), values: 0 })
     }
 
     fn whole_value(&mut self) -> Result<Node<'a>, Finding> {
@@ -77,6 +78,10 @@ impl<'a> Parser<'a> {
         let mut members = Vec::new();
         while self.lexer.token != Token::End {
             let (mut key_span, mut key) = (self.lexer.span.clone(), self.key()?);
+            if key == "use strict" {
+                self.skip_separators();
+                continue;
+            }
             while DECLARATIONS.contains(&&*key) && matches!(self.lexer.token, Token::Word(_)) {
                 (key_span, key) = (self.lexer.span.clone(), self.key()?);
             }
@@ -84,7 +89,8 @@ impl<'a> Parser<'a> {
                 key = key + "." + self.key()?;
                 self.expect(']', "`]`")?;
             }
-            if !self.lexer.take('=') {
+            let is_default_export = key == "default" && self.lexer.token == Token::Mark('{');
+            if !is_default_export && !self.lexer.take('=') {
                 self.expect(':', "`=` or `:` after a rule's name")?;
             }
             members.push(Member { key, key_span, node: self.value(0)? });
@@ -98,6 +104,11 @@ impl<'a> Parser<'a> {
     }
 
     fn value(&mut self, depth: usize) -> Result<Node<'a>, Finding> {
+        self.values += 1;
+        if self.values > MAX_TEXT_VALUES {
+            let message = format!("expected at most {MAX_TEXT_VALUES} values, found more");
+            return Err(self.here(Code::OverLimit, message));
+        }
         let start = self.lexer.span.start;
         let value = match self.lexer.token {
             Token::Mark('[' | '{') if depth == MAX_JSON_DEPTH => {

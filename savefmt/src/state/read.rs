@@ -1,5 +1,7 @@
 //! Reading and checking a stored state.
 
+use std::borrow::Cow;
+
 use indexmap::IndexMap;
 
 use super::{Half, State, TEMPORARY, Value};
@@ -8,6 +10,15 @@ use crate::report::{Report, excerpt};
 use crate::{Code, Finding};
 
 impl State {
+    /// A file's text without the quotes that a browser's tools put around a copied value.
+    pub fn unquoted(text: &str) -> Cow<'_, str> {
+        if !text.trim_start().starts_with(literal::QUOTES) {
+            return text.into();
+        }
+        let (source, body) = literal::unwrapped(text);
+        source[body].to_owned().into()
+    }
+
     /// Reads a stored state.
     pub fn parse(text: &str) -> Result<Self, Finding> {
         Self::parse_with_warnings(text).map(|(state, _)| state)

@@ -50,6 +50,7 @@ fn a_file_is_one_rule_or_named_rules_or_a_piece_of_script() {
         names("var R = {};\nR.a = {i: []}\nR['b c'] = {k: true}; // done"),
         ["R.a", "R.b c"]
     );
+    assert_eq!(names("'use strict';\nexport default {gate: {i: []}};"), ["default.gate"]);
 }
 
 #[test]

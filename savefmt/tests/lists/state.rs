@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use sov_savefmt::Code;
+use sov_savefmt::limits::MAX_TEXT_VALUES;
 use sov_savefmt::state::{self, Half, LiveState, State, Watch};
 
 use crate::{assert_says, codes};
@@ -55,6 +56,12 @@ fn rejects_values_of_the_wrong_kind_with_their_place() {
     assert_says(error(r#"{"gold": 5}"#), &["expected a state"]);
     let negative = State::check(r#"{"flags": {"i": {"a": -1}}}"#);
     assert!(negative[0].code == Code::BadValue && negative[0].is_error());
+}
+
+#[test]
+fn rejects_more_values_than_the_limit() {
+    let text = format!(r#"{{"flags": [{}0]}}"#, "0,".repeat(MAX_TEXT_VALUES));
+    assert_eq!(codes(&State::check(&text)), [Code::OverLimit]);
 }
 
 #[test]
