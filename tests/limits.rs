@@ -189,3 +189,13 @@ fn millions_of_values_in_a_header_are_never_held_as_a_tree() {
     let points = Subject::new(one_tile(&format!(r#","strategicPoints":{}"#, zeros(2_100_000))));
     points.answers(1, "validate x.sov", "expected a list of points");
 }
+
+#[test]
+fn a_list_too_large_for_memory_is_an_error() {
+    let items = gzip("a,,b;".repeat(1 << 20).as_bytes()).repeat(40);
+    Subject::new([gzip(b"moved:_s|"), items].concat()).answers(
+        2,
+        "validate x.sov",
+        "not enough memory",
+    );
+}

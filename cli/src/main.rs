@@ -1,5 +1,6 @@
 //! The `sov` command: arguments, files, progress, printing and exit codes.
 
+mod allocator;
 mod carrier;
 mod clock;
 mod commands;

@@ -1,14 +1,30 @@
 //! Fallible allocation of layer-sized buffers.
 
+use std::cell::Cell;
 use std::io::{self, IoSlice, Write};
 
 use bytemuck::Pod;
 
 use crate::{Error, Result};
 
+thread_local!(static IS_TRYING: Cell<bool> = const { Cell::new(false) });
+
+/// Whether this thread is in an allocation whose failure becomes an [`Error`]. A program's own
+/// allocator can ask, so as to report every other failure itself.
+pub fn failure_is_handled() -> bool {
+    IS_TRYING.get()
+}
+
+fn trying<T>(allocate: impl FnOnce() -> T) -> T {
+    IS_TRYING.set(true);
+    let outcome = allocate();
+    IS_TRYING.set(false);
+    outcome
+}
+
 /// `count` zeroed values, or an error that says how much memory they needed.
 pub fn zeroed<T: Pod>(count: usize) -> Result<Vec<T>> {
-    let mut values = bytemuck::try_zeroed_vec::<T>(count)
+    let mut values = trying(|| bytemuck::try_zeroed_vec::<T>(count))
         .map_err(|()| Error::OutOfMemory { needed: count as u64 * size_of::<T>() as u64 })?;
     prefer_huge_pages(bytemuck::cast_slice_mut(&mut values));
     Ok(values)
@@ -46,7 +62,9 @@ pub fn collect(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Vec<u
 
         fn write_vectored(&mut self, parts: &[IoSlice<'_>]) -> io::Result<usize> {
             let more: u64 = parts.iter().map(|part| part.len() as u64).sum();
-            if self.bytes.try_reserve(usize::try_from(more).unwrap_or(usize::MAX)).is_err() {
+            if trying(|| self.bytes.try_reserve(usize::try_from(more).unwrap_or(usize::MAX)))
+                .is_err()
+            {
                 self.refused = Some(self.bytes.len() as u64 + more);
                 return Err(io::ErrorKind::OutOfMemory.into());
             }

@@ -25,13 +25,21 @@ pub(super) fn find(map: &Plain) -> Vec<Range<usize>> {
     let holes = parallel::map(cut(0..file.len(), JOB_BYTES), |part| {
         let mut runs = zeros::runs(file, part);
         runs.retain(|run| map.tiles_within(run.clone()).any(|tiles| is_hole(map, run, tiles)));
-        runs
+        runs.into_iter().map(|run| without_bare_ground(map, run)).collect::<Vec<_>>()
     });
     let mut holes = holes.concat();
     holes.extend(
         short_last_block(map).filter(|last| holes.last().is_none_or(|h| h.end <= last.start)),
     );
     holes
+}
+
+/// Zeros that take in all of ownership run back into the densities of tiles with no resource.
+fn without_bare_ground(map: &Plain, run: Range<usize>) -> Range<usize> {
+    let (densities, owners) = (map.place(Layer::ResourceDensity), map.place(Layer::Ownership));
+    let starts_bare = densities.contains(&run.start)
+        && map.bytes(Layer::ResourceType)[run.start - densities.start..].iter().all(|&id| id == 0);
+    if starts_bare && run.end == owners.end && !owners.is_empty() { owners } else { run }
 }
 
 /// A file's last block may be shorter than any other hole.

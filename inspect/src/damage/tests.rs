@@ -125,6 +125,15 @@ fn a_blank_map_has_no_holes() {
     }
 }
 
+#[test]
+fn blank_ownership_is_placed_at_its_own_layer() {
+    let size = Size::new(300, 200);
+    let mut save = world(42, "classic", size, &[]);
+    paint(&mut save, Layer::Ownership, size.bounds(), &[0]);
+    let place = &findings_of(&save)[0].place;
+    assert_eq!((place.layer, place.count), (Some(Layer::Ownership), Some(size.tiles() as u64)));
+}
+
 /// How many holes at random places of a layer changed anything, and how many of those were found.
 fn holes_found(save: &Save, layer: Layer, lengths: Range<usize>, tries: usize) -> (usize, usize) {
     let file = save.encode(FormatVersion::V1).unwrap();

@@ -5,20 +5,25 @@ use std::fs::{self, File, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::sleep;
+use std::time::Duration;
 
 use tempfile::TempPath;
 
 use super::Existing;
 
+static LIVE: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
 fn live() -> MutexGuard<'static, BTreeSet<PathBuf>> {
-    static LIVE: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     LIVE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Removes every unfinished file, then runs `exit`. No file is started or renamed meanwhile.
 pub fn abandon_writes(exit: impl FnOnce()) {
-    let live = live();
-    for path in live.iter() {
+    // This very thread holds the list if memory ran out while it was in use, so the wait has an end.
+    let attempt = |_| LIVE.try_lock().map_err(|_| sleep(Duration::from_millis(1))).ok();
+    let live = (0..5000).find_map(attempt);
+    for path in live.iter().flat_map(|live| live.iter()) {
         // The program is ending, and has no better course for a file that will not go.
         let _ = fs::remove_file(path);
     }

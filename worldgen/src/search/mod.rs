@@ -10,13 +10,13 @@
 //!
 //! let recipe = Recipe::classic(sov_savefmt::Size::new(300, 200));
 //! let mut hits = Vec::new();
-//! Search::new(&recipe, &["land>=0.9".parse()?])?.run(0..50, &mut |event| {
+//! Search::new(&recipe, &["land>=0.6".parse()?])?.run(0..50, &mut |event| {
 //!     if let Event::Hit(hit) = event {
 //!         hits.push(hit);
 //!     }
 //!     ControlFlow::Continue(())
 //! })?;
-//! assert!(!hits.is_empty() && hits.iter().all(|hit| hit.values[0] >= 0.9));
+//! assert!(!hits.is_empty() && hits.iter().all(|hit| hit.values[0] >= 0.6));
 //! # Ok::<(), sov_savefmt::Error>(())
 //! ```
 

@@ -12,6 +12,9 @@ use crate::values::one_of;
 
 /// Write a list in either spelling, or as JSON. From a save, this takes the list out
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sov items convert world.sov --to json")]
 pub struct Args {
     /// A list in any spelling, or a save
     file: PathBuf,

@@ -87,6 +87,10 @@ fn position(text: &str) -> Result<Point<f64>, String> {
 /// Move an item to a position, to another layer, or into an inventory
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("where").required(true).multiple(true)))]
+#[command(after_help = "\
+Examples:
+  sov items move moved.txt b --by 40,0 --lands lands/ --in-place
+  sov items move moved.txt y --into _me --lands lands/ --in-place")]
 pub struct Move {
     #[command(flatten)]
     target: Target,
@@ -146,6 +150,9 @@ fn refuse_position(list: &str, position: Option<Point<f64>>) -> Result<()> {
 /// Add an item with a fresh id
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("where").required(true).multiple(true)))]
+#[command(after_help = "\
+Examples:
+  sov items add world.sov gem_02 --qty 3 --into _me --in-place")]
 pub struct Add {
     #[command(flatten)]
     target: Target,
@@ -200,6 +207,9 @@ impl Add {
 
 /// Remove items, and all that they hold, from the world
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sov items remove moved.txt t --lands lands/ --in-place")]
 pub struct Remove {
     #[command(flatten)]
     target: Target,
@@ -232,6 +242,9 @@ impl Remove {
 
 /// Drop the entries that change nothing: those equal to their default, and overridden repeats
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sov items compact moved.txt --lands lands/ --in-place")]
 pub struct Compact {
     #[command(flatten)]
     target: Target,

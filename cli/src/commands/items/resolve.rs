@@ -14,6 +14,9 @@ use crate::{lands, table};
 
 /// List where every item is now: the lands' defaults with the moved list laid over them
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sov items resolve --lands lands/ --moved moved.txt --around 1_0")]
 pub struct Args {
     /// The folder of land_<X>_<Y>.json files
     #[arg(long, value_name = "DIR")]

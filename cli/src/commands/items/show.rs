@@ -19,6 +19,9 @@ const DEEPEST_INDENT: usize = 20;
 
 /// Print containers as a tree, totals by type, and the size against the storage quota
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sov items show moved.txt --lands lands/")]
 pub struct Args {
     /// A list, a save, a land file or a folder of lands
     file: PathBuf,

@@ -11,6 +11,9 @@ use crate::escape::plain;
 
 /// Print a requirement as a tree with each flag's value; exit 1 if it fails
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sov state check state.json rules.json5 --rule gate --set t.lap=2")]
 pub struct Args {
     #[command(flatten)]
     trial: Trial,

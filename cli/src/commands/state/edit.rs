@@ -18,6 +18,9 @@ use crate::output::Output;
 /// Set or remove flags and tags. A bare state is printed unless -o or --in-place is given
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("edits").required(true).multiple(true)))]
+#[command(after_help = "\
+Examples:
+  sov state set state.json i.keys=1 --tag quest.giver=ferryman --in-place")]
 pub struct Set {
     /// A state file, or a save
     state: PathBuf,
@@ -80,6 +83,9 @@ impl Set {
 
 /// Apply an action and print what changed. Nothing is written without -o or --in-place
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sov state apply state.json rules.json5 --rule open -o after.json")]
 pub struct Apply {
     #[command(flatten)]
     trial: Trial,

@@ -21,7 +21,7 @@ pub use edit::describe;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  sov state set world.sov i.keys=1 --tag quest.giver=Mara --in-place
+  sov state set world.sov i.keys=1 --tag quest.giver=ferryman --in-place
   sov state get world.sov i.keys
   sov state check world.sov rules.json5 --rule gate --set t.lap=2
   sov state apply world.sov rules.json5 --rule open --in-place")]

@@ -13,6 +13,9 @@ use crate::escape::plain;
 
 /// Print one flag, which is 0 if it is missing, or one tag
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sov state get world.sov i.keys")]
 pub struct Get {
     /// A state file, or a save
     state: PathBuf,
@@ -45,6 +48,9 @@ impl Get {
 
 /// Print every flag and tag
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sov state show world.sov")]
 pub struct Show {
     /// A state file, or a save
     state: PathBuf,
