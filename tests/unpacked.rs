@@ -104,6 +104,9 @@ fn only_painted_pixels_replace_tiles() {
         .copy_from_slice(&1f32.to_le_bytes());
     expected.layers.bytes_mut(Layer::BiomeIds).unwrap()[tile] = 9;
     assert_eq!(packed(&scratch), expected);
+    let painted = &scratch.run(0, "pack w -o b.sov --json").json()["painted"];
+    assert_eq!(painted["elevation"], 1);
+    assert!(painted["humidity"].is_null(), "{painted}");
 }
 
 #[test]
@@ -143,6 +146,35 @@ fn rejects_a_missing_wrong_sized_or_doubled_layer_and_broken_json() {
     scratch.write("w/points.json", "[\n  1,,\n]");
     scratch.refuses("pack w -o b.sov", &["points.json", "line 2, column 5"]);
     assert_eq!(scratch.names(""), ["a.sov", "w"]);
+}
+
+#[test]
+fn a_slip_in_a_header_is_named() {
+    let (scratch, _) = unpacked("raw");
+    for (header, complaint) in [
+        ("{\"width\": 12,\r\n}", "line 2, column 1: not valid JSON: remove the comma"),
+        ("// mine\n{}", "remove the comment"),
+        ("[]", "expected an object in braces, found []"),
+        ("{\"formatVersion\": 3}", "`formatVersion`, found 3"),
+    ] {
+        scratch.write("w/header.json", header);
+        scratch.refuses("pack w -o b.sov", &["header.json", complaint]);
+    }
+}
+
+#[test]
+fn a_damaged_unpainted_save_can_be_done_without() {
+    let (scratch, save) = unpacked("png");
+    scratch.write("w/original/layers.bin", "damaged");
+    scratch.refuses("pack w -o b.sov", &["layers.bin", "or remove it"]);
+    std::fs::remove_file(scratch.path("w/original/layers.bin")).unwrap();
+    assert_eq!(packed(&scratch).layers.bytes(Layer::BiomeIds), save.layers.bytes(Layer::BiomeIds));
+}
+
+#[test]
+fn migrating_a_tree_leaves_unpacked_folders_alone() {
+    let (scratch, _) = unpacked("png");
+    scratch.run(0, "migrate . --to 1 --check");
 }
 
 #[test]

@@ -5,12 +5,12 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use serde_json::json;
-use sov_inspect::unpacked;
+use serde_json::{Map, Value, json};
+use sov_inspect::unpacked::{self, Packed};
 use sov_savefmt::{Contents, Error, FormatVersion, Meta, parallel};
 
 use super::Answer;
-use crate::console::{Console, file_size};
+use crate::console::{Console, count, file_size};
 use crate::escape::plain;
 use crate::output::{Force, Output};
 
@@ -44,10 +44,10 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let files = open_folder(&args.dir)?;
     let (id, created_at) = crate::clock::stamp(None, &args.dir.to_string_lossy())?;
     let defaults = Meta { id, name: Meta::DEFAULT_NAME.into(), seed: 0.into(), created_at };
-    let (save, version) = unpacked::pack(&|name| files.get(name).map(|file| &file[..]), &defaults)
-        .map_err(|failure| {
-            anyhow!("{}: {}", args.dir.join(failure.file).display(), failure.error)
-        })?;
+    let Packed { save, version, painted } =
+        unpacked::pack(&|name| files.get(name).map(|file| &file[..]), &defaults).map_err(
+            |failure| anyhow!("{}: {}", args.dir.join(failure.file).display(), failure.error),
+        )?;
 
     let version = args.format_version.unwrap_or(version);
     let write = || output.write(console, |out| save.write(version, out));
@@ -56,8 +56,14 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
             .0?;
     let path = args.output.display();
     if console.json {
-        console
-            .json(&json!({ "path": path.to_string(), "formatVersion": version, "bytes": bytes }))?;
+        let painted: Map<String, Value> =
+            painted.into_iter().map(|(layer, tiles)| (layer.to_string(), tiles.into())).collect();
+        console.json(&json!({
+            "path": path.to_string(),
+            "formatVersion": version,
+            "bytes": bytes,
+            "painted": painted,
+        }))?;
     } else {
         let size = save.layers.size();
         console.summary(format_args!(
@@ -65,6 +71,9 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
             plain(path),
             file_size(bytes)
         ));
+        for (layer, tiles) in painted {
+            console.summary(format_args!("  {layer}: {} painted", count(tiles, "tile")));
+        }
     }
     Ok(Answer::Yes)
 }

@@ -115,9 +115,16 @@ fn read_header(file: Option<&[u8]>) -> Result<(Vec<Member>, FormatVersion)> {
     let missing = || {
         Error::Misuse("the file is missing; it needs at least width, height and seaLevel".into())
     };
-    let header =
-        Document::parse(json::compact(checked_json(file.ok_or_else(missing)?)?).as_bytes())?;
-    let version = header.raw(keys::FORMAT_VERSION).map_or(Ok(FormatVersion::V1), str::parse)?;
+    let text = json::compact(checked_json(file.ok_or_else(missing)?)?);
+    if !text.starts_with('{') {
+        let found = json::excerpt(&text);
+        return Err(Error::Misuse(format!("expected an object in braces, found {found}")));
+    }
+    let header = Document::parse(text.as_bytes())?;
+    let version = header.raw(keys::FORMAT_VERSION).unwrap_or("1");
+    let version: FormatVersion = version.parse().map_err(|error: Error| {
+        Error::Misuse(format!("{error} for `formatVersion`, found {}", json::excerpt(version)))
+    })?;
     let members = header.spelt_members().filter(|(key, ..)| !is_worked_out(key));
     let members = members.map(|(key, spelt, value)| Member {
         key: key.into(),
@@ -134,8 +141,15 @@ fn is_worked_out(key: &str) -> bool {
 fn checked_json(file: &[u8]) -> Result<&str, Finding> {
     let text = text::decode(file)?;
     serde_json::from_str::<&serde_json::value::RawValue>(text).map(|_| text).map_err(|error| {
-        let position = TextPosition::of(text, json::error_offset(text.as_bytes(), &error));
-        Finding::new(Code::Syntax, json::complaint(&error)).at_text(position)
+        let offset = json::error_offset(text.as_bytes(), &error);
+        let (before, rest) = text.as_bytes().split_at(offset);
+        let complaint = match (before.trim_ascii_end().last(), rest) {
+            (Some(b','), [b'}' | b']', ..]) => "remove the comma after the last entry".into(),
+            (_, [b'/', b'/' | b'*', ..]) => "remove the comment".into(),
+            _ => json::complaint(&error),
+        };
+        Finding::new(Code::Syntax, format!("not valid JSON: {complaint}"))
+            .at_text(TextPosition::of(text, offset))
     })
 }
 

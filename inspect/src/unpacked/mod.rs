@@ -15,8 +15,8 @@ use sov_savefmt::{
 
 /// Bytes that followed the end of the save.
 const TRAILING: &str = "trailing.bin";
-/// The save that painted layers are compared with.
-const UNPAINTED: &str = "original/layers.sov";
+/// The save that painted layers are compared with. Named `.sov`, it would be migrated with its tree.
+const UNPAINTED: &str = "original/layers.bin";
 
 keyed_enum! {
     /// How a layer's file stores it. The key is the file's extension.
@@ -103,31 +103,55 @@ pub fn file_names() -> Vec<String> {
 /// The bytes of a folder's file, if it has one of that name.
 type Folder<'f, 'a> = &'f (dyn Fn(&str) -> Option<&'a [u8]> + Sync);
 
-/// The save that a folder stands for, and the version that its header asks for.
+/// What a folder stands for.
+#[derive(Debug)]
+pub struct Packed<'a> {
+    /// The save.
+    pub save: Save<'a>,
+    /// The version that the folder's header asks for.
+    pub version: FormatVersion,
+    /// Each PNG layer that was painted since it was unpacked, and how many tiles that changed.
+    pub painted: Vec<(Layer, usize)>,
+}
+
+/// Puts a folder's files together.
 ///
 /// `defaults` fills in what a hand-made header leaves out. Raw layers stay borrowed.
-pub fn pack<'a>(
-    folder: Folder<'_, 'a>,
-    defaults: &Meta,
-) -> Result<(Save<'a>, FormatVersion), FileError> {
+pub fn pack<'a>(folder: Folder<'_, 'a>, defaults: &Meta) -> Result<Packed<'a>, FileError> {
     let (header, version) = header::join(folder, defaults)?;
     let size = header.size();
     let files = Layer::ALL
         .into_iter()
         .map(|layer| find_layer(folder, layer))
         .collect::<Result<Vec<_>, _>>()?;
-    let is_painted = files.iter().any(|file| file.format == LayerFormat::Png);
-    let unpainted = folder(UNPAINTED).filter(|_| is_painted).map(Save::decode).transpose();
-    let unpainted =
-        unpainted.map_err(in_file(UNPAINTED))?.filter(|save| save.layers.size() == size);
+    let pictures = files.iter().filter(|file| file.format == LayerFormat::Png);
+    let pictures: Vec<Layer> = pictures.map(|file| file.layer).collect();
+    let unpainted = if pictures.is_empty() { None } else { unpainted(folder, size)? };
     let layers = parallel::try_map(files, |file| {
         let before = unpainted.as_ref().map(|save| save.layers.bytes(file.layer));
         file.read(size, before).map_err(in_file(&file.format.file_name(file.layer)))
     })?;
     let layers = Layers::new(size, layers.try_into().expect("each layer has a file"));
-    let (layers, trailing) =
-        (layers.map_err(in_file(header::HEADER))?, folder(TRAILING).unwrap_or_default());
-    Ok((Save { header, layers, trailing: trailing.into() }, version))
+    let layers = layers.map_err(in_file(header::HEADER))?;
+    let painted = pictures.into_iter().filter_map(|layer| {
+        let before = unpainted.as_ref()?.layers.bytes(layer);
+        let tiles = painting::changed_tiles(layer, before, layers.bytes(layer));
+        (tiles > 0).then_some((layer, tiles))
+    });
+    let (painted, trailing) = (painted.collect(), folder(TRAILING).unwrap_or_default().into());
+    Ok(Packed { save: Save { header, layers, trailing }, version, painted })
+}
+
+/// The save that the pictures were made from, unless the map's size has changed since.
+fn unpainted<'a>(folder: Folder<'_, 'a>, size: Size) -> Result<Option<Save<'a>>, FileError> {
+    let save = folder(UNPAINTED).map(Save::decode).transpose().map_err(|error| {
+        let advice = "restore it, or remove it to take every tile from the pictures";
+        in_file(UNPAINTED)(match error {
+            Error::Refused(finding) => Error::Misuse(format!("{finding}; {advice}")),
+            other => other,
+        })
+    })?;
+    Ok(save.filter(|save| save.layers.size() == size))
 }
 
 struct LayerFile<'a> {

@@ -58,6 +58,15 @@ pub(super) fn read(
     Ok(bytes)
 }
 
+/// How many tiles differ between two versions of a layer.
+pub(super) fn changed_tiles(layer: Layer, before: &[u8], after: &[u8]) -> usize {
+    fn count<const BYTES: usize>(before: &[u8], after: &[u8]) -> usize {
+        let tiles = before.as_chunks::<BYTES>().0.iter().zip(after.as_chunks::<BYTES>().0);
+        tiles.filter(|(before, after)| before != after).count()
+    }
+    if layer.is_float() { count::<4>(before, after) } else { count::<1>(before, after) }
+}
+
 fn shades_of(floats: &[u8]) -> Result<Vec<u16>> {
     let mut shades = memory::zeroed(floats.len() / 4)?;
     for (shade, float) in shades.iter_mut().zip(floats.as_chunks().0) {
@@ -104,7 +113,8 @@ fn convert_pixels<T: Copy>(
     tiles: &mut [T],
     convert: impl Fn([u16; 3]) -> Result<T, String>,
 ) -> Result<()> {
-    let unreadable = |error| Error::Misuse(format!("expected a PNG picture: {error}"));
+    let unreadable =
+        |error| Error::Misuse(format!("expected a PNG picture; save it as one again ({error})"));
     let mut decoder = png::Decoder::new(Cursor::new(file));
     decoder.set_transformations(Transformations::EXPAND);
     let mut reader = decoder.read_info().map_err(unreadable)?;
