@@ -53,7 +53,9 @@ fn exported_lands_pass_strict_validation() {
     let run = scratch.run(0, "export w.sov --for lands --land-tiles 3 -o lands --json");
     assert!(run.json()["import"]["items"].as_u64().unwrap() > 100);
     // Lands that a larger export left behind must not clash with the new ones.
-    scratch.run(0, "export w.sov --for lands --land-tiles 5 -o lands --force");
+    assert!(!run.stderr.contains("also holds"), "{}", run.stderr);
+    let run = scratch.run(0, "export w.sov --for lands --land-tiles 5 -o lands --force");
+    assert!(run.stderr.contains("also holds 6 lands"), "{}", run.stderr);
     let report = scratch.run(0, "validate lands --strict --format json").json();
     assert_eq!(report["files"].as_array().unwrap().len(), 4 * 3);
 }

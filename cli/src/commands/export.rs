@@ -1,12 +1,14 @@
 //! `sov export`: a world as the files that an engine imports.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 use sov_inspect::damage::diagnose;
-use sov_inspect::export::{Options, Target, export};
+use sov_inspect::export::{File, Options, Target, export};
 use sov_inspect::render::{Scene, excerpt};
+use sov_savefmt::items::LandKey;
 use sov_savefmt::{Reading, Rect};
 
 use super::Answer;
@@ -72,6 +74,9 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let bytes = write_folder(console, &args.output, existing, files, |bytes, out| {
         Ok(out.write_all(bytes)?)
     })?;
+    if args.target == Target::Lands {
+        warn_of_other_lands(console, &args.output, &export.files);
+    }
 
     let folder = args.output.display().to_string();
     let mut summary = export.summary;
@@ -87,6 +92,22 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         }
     }
     Ok(Answer::Yes)
+}
+
+/// The game would load the lands of an earlier, larger export beside the new ones.
+fn warn_of_other_lands(console: &Console, folder: &Path, written: &[File]) {
+    let written: HashSet<&str> = written.iter().map(|file| file.name.as_str()).collect();
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let others: Vec<String> = entries
+        .filter_map(|entry| entry.file_name().into_string().ok())
+        .filter(|name| LandKey::from_file_name(name).is_some() && !written.contains(name.as_str()))
+        .collect();
+    if let Some(first) = others.iter().min() {
+        let (folder, others) = (folder.display(), count(others.len(), "land"));
+        console.warn(format_args!(
+            "{folder} also holds {others} that this export did not write, such as {first}"
+        ));
+    }
 }
 
 /// A setting as somebody would type it, without JSON's punctuation.
