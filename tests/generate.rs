@@ -112,6 +112,7 @@ fn bad_input_is_explained_and_leaves_no_file() {
     refuses("--size 40000x10", &["32768"]);
     refuses("--size 20000x20000", &["268435456"]);
     refuses("--seed ' '", &["empty"]);
+    refuses("--preview a.JPG", &["a.JPG", "pictures are PNG"]);
     refuses("--preset iland", &["island"]);
     refuses("--format-version 3", &["1", "2"]);
     assert_eq!(scratch.names("."), ["r.toml"]);

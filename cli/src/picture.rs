@@ -4,15 +4,27 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use sov_inspect::render::{Picture, is_render};
 use sov_savefmt::files::Existing;
 
 use crate::console::Console;
 use crate::output::{Force, Output};
 
+/// The extensions of pictures that are not PNG.
+const OTHER_FORMATS: [&str; 8] = ["jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "svg"];
+
+/// Whether a path is named as a PNG file. The name of another kind of picture is refused.
+pub fn is_png_name(path: &Path) -> Result<bool> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if OTHER_FORMATS.contains(&extension.as_str()) {
+        bail!("{}: pictures are PNG, not {extension}; end the name with .png", path.display());
+    }
+    Ok(extension == "png")
+}
+
 /// What a render may do to the file at `path`.
-pub fn existing(path: &Path, force: Force) -> Existing {
+fn existing(path: &Path, force: Force) -> Existing {
     // Opening a pipe to look inside would wait for its writer.
     let earlier =
         path.is_file() && File::open(path).is_ok_and(|png| is_render(BufReader::new(png)));
@@ -21,6 +33,7 @@ pub fn existing(path: &Path, force: Force) -> Existing {
 
 /// The output for a picture. Call this before the work, so that a refusal comes at once.
 pub fn output(path: &Path, force: Force) -> Result<Output> {
+    is_png_name(path)?;
     Output::binary(path, existing(path, force))
 }
 

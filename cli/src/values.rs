@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use sov_savefmt::{FormatVersion, Point, Rect};
+use sov_savefmt::{Point, Rect};
 
 /// `N` numbers with one of `separators` between them. `form` shows the user what is meant.
 pub fn numbers<T: FromStr, const N: usize>(
@@ -34,8 +34,4 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
     PossibleValuesParser::new(choices.iter().map(|&choice| key(choice))).map(move |text| {
         *choices.iter().find(|&&choice| key(choice) == text).expect("clap passes only these keys")
     })
-}
-
-pub fn format_version(text: &str) -> Result<FormatVersion, &'static str> {
-    text.trim().parse().ok().and_then(FormatVersion::from_number).ok_or("expected 1 or 2")
 }

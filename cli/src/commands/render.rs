@@ -149,13 +149,7 @@ fn names_a_folder(path: &Path) -> Result<bool> {
     if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
         return Ok(true);
     }
-    match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-        "png" => Ok(false),
-        other @ ("jpg" | "jpeg" | "gif" | "webp" | "bmp" | "tif" | "tiff" | "svg") => {
-            bail!("{}: pictures are PNG, not {other}; end the name with .png", path.display())
-        }
-        _ => Ok(!path.exists()),
-    }
+    Ok(!picture::is_png_name(path)? && !path.exists())
 }
 
 /// Unless all of the pictures can be written, none is.

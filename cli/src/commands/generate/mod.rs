@@ -54,7 +54,7 @@ pub struct Args {
     created_at: Option<u64>,
 
     /// 1 is what the game loads; 2 is compressed and checksummed
-    #[arg(long, value_name = "1|2", default_value = "1", value_parser = crate::values::format_version)]
+    #[arg(long, value_name = "1|2", default_value = "1")]
     format_version: FormatVersion,
 
     /// Also draw the world

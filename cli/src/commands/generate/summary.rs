@@ -63,7 +63,7 @@ impl<'a> Summary<'a> {
         let (land, sea, asked) =
             (percent(self.census.land), self.sea_level, self.recipe.map.sea_level);
         let lowered = if sea < asked { format!(", lowered from {asked}") } else { String::new() };
-        let version = args.format_version as u8;
+        let version = args.format_version;
         let file = format!("{}, version {version}, {}", args.output.display(), file_size(bytes));
         let rows = [
             ("seed", self.meta.seed.to_string()),
@@ -87,7 +87,7 @@ impl<'a> Summary<'a> {
         json!({
             "path": args.output.display().to_string(),
             "bytes": bytes,
-            "formatVersion": args.format_version as u8,
+            "formatVersion": args.format_version,
             "preview": args.preview.as_ref().map(|path| path.display().to_string()),
             "id": self.meta.id,
             "name": self.meta.name,
