@@ -38,11 +38,11 @@ impl Recipe {
     pub fn set(&mut self, path: &str, typed: &str) -> Result<(), Finding> {
         let (path, typed) = (path.trim(), typed.trim());
         let value = match (serde_json::from_str(typed), typed.parse::<f64>()) {
-            (Ok(value), _) => value,
-            (_, Ok(number)) if number.is_finite() => number.into(),
-            _ if path.starts_with("names.") && !typed.starts_with('[') => {
+            _ if path.starts_with("names.") && !typed.starts_with(['[', '"']) => {
                 typed.split(',').map(str::trim).collect()
             }
+            (Ok(value), _) => value,
+            (_, Ok(number)) if number.is_finite() => number.into(),
             _ => typed.into(),
         };
         self.set_value(path, &value)
@@ -96,9 +96,11 @@ impl Recipe {
         for group in self.groups() {
             paths.extend(group.settings.iter().map(|it| format!("{}.{}", group.key, it.key)));
         }
-        let advice = match suggest::nearest(path, &paths) {
-            Some(nearest) => format!("did you mean `{nearest}`?"),
-            None => "`sov recipe` lists the keys".to_owned(),
+        let advice = match (path, suggest::nearest(path, &paths)) {
+            ("seed", _) => "a recipe serves every seed, so give it as --seed".to_owned(),
+            (PRESET_KEY, _) => "give it as --preset".to_owned(),
+            (_, Some(nearest)) => format!("did you mean `{nearest}`?"),
+            (_, None) => "`sov recipe` lists the keys".to_owned(),
         };
         Finding::new(Code::BadValue, format!("unknown key `{}`; {advice}", excerpt(path)))
     }

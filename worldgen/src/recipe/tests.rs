@@ -65,6 +65,19 @@ fn an_unknown_key_suggests_the_nearest() {
 }
 
 #[test]
+fn what_belongs_to_a_flag_points_at_it() {
+    assert!(read("seed = 42").unwrap_err().message.contains("--seed"));
+    assert!(Recipe::default().set("preset", "island").unwrap_err().message.contains("--preset"));
+}
+
+#[test]
+fn a_word_may_look_like_a_number() {
+    let mut recipe = Recipe::default();
+    recipe.set("names.ends", "7").unwrap();
+    assert_eq!(recipe.names.ends, ["7"]);
+}
+
+#[test]
 fn undefined_values_are_refused_with_their_range() {
     for (text, words) in [
         ("map.width = 0", "a whole number from 1 to 32768"),

@@ -28,6 +28,7 @@ pub(crate) fn biomes(job: &Job, terrain: &Terrain, weather: Weather) -> Result<G
             job.vectorized(
                 #[inline(always)]
                 || {
+                    #[expect(clippy::redundant_locals, reason = "a copy can stay in registers")]
                     let table = table;
                     for (id, &height) in row.iter_mut().zip(heights) {
                         *id = table.at_sea(height) as u8;
