@@ -42,6 +42,7 @@ use job::Job;
 pub use origin::{Origin, Provenance, nations, strategic_points};
 pub use progress::{Progress, Stage};
 pub use recipe::{Generator, Recipe};
+pub use rounding::narrow_down;
 pub use seed_delta::{SeedBase, load};
 pub use writing::{generate_file, generate_save, header_of};
 

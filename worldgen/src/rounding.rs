@@ -16,7 +16,7 @@ pub(crate) fn round(value: f64) -> f64 {
 
 /// The largest binary32 not above `value`: a binary32 exceeds one exactly when it exceeds the other.
 #[inline(always)]
-pub(crate) fn narrow_down(value: f64) -> f32 {
+pub fn narrow_down(value: f64) -> f32 {
     let nearest = value as f32;
     if f64::from(nearest) > value { nearest.next_down() } else { nearest }
 }

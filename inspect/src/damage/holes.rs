@@ -187,7 +187,8 @@ impl Slit<'_> {
         let (place, size) = (self.map.place(self.layer), self.map.size);
         let is_at_a_pole = self.tiles.start == 0 || self.tiles.end == size.tiles();
         let stays_inside = place.start < bytes.start + 4 && bytes.end < place.end + 4;
-        if is_at_a_pole && self.is_whole_rows() && stays_inside && !self.is_blocks {
+        let may_be_meant = is_at_a_pole || self.map.is_from_heightmap;
+        if may_be_meant && self.is_whole_rows() && stays_inside && !self.is_blocks {
             return false;
         }
         // On a map of a few rows, latitude alone makes cliffs.

@@ -11,6 +11,8 @@ pub(super) struct Plain<'a> {
     pub sea_level: f32,
     /// Whether the header lists strategic points, as a map made from nothing seldom does.
     pub has_points: bool,
+    /// Whether the land came from an author's picture, which may have any cliff.
+    pub is_from_heightmap: bool,
     /// Where each layer lies in the file.
     places: [Range<usize>; 8],
 }
@@ -22,10 +24,12 @@ impl<'a> Plain<'a> {
         let regions = &reading.survey().regions;
         let first = regions.iter().find(|region| matches!(region.content, Content::Tiles(_)))?;
         let sea_level = summary.sea_level.unwrap_or(1.0) as f32;
-        let points = reading.readable_header()?.raw(keys::POINTS);
-        let has_points = points.is_some_and(|points| points.contains('{'));
+        let header = reading.readable_header()?;
+        let has_points = header.raw(keys::POINTS).is_some_and(|points| points.contains('{'));
+        let is_from_heightmap =
+            header.raw(keys::GENERATOR).is_some_and(|it| it.contains("\"heightmap\":true"));
         let layers = Self::at(file, first.bytes.start as usize, summary.size?);
-        Some(Self { sea_level, has_points, ..layers })
+        Some(Self { sea_level, has_points, is_from_heightmap, ..layers })
     }
 
     /// The layers of a map of `size`, if they start at `start`.
@@ -35,7 +39,7 @@ impl<'a> Plain<'a> {
             start = (from + layer.byte_len(size)).min(file.len());
             from..start
         });
-        Self { file, size, sea_level: 1.0, has_points: true, places }
+        Self { file, size, sea_level: 1.0, has_points: true, is_from_heightmap: false, places }
     }
 
     /// Where all the layers lie.

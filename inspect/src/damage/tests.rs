@@ -134,6 +134,14 @@ fn blank_ownership_is_placed_at_its_own_layer() {
     assert_eq!((place.layer, place.count), (Some(Layer::Ownership), Some(size.tiles() as u64)));
 }
 
+#[test]
+fn a_heightmaps_black_band_is_no_hole() {
+    let mut save = world(3, "earthlike", Size::new(200, 200), &[]);
+    save.header.set_raw("generator", r#"{"heightmap":true}"#).unwrap();
+    paint(&mut save, Layer::Elevation, Rect::new(0, 90, 200, 25), &[0; 4]);
+    assert_eq!(findings_of(&save), []);
+}
+
 /// How many holes at random places of a layer changed anything, and how many of those were found.
 fn holes_found(save: &Save, layer: Layer, lengths: Range<usize>, tries: usize) -> (usize, usize) {
     let file = save.encode(FormatVersion::V1).unwrap();

@@ -121,8 +121,7 @@ impl<'a> Scene<'a> {
 
     /// The highest `f32` that is not above the sea, so that `f32` comparisons with it are exact.
     pub(crate) fn highest_water(&self) -> f32 {
-        let nearest = self.sea_level as f32;
-        if f64::from(nearest) > self.sea_level { nearest.next_down() } else { nearest }
+        sov_worldgen::narrow_down(self.sea_level)
     }
 
     /// The row-major indices of the part of the map's row `y` that lies in a region's columns.

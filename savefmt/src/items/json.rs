@@ -9,7 +9,7 @@ use super::digits::JsDigits;
 use super::index::Posting;
 use super::read::Reader;
 use super::{Change, Item, ItemList, Spelling, record};
-use crate::{Code, Finding, Point};
+use crate::{Code, Finding, Point, Result};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -78,13 +78,15 @@ impl Reader<'_, '_> {
 
 impl ItemList<'_> {
     /// One item a line, which suits both people and version control.
-    pub(super) fn to_json(&self) -> String {
+    pub(super) fn to_json(&self) -> Result<String> {
         let mut text = String::from("{\"items\": [");
         for (number, item) in self.items().enumerate() {
+            // Whatever the reader would refuse must not be written.
+            record::check(&item)?;
             text += if number == 0 { "\n  " } else { ",\n  " };
             push_item(&mut text, Some(item));
         }
-        text + "\n]}\n"
+        Ok(text + "\n]}\n")
     }
 }
 

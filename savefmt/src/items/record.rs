@@ -178,7 +178,7 @@ pub(super) fn spell(item: &Item) -> String {
     fields[..if has_position { FIELDS } else { 3 + usize::from(!qty.is_empty()) }].join(",")
 }
 
-fn check(item: &Item) -> Result<()> {
+pub(super) fn check(item: &Item) -> Result<()> {
     const ID_RULE: &str = "ids are made of 0-9, A-Z and a-z";
     let Item { id, list, parent, kind, qty, position } = *item;
     let refuse = |field: &str, value: &str, rule: &str| {

@@ -30,7 +30,7 @@ impl ItemList<'_> {
         let written = &source[body];
         let is_tidy = || !written.is_empty() && !written.contains(char::is_whitespace);
         match spelling {
-            Spelling::Json => Ok(self.to_json()),
+            Spelling::Json => self.to_json(),
             _ if spelling == self.spelling && !self.is_edited && is_tidy() => {
                 Ok(written.to_owned())
             }

@@ -155,3 +155,9 @@ fn a_fault_in_a_land_is_placed_in_its_file() {
     assert!(text[finding.place.bytes.clone().unwrap().start as usize..].starts_with("c,,ore"));
     assert_says(finding, &["line 2, column 43", "`x`"]);
 }
+
+#[test]
+fn a_type_that_json_would_not_give_back_is_not_written_as_json() {
+    let list = ItemList::parse("moved:_s|a,,c:d").unwrap();
+    assert!(list.spelt(Spelling::Json).unwrap_err().to_string().contains("`c:d`"));
+}

@@ -56,8 +56,8 @@ fn inner_headings(surface: &Field, y: usize, dice: Dice, row: &mut [u8]) {
 fn heading(height: f32, around: [f32; 8], roll: f32) -> u8 {
     let diagonal = 1.0 / (2.0 - roll);
     let (mut steepest, mut best) = (0.0, u32::from(NOWHERE));
-    for toward in 0..8 {
-        let slope = (height - around[toward]) * if toward % 2 == 1 { diagonal } else { 1.0 };
+    for (toward, neighbour) in around.iter().enumerate() {
+        let slope = (height - neighbour) * if toward % 2 == 1 { diagonal } else { 1.0 };
         best = if slope > steepest { toward as u32 } else { best };
         steepest = if slope > steepest { slope } else { steepest };
     }
