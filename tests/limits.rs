@@ -195,7 +195,7 @@ fn a_list_too_large_for_memory_is_an_error() {
     let items = gzip("a,,b;".repeat(1 << 20).as_bytes()).repeat(40);
     Subject::new([gzip(b"moved:_s|"), items].concat()).answers(
         2,
-        "validate x.sov",
+        "validate - <x.sov",
         "not enough memory",
     );
 }

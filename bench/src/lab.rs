@@ -108,6 +108,9 @@ impl Lab {
 
     /// Runs a command several times, and gives the medians.
     pub fn repeat(&mut self, command: &str) -> Result<Cost> {
+        // This makes the inputs, and lets the disk finish with them and with the last command.
+        self.run(command)?;
+        self.run("sync")?;
         let (mut seconds, mut bytes) = (Vec::new(), Vec::new());
         while seconds.len() < self.runs
             && (seconds.len() < 3 || seconds.iter().sum::<f64>() < PATIENCE)

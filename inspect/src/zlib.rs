@@ -1,6 +1,6 @@
 //! One zlib stream, made of strips that are compressed side by side.
 
-use std::io;
+use std::io::{self, Write};
 
 use sov_savefmt::{Result, memory, parallel};
 use zlib_rs::adler32::{adler32, adler32_combine};
@@ -17,6 +17,9 @@ const FINAL_BLOCK: [u8; 2] = [0x03, 0x00];
 pub(crate) enum Repeats {
     /// Runs of one byte. On the rows of a map, looking for nothing else is quicker and smaller.
     Bytes,
+    /// Hardly any: small differences, as in a shaded picture. One fixed code then does nearly as
+    /// well in a quarter of the time.
+    Few,
     /// Longer patterns.
     Patterns,
 }
@@ -30,6 +33,9 @@ pub(crate) fn compress_rows(
     repeats: Repeats,
     fill: impl Fn(usize, &mut [u8]) + Sync,
 ) -> Result<Vec<u8>> {
+    if let Repeats::Few = repeats {
+        return with_fixed_code(rows, row_bytes, fill);
+    }
     let strip_rows = STRIP_BYTES.div_ceil(row_bytes);
     let strips = parallel::try_map((0..rows).step_by(strip_rows), |top| -> Result<_> {
         let mut plain = memory::zeroed(strip_rows.min(rows - top) * row_bytes)?;
@@ -51,12 +57,29 @@ pub(crate) fn compress_rows(
     Ok(stream)
 }
 
+fn with_fixed_code(
+    rows: usize,
+    row_bytes: usize,
+    fill: impl Fn(usize, &mut [u8]),
+) -> Result<Vec<u8>> {
+    memory::collect(|out| {
+        let mut compressor =
+            fdeflate::Compressor::new(io::BufWriter::with_capacity(STRIP_BYTES, out))?;
+        let mut row = vec![0; row_bytes];
+        for y in 0..rows {
+            fill(y, &mut row);
+            compressor.write_data(&row)?;
+        }
+        Ok(compressor.finish()?.flush()?)
+    })
+}
+
 /// Deflate blocks that end on a byte boundary, so that more can follow.
 fn open_ended_blocks(plain: &[u8], repeats: Repeats) -> Result<Vec<u8>> {
     const NO_HEADER: i32 = -15;
     const FLUSH_BYTES: usize = 16;
     let strategy = match repeats {
-        Repeats::Bytes => Strategy::Rle,
+        Repeats::Bytes | Repeats::Few => Strategy::Rle,
         Repeats::Patterns => Strategy::Default,
     };
     let config = DeflateConfig { level: 2, window_bits: NO_HEADER, strategy, ..Default::default() };

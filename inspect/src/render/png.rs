@@ -58,10 +58,11 @@ impl<'a> Png<'a> {
     /// If there is not one pixel for each position of the size.
     pub fn encode(self) -> Result<Vec<u8>> {
         assert_eq!(self.samples.len(), self.row_bytes() * self.size.height, "one pixel a position");
-        let stream =
-            compress_rows(self.size.height, 1 + self.row_bytes(), Repeats::Bytes, |y, row| {
-                self.filter_row(y, row);
-            })?;
+        // A picture is stored as RGB only when it has too many colours for a palette.
+        let repeats = if self.color == ColorType::Rgb { Repeats::Few } else { Repeats::Bytes };
+        let stream = compress_rows(self.size.height, 1 + self.row_bytes(), repeats, |y, row| {
+            self.filter_row(y, row);
+        })?;
         let mut file = Vec::new();
         file.try_reserve(stream.len() + 1024).map_err(io::Error::from)?;
         self.write_chunks(&stream, &mut file).map_err(io::Error::other)?;

@@ -8,7 +8,7 @@ use crate::text::js_number;
 /// Each string, punctuation mark and other value of `json`, with its offset.
 fn tokens(json: &str) -> impl Iterator<Item = (usize, &str)> {
     let bytes = json.as_bytes();
-    let is_mark = |byte: &u8| b"{}[],:".contains(byte);
+    let is_mark = |byte: &u8| matches!(byte, b'{' | b'}' | b'[' | b']' | b',' | b':');
     let mut at = 0;
     std::iter::from_fn(move || {
         let start = at + bytes[at..].iter().position(|byte| !byte.is_ascii_whitespace())?;

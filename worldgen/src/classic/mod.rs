@@ -8,7 +8,7 @@ pub(crate) mod rivers;
 pub(crate) mod sea_level;
 
 use bytemuck::cast_slice;
-use sov_savefmt::{Result, World, parallel};
+use sov_savefmt::{Result, World};
 
 use crate::job::Job;
 use crate::progress::{Progress, Stages};
@@ -34,17 +34,14 @@ pub(crate) fn generate(job: &Job, progress: Progress, sink: &mut Sink) -> Result
     let elevation = stages.run("elevation", || elevation::elevation(job))?;
     let terrain = stages.run("sea level", || sea_level::flood(job, &elevation))?;
     let rivers = stages.run("rivers", || rivers::rivers(job, &terrain))?;
-    let (points, climate) = stages.run("strategic points", || {
-        parallel::join(
-            || stages::strategic_points(job.recipe, &terrain, &rivers),
-            || climate::Climate::new(job, &terrain),
-        )
-    });
-    let climate = climate?;
+    let points =
+        stages.run("strategic points", || stages::strategic_points(job.recipe, &terrain, &rivers));
 
     sink.begin(job.size(), terrain.sea, &points)?;
-    let temperature = sink.take_while(&[cast_slice(elevation.tiles())], || {
-        stages.run("temperature", || climate.temperature())
+    let (temperature, climate) = sink.take_while(&[cast_slice(elevation.tiles())], || {
+        stages.begin("temperature");
+        let climate = climate::Climate::new(job, &terrain)?;
+        Ok((climate.temperature()?, climate))
     })?;
     let (humidity, river_mask) = sink.take_while(&[cast_slice(temperature.tiles())], || {
         stages.begin("humidity");

@@ -4,8 +4,8 @@ use sov_savefmt::Rgb;
 
 use crate::render::round_small;
 
-/// A colour with channels from 0 to 255.
-pub(super) type Tint = [f32; 3];
+/// A colour with channels from 0 to 255. The fourth is unused, and makes it one vector.
+pub(super) type Tint = [f32; 4];
 type Stops = [(f32, Rgb); 6];
 
 /// By rise above the sea.
@@ -47,8 +47,8 @@ pub(in crate::render) const LAKE: Rgb = [150, 200, 228];
 /// Rivers, and the line round every shore.
 pub(in crate::render) const INK: Rgb = [48, 112, 172];
 /// What a slope turns toward in shadow, and in full sun.
-const SHADOW: Tint = [44.0, 48.0, 72.0];
-const SUNLIGHT: Tint = [255.0, 252.0, 232.0];
+const SHADOW: Tint = [44.0, 48.0, 72.0, 0.0];
+const SUNLIGHT: Tint = [255.0, 252.0, 232.0, 0.0];
 
 const STEPS: usize = 128;
 
@@ -109,15 +109,16 @@ pub(super) fn lit(ground: Tint, light: f32) -> Tint {
 #[inline]
 pub(super) fn mix(from: Tint, to: Tint, share: f32) -> Tint {
     let channel = |channel: usize| from[channel] + (to[channel] - from[channel]) * share;
-    [channel(0), channel(1), channel(2)]
+    [channel(0), channel(1), channel(2), channel(3)]
 }
 
 #[inline]
 pub(super) fn tint([red, green, blue]: Rgb) -> Tint {
-    [red.into(), green.into(), blue.into()]
+    [red.into(), green.into(), blue.into(), 0.0]
 }
 
 #[inline]
-pub(super) fn rounded([red, green, blue]: Tint) -> Rgb {
-    [round_small(red) as u8, round_small(green) as u8, round_small(blue) as u8]
+pub(super) fn rounded(tint: Tint) -> Rgb {
+    let [red, green, blue, _] = tint.map(|channel| round_small(channel) as u8);
+    [red, green, blue]
 }
