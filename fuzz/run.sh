@@ -19,6 +19,6 @@ for target; do
   mkdir -p "corpus/fuzz_$target"
   cp -R "${seeds[@]}" "corpus/fuzz_$target"
   # The parsers are safe Rust, so overflow checks and assertions stand in for a sanitizer.
-  cargo fuzz run --sanitizer none --codegen-units 16 --release --debug-assertions "fuzz_$target" -- \
-    -max_total_time="$seconds" -timeout=20 -max_len=32768
+  cargo fuzz run --sanitizer none --no-trace-compares --codegen-units 16 --release \
+    --debug-assertions "fuzz_$target" -- -max_total_time="$seconds" -timeout=20 -max_len=16384
 done

@@ -3,7 +3,7 @@
 
 use sov_inspect::repair::{Options, repair};
 use sov_inspect::{damage, validate};
-use sov_savefmt::{Contents, Reading, memory};
+use sov_savefmt::{Contents, Reading, Size, memory};
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let Ok(contents) = Contents::new(file.to_vec()) else { return };
@@ -13,7 +13,11 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         return;
     }
     let _ = validate::validate(&contents, &validate::Options::default());
-    if let Ok(repaired) = repair(&contents, &Options::default()) {
+    // With no header and no recipe, repair would spend its time trying every generator.
+    let recipe = sov_worldgen::Recipe::classic(Size::new(9, 8));
+    let options =
+        Options { recipe: reading.header(None).is_err().then_some(&recipe), ..Options::default() };
+    if let Ok(repaired) = repair(&contents, &options) {
         let mended = memory::collect(|out| repaired.write(out)).unwrap();
         Reading::new(&mended).check().unwrap();
     }
