@@ -7,7 +7,7 @@ use crate::job::{Job, bands};
 use crate::mask::Mask;
 use crate::recipe::{Humidity, Rivers, Temperature};
 use crate::rounding::unit;
-use crate::simplex::{Fractal, RowBuffer};
+use crate::simplex::{Fractal, NearBuffer};
 use crate::stages::{Terrain, moisten};
 
 /// What the climate is made from.
@@ -54,27 +54,48 @@ impl<'a> Climate<'a> {
         })
     }
 
-    /// A layer from each row's formula of noise, elevation and distance inland.
+    /// A layer from each row's formula of noise, elevation and distance inland. A formula only rises
+    /// or only falls with the noise, so a tile is settled if both ends of its error give one value.
     fn layer<F: Fn(f64, f64, f64) -> f64>(
         &self,
         noise: &Fractal,
         formula_of_row: impl Fn(usize) -> F + Sync,
     ) -> Result<Grid<f32>> {
-        let mut layer = Grid::zeroed(self.job.size())?;
+        let (mut layer, slack) =
+            (Grid::zeroed(self.job.size())?, noise.near_error(self.job.size()));
         parallel::for_each(bands(&mut layer), |band| {
-            let mut buffer = RowBuffer::default();
+            let mut buffer = NearBuffer::default();
             for (y, row) in band {
-                let levels = noise.levels(0..row.len(), y, &mut buffer);
-                self.job.vectorized(
+                let levels = noise.near_levels(0..row.len(), y, &mut buffer);
+                let any_doubt = self.job.vectorized(
                     #[inline(always)]
                     || {
-                        let formula = formula_of_row(y);
-                        let inputs = levels.zip(self.elevation.row(y)).zip(self.inland.row(y));
-                        for (tile, ((noise, &height), inland)) in row.iter_mut().zip(inputs) {
-                            *tile = unit(formula(noise, height.into(), inland)) as f32;
+                        // Only values of its own are sure not to overlap the row, as vector code needs.
+                        let (formula, slack, mut any_doubt) = (formula_of_row(y), slack, false);
+                        let inputs =
+                            levels.iter().zip(self.elevation.row(y)).zip(self.inland.row(y));
+                        for (tile, ((&near, &height), inland)) in row.iter_mut().zip(inputs) {
+                            let low = unit(formula(near - slack, height.into(), inland)) as f32;
+                            let high = unit(formula(near + slack, height.into(), inland)) as f32;
+                            *tile = if low == high { high } else { f32::NAN };
+                            any_doubt |= low != high;
                         }
+                        any_doubt
                     },
                 );
+                if any_doubt {
+                    let (formula, ground) =
+                        (formula_of_row(y), self.elevation.row(y).iter().zip(self.inland.row(y)));
+                    for (x, (tile, (&height, inland))) in row.iter_mut().zip(ground).enumerate() {
+                        if tile.is_nan() {
+                            *tile = unit(formula(
+                                noise.level(x as f64, y as f64),
+                                height.into(),
+                                inland,
+                            )) as f32;
+                        }
+                    }
+                }
             }
         });
         Ok(layer)

@@ -8,7 +8,7 @@ use super::pow;
 use crate::Recipe;
 use crate::job::{Job, bands};
 use crate::rounding::unit;
-use crate::simplex::{Fractal, RowBuffer};
+use crate::simplex::{Fractal, NearBuffer, RowBuffer};
 
 pub(crate) fn elevation(job: &Job) -> Result<Grid<f32>> {
     let relief = Relief::new(job);
@@ -27,7 +27,7 @@ pub(crate) fn elevation(job: &Job) -> Result<Grid<f32>> {
 /// JavaScript leaves the last bit of `pow` to the engine, which on rare tiles changes the rounding.
 pub fn elevation_could_be(seed: &Seed, recipe: &Recipe, at: Point, saved: f32) -> bool {
     let (relief, mut scratch) = (Relief::new(&Job::new(seed, recipe)), Scratch::default());
-    relief.fill(at.x..at.x + 1, at.y, &mut [0.0], &mut scratch);
+    relief.fill_exactly(at.x..at.x + 1, at.y, &mut [0.0], &mut scratch);
     let power = recipe.elevation.redistribution_power;
     pow::on_any_engine(scratch.raw[0], power, scratch.falloff[0]).contains(&saved)
 }
@@ -37,11 +37,14 @@ pub(crate) struct Relief<'a> {
     job: Job<'a>,
     /// Local relief, continents and oceans, each with its weight in the sum.
     pub(crate) noises: [(Fractal, f64); 3],
+    /// How far the mix of their near levels can be from the exact one.
+    slack: f64,
 }
 
 #[derive(Default)]
 pub(crate) struct Scratch {
-    noises: [RowBuffer; 3],
+    near: [NearBuffer; 3],
+    exact: [RowBuffer; 3],
     raw: Vec<f64>,
     falloff: Vec<f64>,
 }
@@ -54,10 +57,14 @@ impl<'a> Relief<'a> {
             (job.noise("continent", settings.continent_noise()), settings.continent_strength),
             (job.noise("ocean", settings.ocean_noise()), -settings.ocean_strength),
         ];
-        Self { job: *job, noises }
+        let error = |(noise, weight): &(Fractal, f64)| {
+            weight.abs() * (noise.near_error(job.size()) + 4.0 * f64::EPSILON)
+        };
+        Self { job: *job, slack: noises.iter().map(error).sum(), noises }
     }
 
-    /// Sets `tiles` to the elevation of some columns of row `y`.
+    /// Sets `tiles` to the elevation of some columns of row `y`. Near noise settles nearly every
+    /// tile, and exact noise the rest.
     pub(crate) fn fill(
         &self,
         columns: Range<usize>,
@@ -65,11 +72,78 @@ impl<'a> Relief<'a> {
         tiles: &mut [f32],
         scratch: &mut Scratch,
     ) {
-        self.mix_noises(columns.clone(), y, scratch);
+        let Scratch { near: [first, second, third], raw, .. } = scratch;
+        let [(local, _), (continents, _), (oceans, _)] = &self.noises;
+        let noises = [(local, first), (continents, second), (oceans, third)];
+        let levels = noises.map(|(noise, buffer)| noise.near_levels(columns.clone(), y, buffer));
+        self.mix(levels.map(|levels| levels.iter().copied()), columns.len(), raw);
+        if !self.shape(columns.clone(), y, self.slack, tiles, scratch) {
+            return;
+        }
+        let mut start = columns.start;
+        for run in tiles[..columns.len()].chunk_by_mut(|a, b| a.is_nan() == b.is_nan()) {
+            if run[0].is_nan() {
+                self.fill_exactly(start..start + run.len(), y, run, scratch);
+            }
+            start += run.len();
+        }
+    }
+
+    fn fill_exactly(
+        &self,
+        columns: Range<usize>,
+        y: usize,
+        tiles: &mut [f32],
+        scratch: &mut Scratch,
+    ) {
+        let Scratch { exact: [first, second, third], raw, .. } = scratch;
+        let [(local, _), (continents, _), (oceans, _)] = &self.noises;
+        let noises = [(local, first), (continents, second), (oceans, third)];
+        self.mix(
+            noises.map(|(noise, buffer)| noise.levels(columns.clone(), y, buffer)),
+            columns.len(),
+            raw,
+        );
+        self.shape(columns, y, 0.0, tiles, scratch);
+        let power = self.job.recipe.elevation.redistribution_power;
+        for (index, tile) in tiles.iter_mut().enumerate().filter(|(_, tile)| tile.is_nan()) {
+            *tile = pow::exact(scratch.raw[index], power, scratch.falloff[index]);
+        }
+    }
+
+    fn mix(
+        &self,
+        [local, continents, oceans]: [impl Iterator<Item = f64>; 3],
+        length: usize,
+        raw: &mut Vec<f64>,
+    ) {
+        let weights = self.noises.each_ref().map(|(_, weight)| *weight);
+        raw.resize(length, 0.0);
+        let (raw, levels) = (&mut raw[..], local.zip(continents).zip(oceans));
+        self.job.vectorized(
+            #[inline(always)]
+            move || {
+                for (raw, ((local, continent), ocean)) in raw.iter_mut().zip(levels) {
+                    *raw = unit(local * weights[0] + continent * weights[1] + ocean * weights[2]);
+                }
+            },
+        );
+    }
+
+    /// Turns mixed noise that may be off by `slack` into tiles. It leaves NaN where the rounding is
+    /// in doubt, and says whether it did.
+    fn shape(
+        &self,
+        columns: Range<usize>,
+        y: usize,
+        slack: f64,
+        tiles: &mut [f32],
+        scratch: &mut Scratch,
+    ) -> bool {
         scratch.falloff.resize(columns.len(), 1.0);
         let power = self.job.recipe.elevation.redistribution_power;
         let (size, Scratch { raw, falloff, .. }) = (self.job.size(), scratch);
-        let any_doubt = self.job.vectorized(
+        self.job.vectorized(
             #[inline(always)]
             || {
                 if self.job.recipe.map.island_mode {
@@ -79,36 +153,12 @@ impl<'a> Relief<'a> {
                 }
                 let mut any_doubt = false;
                 for ((tile, &raw), &falloff) in tiles.iter_mut().zip(&*raw).zip(&*falloff) {
-                    *tile = pow::quick(raw, power, falloff);
+                    *tile = pow::quick(raw, slack, power, falloff);
                     any_doubt |= tile.is_nan();
                 }
                 any_doubt
             },
-        );
-        if any_doubt {
-            for (index, tile) in tiles.iter_mut().enumerate().filter(|(_, tile)| tile.is_nan()) {
-                *tile = pow::exact(raw[index], power, falloff[index]);
-            }
-        }
-    }
-
-    fn mix_noises(&self, columns: Range<usize>, y: usize, scratch: &mut Scratch) {
-        let [(local, a), (continents, b), (oceans, c)] = &self.noises;
-        let (weights, [first, second, third]) = ([*a, *b, *c], &mut scratch.noises);
-        let levels = local
-            .levels(columns.clone(), y, first)
-            .zip(continents.levels(columns.clone(), y, second))
-            .zip(oceans.levels(columns.clone(), y, third));
-        scratch.raw.resize(columns.len(), 0.0);
-        let raw = &mut scratch.raw[..];
-        self.job.vectorized(
-            #[inline(always)]
-            move || {
-                for (raw, ((local, continent), ocean)) in raw.iter_mut().zip(levels) {
-                    *raw = unit(local * weights[0] + continent * weights[1] + ocean * weights[2]);
-                }
-            },
-        );
+        )
     }
 }
 

@@ -15,16 +15,16 @@ pub(super) fn on_any_engine(base: f64, power: f64, factor: f64) -> [f32; 2] {
     [ours.next_down(), ours.next_up()].map(|theirs| (theirs * factor) as f32)
 }
 
-/// [`exact`] for a base in [0, 1], or NaN where the error might change the rounding.
+/// [`exact`] for any base within `slack` of one in [0, 1], or NaN where the rounding is in doubt.
 /// It has no branches or tables, so a loop over it becomes vector code.
 #[inline(always)]
-pub(super) fn quick(base: f64, power: f64, factor: f64) -> f32 {
+pub(super) fn quick(base: f64, slack: f64, power: f64, factor: f64) -> f32 {
     let exponent = ln(base) * power;
     let value = exp(exponent) * factor;
-    // Ten times what the two series and their roundings can be off by.
-    let doubt = value * ((1.0 + power) * 4e-13);
+    // Ten times what the two series and their roundings can be off by, and twice the slack's part.
+    let doubt = value * ((1.0 + power) * 4e-13 + 2.0 * power * slack / base);
     let (low, high) = ((value - doubt) as f32, (value + doubt) as f32);
-    if (low == high) & (exponent > -80.0) & (base > 1e-300) { high } else { f32::NAN }
+    if (low == high) & (exponent > -80.0) & (base > 1e-300 + 4.0 * slack) { high } else { f32::NAN }
 }
 
 #[inline(always)]
@@ -66,7 +66,7 @@ mod tests {
     #[test]
     fn the_exact_form_is_the_pinned_one() {
         assert_eq!(exact(0.37254302611915674, 1.4, 1.0), 0.25098458);
-        assert!(quick(0.37254302611915674, 1.4, 1.0).is_nan());
+        assert!(quick(0.37254302611915674, 0.0, 1.4, 1.0).is_nan());
         assert_eq!(on_any_engine(0.37254302611915674, 1.4, 1.0), [0.25098455, 0.25098458]);
     }
 
@@ -78,7 +78,7 @@ mod tests {
             let base = random.draw().powi(1 + round % 3);
             let power = [0.0, 0.3, 1.0, 1.4, 2.0, random.above(0.0, 3.0)][random.pick(6)];
             let factor = [1.0, random.draw()][random.pick(2)];
-            match quick(base, power, factor) {
+            match quick(base, 0.0, power, factor) {
                 value if value.is_nan() => abstained += 1,
                 value => assert_eq!(value, exact(base, power, factor), "{base}^{power}·{factor}"),
             }
@@ -89,10 +89,22 @@ mod tests {
     }
 
     #[test]
+    fn an_answer_holds_for_every_base_within_the_slack() {
+        let mut random = Stream::new(&2.into(), "pow");
+        for round in 0..50_000 {
+            let (base, power, slack) =
+                (random.draw().powi(1 + round % 9), random.above(0.0, 3.0), 1e-9);
+            let value = quick(base, slack, power, 1.0);
+            let ends = [base - slack, base + slack].map(|base| exact(base.max(0.0), power, 1.0));
+            assert!(value.is_nan() || ends == [value; 2], "{base}^{power}");
+        }
+    }
+
+    #[test]
     fn extreme_operands_are_exact_or_abstain() {
         for base in [0.0, 5e-324, 1e-200, 1e-30, 0.5, 1.0 - 1e-16, 1.0] {
             for power in [0.0, 1e-300, 1e-3, 1.0, 50.0, 1e6] {
-                let value = quick(base, power, 1.0);
+                let value = quick(base, 0.0, power, 1.0);
                 assert!(value.is_nan() || value == exact(base, power, 1.0), "{base}^{power}");
             }
         }

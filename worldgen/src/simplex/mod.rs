@@ -1,10 +1,11 @@
 //! The game's simplex noise, bit for bit.
 //!
-//! It comes in three forms: the plain formula for one point, an exact vector form for a row, and
-//! a quicker estimate with an error bound for points anywhere.
+//! It comes in four forms: the plain formula for one point, an exact vector form for a row, and two
+//! quicker ones with error bounds: a near one for a row, and a rough estimate for points anywhere.
 
 mod estimate;
 mod fractal;
+mod near;
 mod rows;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ mod tests;
 use sov_savefmt::Seed;
 
 pub use fractal::{Fractal, Octaves};
+pub(crate) use near::NearBuffer;
 pub use rows::RowBuffer;
 
 use crate::rounding::low_byte;

@@ -53,6 +53,21 @@ proptest! {
     }
 
     #[test]
+    fn near_levels_keep_well_within_their_bound(
+        seed: u32, octaves in octaves(), x in coordinate(), y in coordinate(), length in 0..3000_usize,
+    ) {
+        let mut buffer = NearBuffer::default();
+        for simd in instruction_sets() {
+            let noise = Fractal::new(&u64::from(seed).into(), "test", octaves).on(simd);
+            let bound = noise.near_error(sov_savefmt::Size::new(x + length, y + 1));
+            for (near, x) in noise.near_levels(x..x + length, y, &mut buffer).iter().zip(x..) {
+                let error = (near - noise.level(x as f64, y as f64)).abs();
+                prop_assert!(error <= bound / 4.0, "{simd:?}: {error} of {bound} at {x}");
+            }
+        }
+    }
+
+    #[test]
     fn estimates_keep_within_their_bound(
         seed: u32, octaves in octaves(), x in coordinate(), y in coordinate(), step in -20.0..20_f32,
     ) {
