@@ -23,7 +23,7 @@ fn a_save_holds_all_that_it_takes_to_make_it_again() {
     let Save { header, layers, .. } = Save::decode(&bytes).unwrap();
     let origin = Origin::of(&header).unwrap();
     let world = origin.generate().unwrap();
-    assert!(layers == (&world).into());
+    assert!(layers == (&world).try_into().unwrap());
     assert_eq!(header.parse(keys::NATIONS).unwrap(), Some(world.nations));
     assert_eq!(
         strategic_points(&layers, header.sea_level().unwrap(), &origin.recipe).unwrap(),

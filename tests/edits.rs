@@ -1,6 +1,6 @@
 //! Generated saves, and the edits that players, authors and accidents make to them.
 
-use sov_savefmt::{Layer, Save};
+use sov_savefmt::{Layer, Point, Save};
 
 use crate::support::Scratch;
 
@@ -23,9 +23,7 @@ pub fn isles(scratch: &Scratch, version: u8) -> Save<'static> {
 
 /// Sets a tile of any layer.
 pub fn put(save: &mut Save, layer: Layer, [x, y]: [usize; 2], value: f32) {
-    let (tile, width) = (y * save.layers.size().width + x, layer.tile_bytes());
-    let bytes = if layer.is_float() { value.to_le_bytes() } else { [value as u8; 4] };
-    save.layers.bytes_mut(layer).unwrap()[tile * width..][..width].copy_from_slice(&bytes[..width]);
+    save.layers.set_value(layer, Point::new(x, y), value).unwrap();
 }
 
 /// A save whose name, id, seed, a key and a nation are all [`HOSTILE`], as is a bad value.

@@ -38,7 +38,7 @@ fn shows_the_header_and_the_state_of_every_byte() {
 
 #[test]
 fn a_broken_save_shows_what_is_left_and_the_bytes_at_fault() {
-    let (scratch, mut save) = (Scratch::new(), small_save("Half", 1));
+    let (scratch, mut save) = (Scratch::new(), small_save("ValueKind", 1));
     put(&mut save, Layer::Elevation, [3, 2], f32::INFINITY);
     let bytes = save.encode(V1).unwrap();
     scratch.write("cut.sov", &bytes[..bytes.len() - 84 - 60]);
@@ -60,7 +60,7 @@ fn a_broken_save_shows_what_is_left_and_the_bytes_at_fault() {
     assert_eq!(report["stats"]["nations"], json!([]));
 
     let text = scratch.run(0, "inspect cut.sov").stdout;
-    for part in ["\"Half\"", "error: truncated", "00 00 80 7f"] {
+    for part in ["\"ValueKind\"", "error: truncated", "00 00 80 7f"] {
         assert!(text.contains(part), "no {part} in {text}");
     }
     let tile = scratch.run(0, "inspect cut.sov --tile 0,6");
@@ -95,7 +95,7 @@ fn statistics_agree_with_the_tiles() {
     let save = isles(&scratch, 2);
     let stats = &scratch.run(0, "inspect world.sov --stats --json").json()["stats"];
     let holding = |layer, id| save.layers.bytes(layer).iter().filter(|&&it| it == id).count();
-    let heights = save.layers.floats(Layer::Elevation).iter().map(|it| f32::from_le_bytes(*it));
+    let heights = save.layers.elevation().iter().map(|it| f32::from_le_bytes(*it));
     let sea = save.header.sea_level().unwrap();
 
     assert_eq!(

@@ -1,7 +1,7 @@
 //! `sov render`.
 
 use image::RgbImage;
-use sov_savefmt::{Biome, FormatVersion, Layer, Point};
+use sov_savefmt::{FormatVersion, Layer, Point};
 
 use crate::support::{Scratch, gzip, small_save};
 
@@ -29,8 +29,8 @@ fn draws_a_region_at_a_scale() {
     let (picture, save) = (picture(&scratch, "new/a.png"), small_save("w", 1));
     assert_eq!(picture.dimensions(), (15, 12));
     for (x, y, pixel) in picture.enumerate_pixels() {
-        let tile = save.layers.tile(Point::new(2 + x as usize / 3, 1 + y as usize / 3)).unwrap();
-        assert_eq!(pixel.0, Biome::from_id(tile.biome_id).unwrap().color());
+        let tile = save.tile(Point::new(2 + x as usize / 3, 1 + y as usize / 3)).unwrap();
+        assert_eq!(pixel.0, tile.biome.color());
     }
 }
 

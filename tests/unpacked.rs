@@ -131,7 +131,7 @@ fn reads_an_array_that_numpy_widened_and_transposed() {
     let start = [b"\x93NUMPY\x01\x00", &(fields.len() as u16).to_le_bytes()[..], fields.as_bytes()]
         .concat();
     scratch.write("w/ownership.npy", start.into_iter().chain(values).collect::<Vec<_>>());
-    assert_eq!(packed(&scratch).layers.tile(Point::new(3, 2)).unwrap().owner, 3 * 7 + 2);
+    assert_eq!(packed(&scratch).tile(Point::new(3, 2)).unwrap().owner, Some(3 * 7 + 2));
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn deep_finds_one_flipped_bit_and_passes_over_play() {
     scratch.write("played.sov", save.encode(V1).unwrap());
     scratch.run(0, "validate played.sov --deep --strict --recipe isles.toml");
 
-    let height = save.layers.tile(Point::new(70, 50)).unwrap().elevation;
+    let height = save.tile(Point::new(70, 50)).unwrap().elevation;
     put(&mut save, Layer::Elevation, [70, 50], f32::from_bits(height.to_bits() ^ 1));
     scratch.write("flipped.sov", save.encode(V1).unwrap());
     scratch.run(0, "validate flipped.sov --strict");
@@ -90,7 +90,7 @@ fn deep_forgives_the_last_bit_of_another_engines_pow() {
     scratch.write("disputed.toml", format!("elevation.oceanStrength = {ocean}"));
     scratch.run(0, "generate --seed 1 --size 30x20 --recipe disputed.toml -o world.sov");
     let mut save = Save::decode(&scratch.read("world.sov")).unwrap().into_owned().unwrap();
-    assert_eq!(save.layers.tile(Point::new(0, 0)).unwrap().elevation, 0.25098458);
+    assert_eq!(save.tile(Point::new(0, 0)).unwrap().elevation, 0.25098458);
 
     for (height, code) in [(0.25098455, 0), (0.25098458f32.next_up(), 1)] {
         put(&mut save, Layer::Elevation, [0, 0], height);

@@ -4,12 +4,8 @@
 use std::fmt;
 
 use serde::Serialize;
-use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
-use sov_savefmt::json::{self, Document};
-
-/// More than the points that fit in the longest header.
-const MOST_ENTRIES: usize = 1 << 21;
+use sov_savefmt::json;
 
 /// A header's value, kept as compact JSON that every reader takes.
 #[derive(Clone, Debug, Serialize)]
@@ -17,7 +13,7 @@ const MOST_ENTRIES: usize = 1 << 21;
 pub struct Json(Box<RawValue>);
 
 impl Json {
-    /// `json` must be valid, as every part of a [`Document`] is.
+    /// `json` must be valid, as every value in a header is.
     pub(crate) fn of(json: &str) -> Self {
         Self(RawValue::from_string(json::portable(json)).unwrap_or_default())
     }
@@ -29,7 +25,7 @@ impl Json {
 
     /// How many entries it has, if it is a list.
     pub fn entry_count(&self) -> Option<usize> {
-        entry_count(self.text())
+        json::entry_count(self.text())
     }
 }
 
@@ -43,25 +39,4 @@ impl fmt::Display for Json {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.text())
     }
-}
-
-fn entry_count(json: &str) -> Option<usize> {
-    serde_json::from_str::<Vec<IgnoredAny>>(json).ok().map(|entries| entries.len())
-}
-
-/// Whether `json` is a list, and short enough for [`entries`].
-pub(crate) fn is_list(json: &str) -> bool {
-    json.starts_with('[')
-        && (json.len() <= 2 * MOST_ENTRIES || entry_count(json).is_some_and(|n| n <= MOST_ENTRIES))
-}
-
-/// The JSON of each entry, if `json` [is a list](is_list).
-pub(crate) fn entries(json: &str) -> Option<Vec<&str>> {
-    let entries: Vec<&RawValue> = is_list(json).then(|| serde_json::from_str(json).ok())??;
-    Some(entries.into_iter().map(RawValue::get).collect())
-}
-
-/// The members, if `json` is an object.
-pub(crate) fn object(json: &str) -> Option<Document> {
-    json.starts_with('{').then(|| Document::parse(json.as_bytes()).ok())?
 }

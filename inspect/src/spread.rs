@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
-use sov_savefmt::{Layer, Rect, Size, TileRun, parallel};
+use sov_savefmt::{Rect, Size, parallel};
 
 /// The tiles that one thread takes at a time. A small map is one job, and starts no threads.
 const JOB_TILES: usize = 1 << 18;
@@ -17,20 +17,6 @@ pub(crate) struct Spread {
     pub span: Range<usize>,
     /// The first tile with the greatest mark.
     pub peak: usize,
-}
-
-/// The tiles of a map outside a layer's `lost` runs.
-pub(crate) fn surviving(size: Size, layer: Layer, lost: &[TileRun]) -> Vec<Range<usize>> {
-    let mut lost: Vec<_> = lost.iter().filter(|run| run.layer == layer).collect();
-    lost.sort_by_key(|run| run.tiles.start);
-    let (mut kept, mut next) = (Vec::new(), 0);
-    for run in lost {
-        kept.push(next..run.tiles.start);
-        next = next.max(run.tiles.end);
-    }
-    kept.push(next..size.tiles());
-    kept.retain(|tiles| !tiles.is_empty());
-    kept
 }
 
 /// `tiles` in pieces of a size for one thread.
@@ -151,8 +137,7 @@ mod tests {
             }
             let start = random.usize(..size.tiles());
             let hole = start..random.usize(start..=size.tiles());
-            let lost = [TileRun { layer: Layer::Humidity, tiles: hole.clone() }];
-            let kept = surviving(size, Layer::Humidity, &lost);
+            let kept = sov_savefmt::TileSet::from(hole.clone()).complement(size);
 
             let hits: Vec<usize> =
                 (0..size.tiles()).filter(|tile| marks[*tile] > 0 && !hole.contains(tile)).collect();

@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use sov_savefmt::json::Document;
+use sov_savefmt::json::{self, Document};
 use sov_savefmt::{Layer, Layers, Point, UNCLAIMED, keys};
-
-use crate::loose;
 
 /// `1 tile`, `2 tiles`.
 pub(crate) fn counted(number: impl Display, noun: &str) -> String {
@@ -16,11 +14,7 @@ pub(crate) fn counted(number: impl Display, noun: &str) -> String {
 
 /// What a layer holds at a tile. Every id is exact as an `f32`.
 pub(crate) fn value_at(layers: &Layers, layer: Layer, at: Point) -> f32 {
-    let tile = layers.size().index_of(at);
-    match layer.is_float() {
-        true => f32::from_le_bytes(layers.floats(layer)[tile]),
-        false => layers.bytes(layer)[tile].into(),
-    }
+    layers.value(layer, at).expect("the tile was found on this map")
 }
 
 /// A tile's value in the fewest digits that tell it from any other.
@@ -36,7 +30,7 @@ pub(crate) fn short(value: f32) -> String {
 
 /// The names of the nations that a header lists, by number.
 pub(crate) fn nation_names(header: &Document) -> BTreeMap<u8, String> {
-    let nations = header.raw(keys::NATIONS).and_then(loose::entries).unwrap_or_default();
-    let named = |(number, json)| Some((number, loose::object(json)?.string("name")?));
+    let nations = header.raw(keys::NATIONS).and_then(json::entries).unwrap_or_default();
+    let named = |(number, json)| Some((number, json::object(json)?.string("name")?));
     (0..UNCLAIMED).zip(nations).filter_map(named).collect()
 }

@@ -20,41 +20,39 @@
 #[cfg(target_endian = "big")]
 compile_error!("sov-savefmt needs a little-endian target");
 
-mod codec;
-mod contents;
-mod embedded;
-mod error;
+// Each module imports only from those above it.
+mod vocabulary;
+
+mod finding;
+
+mod support;
+
+#[doc(hidden)]
+pub mod text;
+
+pub mod items;
+pub mod state;
+
+mod model;
+
+mod format;
+
+mod reading;
+
 #[cfg(feature = "files")]
 pub mod files;
-mod finding;
-mod geometry;
-mod grid;
-pub mod items;
-pub mod json;
-mod keyed;
-pub mod limits;
-mod literal;
-pub mod memory;
-pub mod parallel;
-mod reading;
-mod report;
-mod save;
-pub mod state;
-pub mod text;
-mod text_kind;
-mod v1;
-mod v2;
-mod version;
-mod world;
 
-pub use contents::Contents;
-pub use error::{Error, Result};
-pub use finding::{Code, Finding, Place, Severity, TextPosition};
-pub use geometry::{Point, Rect, Size, Vector};
-pub use grid::Grid;
-pub use reading::{Content, HEADER_START, Reading, Region, RegionState, Salvage, Survey, TileRun};
-pub use save::{Float, Header, Layers, Meta, Save, Summary, Tile, keys};
-pub use text_kind::TextKind;
-pub use v2::BaseName;
-pub use version::FormatVersion;
-pub use world::*;
+pub use finding::{Code, Error, Finding, Place, Remedy, Result, Severity, TextPosition, limits};
+pub use format::{BaseName, Content, FormatVersion, Region, RegionState, Salvage, Summary, Survey};
+pub use model::{Float, Grid, Header, Layers, Meta, Save, Seed, Tile, World, keys};
+pub use reading::{Contents, Reading, TextKind};
+pub use vocabulary::*;
+// Shared with the other crates of `sov`, and no part of the API.
+#[doc(hidden)]
+pub use {
+    format::HEADER_START,
+    format::v2::{FRAME_MAGIC, LINE_ENDING_PROBE},
+    model::check_field,
+    support::{memory, parallel},
+    text::json,
+};

@@ -59,8 +59,7 @@ fn without_a_source_bad_tiles_come_from_their_neighbours() {
     assert_eq!(mended.origins("elevation"), ["kept", "guessed", "kept"]);
     assert!(mended.report["notes"][0].as_str().unwrap().contains("seed is refused"));
 
-    let height =
-        |save: &Save, tile: usize| f32::from_le_bytes(save.layers.floats(Layer::Elevation)[tile]);
+    let height = |save: &Save, tile: usize| f32::from_le_bytes(save.layers.elevation()[tile]);
     let mended = Save::decode(&mended.bytes).unwrap();
     let mean = (height(&save, tile - SIZE.width) + height(&save, tile + SIZE.width)) / 2.0;
     assert!((height(&mended, tile) - mean).abs() < 1e-6);

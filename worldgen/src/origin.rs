@@ -125,5 +125,5 @@ fn on_layers<R>(
 fn grid<T: bytemuck::Pod>(layers: &Layers, layer: Layer) -> Result<Grid<T>> {
     let mut tiles = memory::zeroed(layers.size().tiles())?;
     bytemuck::cast_slice_mut(&mut tiles).copy_from_slice(layers.bytes(layer));
-    Ok(Grid::from_vec(layers.size(), tiles))
+    Grid::from_vec(layers.size(), tiles)
 }

@@ -1,6 +1,6 @@
 //! Saves that hold only what differs from the classic world of their seed.
 
-use sov_savefmt::{BaseName, Code, Error, Finding, Layer, Meta, Reading, Result, Save, Seed};
+use sov_savefmt::{BaseName, Code, Error, Finding, Meta, Reading, Result, Save, Seed};
 
 use crate::{Generator, Recipe, generate};
 
@@ -54,7 +54,7 @@ impl SeedBase {
 
     /// Whether most of `save`'s elevation is this base's, as it is when the recipe is right.
     pub fn resembles(&self, save: &Save) -> bool {
-        let [ours, theirs] = [&self.save, save].map(|save| save.layers.floats(Layer::Elevation));
+        let [ours, theirs] = [&self.save, save].map(|save| save.layers.elevation());
         2 * ours.iter().zip(theirs).filter(|(a, b)| a == b).count() >= ours.len()
     }
 

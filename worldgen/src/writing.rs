@@ -34,7 +34,7 @@ pub fn generate_save(
     progress: Progress,
 ) -> Result<Save<'static>> {
     let world = generate(&meta.seed, recipe, progress)?;
-    Ok(Save::new(header_of(&world, meta, recipe, version)?, world.into()))
+    Ok(Save::new(header_of(&world, meta, recipe, version)?, world.try_into()?))
 }
 
 /// Writes the file of [`generate_save`], starting before the world is finished where it can.
@@ -51,7 +51,8 @@ pub fn generate_file(
         return classic::generate(&Job::new(&meta.seed, recipe), progress, &mut sink);
     }
     let world = generate(&meta.seed, recipe, progress)?;
-    Save::new(header_of(&world, meta, recipe, version)?, (&world).into()).write(version, out)?;
+    Save::new(header_of(&world, meta, recipe, version)?, (&world).try_into()?)
+        .write(version, out)?;
     Ok(world)
 }
 
@@ -68,7 +69,7 @@ impl Heightmap {
         let world = self.generate(&meta.seed, recipe, progress)?;
         let mut header = header_of(&world, meta, recipe, version)?;
         header.set(keys::GENERATOR, &Provenance { heightmap: true, ..Provenance::of(recipe) })?;
-        Save::new(header, (&world).into()).write(version, out)?;
+        Save::new(header, (&world).try_into()?).write(version, out)?;
         Ok(world)
     }
 }

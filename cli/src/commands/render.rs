@@ -114,7 +114,7 @@ fn with_scene<R>(
     console.warn(format_args!("{input}: {cause}"));
     errors.for_each(|finding| console.warn(format_args!("{input}: {finding}")));
     console.warn("drawing what survives, with any lost tiles hatched; `sov repair` mends the save");
-    let is_whole = |layer: &Layer| salvage.lost.iter().all(|run| run.layer != *layer);
+    let is_whole = |layer: &Layer| salvage.lost[*layer].is_empty();
     let whole = Vec::from_iter(Layer::ALL.into_iter().filter(is_whole).map(Layer::key));
     if !whole.is_empty() && !layers.iter().all(is_whole) {
         console.note(format_args!("these layers are whole: {}", whole.join(", ")));

@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 use sov_inspect::lists::draw_moves;
 use sov_savefmt::items::{Background, Diff, ItemList, ItemWorld, Lands};
-use sov_savefmt::state::{self, Change, Half};
+use sov_savefmt::state::{self, Change, ValueKind};
 use sov_savefmt::{TextKind, json, parallel};
 
 pub use self::embedded::Embedded;
@@ -145,7 +145,7 @@ impl StateChanges {
 
 impl Serialize for StateChanges {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let of_half = |half| Vec::from_iter(self.0.iter().filter(|change| change.half == half));
-        serializer.collect_map(Half::ALL.map(|half| (half, of_half(half))))
+        let of_kind = |kind| Vec::from_iter(self.0.iter().filter(|change| change.kind == kind));
+        serializer.collect_map(ValueKind::ALL.map(|kind| (kind, of_kind(kind))))
     }
 }

@@ -53,7 +53,7 @@ pub(super) fn undo(
         return Ok(None);
     };
     let undone = match canary {
-        Some(_) => Undone { bytes: inner.with_returns_restored()?, ..Undone::default() },
+        Some(_) => Undone { bytes: inner.with_line_endings_restored()?, ..Undone::default() },
         None => realign::put_back_returns(&stripped, &inner, guides)?,
     };
     let is_shown = match grew {

@@ -6,8 +6,6 @@ use sov_savefmt::json::{self, Document};
 use sov_savefmt::limits::MAX_HEADER_KEYS;
 use sov_savefmt::{Result, StrategicPoint, keys};
 
-use crate::loose;
-
 /// What can be read of a header.
 #[derive(Debug)]
 pub(crate) struct Fields {
@@ -141,8 +139,8 @@ fn is_well_typed(key: &str, json: &str) -> bool {
         keys::SEED => json.starts_with('"') || json.parse().is_ok_and(f64::is_finite),
         keys::CREATED_AT | keys::FORMAT_VERSION | keys::WIDTH | keys::HEIGHT => within(f64::MAX),
         keys::SEA_LEVEL => within(1.0),
-        keys::POINTS => loose::is_list(json),
-        keys::NATIONS => loose::is_list(json) || json == "null",
+        keys::POINTS => json::is_list(json),
+        keys::NATIONS => json::is_list(json) || json == "null",
         keys::LAYERS => json.starts_with('{'),
         _ => true,
     }

@@ -14,14 +14,6 @@ impl Diagnosis {
     pub fn salvage<'a>(&self, reading: &Reading<'a>, base: Option<&Save>) -> Result<Salvage<'a>> {
         let mut salvage = reading.salvage(base)?;
         salvage.lost.extend(self.holes.iter().cloned());
-        salvage.lost.sort_by_key(|run| (run.layer, run.tiles.start));
-        salvage.lost.dedup_by(|next, kept| {
-            let touches = kept.layer == next.layer && next.tiles.start <= kept.tiles.end;
-            if touches {
-                kept.tiles.end = kept.tiles.end.max(next.tiles.end);
-            }
-            touches
-        });
         Ok(salvage)
     }
 }

@@ -60,7 +60,7 @@ pub(super) fn examine(
     let version = version(file, &fields.members);
     let shape = match version {
         FormatVersion::V1 => shape::find(file, &fields.members, &header_ends, hint),
-        FormatVersion::V2 => {
+        _ => {
             fields.members = shown_members(&fields.members)?;
             shape::find(&[], &fields.members, &[], hint)
         }

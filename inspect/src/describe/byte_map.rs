@@ -30,7 +30,7 @@ pub(super) fn of(reading: &Reading, findings: &[Finding]) -> Vec<Stretch> {
     regions.dedup_by(|next, kept| {
         let joins = kept.state == next.state
             && match (&mut kept.content, &next.content) {
-                (Content::Tiles(kept), Content::Tiles(next)) => absorb(kept, next),
+                (Content::Tiles(kept), Content::Tiles(next)) => kept.absorb(next),
                 (kept, next) => kept == next,
             };
         if joins {
@@ -44,15 +44,6 @@ pub(super) fn of(reading: &Reading, findings: &[Finding]) -> Vec<Stretch> {
 
 fn spoils_its_bytes(code: Code) -> bool {
     !matches!(code, Code::Truncated | Code::TooNew | Code::NotASave | Code::OverLimit)
-}
-
-/// Unlike [`TileRun::absorb`], this takes a run that shares a tile, as the halves of a split do.
-fn absorb(kept: &mut TileRun, next: &TileRun) -> bool {
-    let meets = kept.layer == next.layer && next.tiles.start <= kept.tiles.end;
-    if meets {
-        kept.tiles.end = next.tiles.end;
-    }
-    meets
 }
 
 /// Cuts a region that nothing vouches for at the edges of the damage.

@@ -9,9 +9,9 @@ use sov_savefmt::{
     parallel,
 };
 
-use crate::loose;
-use crate::spread::{histogram, jobs, surviving};
+use crate::spread::{histogram, jobs};
 use crate::words::nation_names;
+use sov_savefmt::json;
 
 /// Ranges and shares. Lost tiles are left out of all of them.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -105,9 +105,9 @@ impl Stats {
 
 /// A malformed point is passed over, and does not hide the others.
 fn points(header: &Header) -> BTreeMap<PointKind, usize> {
-    let kind = |json| PointKind::from_key(&loose::object(json)?.string("type")?);
+    let kind = |json| PointKind::from_key(&json::object(json)?.string("type")?);
     let mut counts = BTreeMap::new();
-    let listed = header.raw(keys::POINTS).and_then(loose::entries).unwrap_or_default();
+    let listed = header.raw(keys::POINTS).and_then(json::entries).unwrap_or_default();
     listed.into_iter().filter_map(kind).for_each(|kind| *counts.entry(kind).or_default() += 1);
     counts
 }
@@ -144,16 +144,16 @@ struct Counts {
 impl Counts {
     fn of(remains: &Salvage, layer: Layer, sea: Option<f64>) -> Self {
         let (layers, width) = (&remains.layers, layer.tile_bytes());
-        let kept = surviving(layers.size(), layer, &remains.lost);
+        let kept = remains.lost[layer].complement(layers.size());
         let bytes =
             |tiles: &Range<usize>| &layers.bytes(layer)[tiles.start * width..tiles.end * width];
         let mut digest = xxhash_rust::xxh3::Xxh3::new();
         kept.iter().for_each(|tiles| digest.update(bytes(tiles)));
 
         let (mut sum, mut ids) = (Sum::EMPTY, [0; 256]);
-        if layer.is_float() {
+        if let Some(floats) = layers.floats(layer) {
             let sums = parallel::map(jobs(&kept), |tiles| {
-                let values = layers.floats(layer)[tiles].iter().map(|it| f32::from_le_bytes(*it));
+                let values = floats[tiles].iter().map(|it| f32::from_le_bytes(*it));
                 let valid = values.filter(|value| (0.0..=1.0).contains(value));
                 valid.map(|value| Sum::of(value, 1, sea)).fold(Sum::EMPTY, Sum::and)
             });

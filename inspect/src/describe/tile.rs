@@ -96,8 +96,7 @@ impl TileReport {
             check_on_map(size, at)?;
             let sea = case.reading().summary().and_then(|summary| summary.sea_level);
             let mut report = Self::read(size, at, sea, |layer, tile| {
-                let is_lost =
-                    remains.lost.iter().any(|it| it.layer == layer && it.tiles.contains(&tile));
+                let is_lost = remains.lost[layer].has(tile);
                 (!is_lost).then(|| &remains.layers.bytes(layer)[bytes_of(layer, tile)])
             });
             report.name_owner(case.reading());

@@ -6,7 +6,7 @@ use serde::Serialize;
 use sov_savefmt::json::{self, Document};
 use sov_savefmt::{Header, UNCLAIMED, keyed_enum, keys};
 
-use crate::{Json, loose};
+use crate::Json;
 
 /// A longer value is compared whole, as every value is once this many changes are listed. Both
 /// keep the memory in proportion to the header.
@@ -86,7 +86,7 @@ pub(super) fn nations(headers: [&Header; 2]) -> Option<Vec<NationChange>> {
             }
             _ => Vec::new(),
         };
-        let name = sides[1].or(sides[0]).and_then(|json| loose::object(json)?.string("name"));
+        let name = sides[1].or(sides[0]).and_then(|json| json::object(json)?.string("name"));
         Some(NationChange { number, name, change: Change::of(&sides), fields })
     };
     Some((0..before.len().max(after.len())).filter_map(change).collect())
@@ -96,7 +96,7 @@ pub(super) fn nations(headers: [&Header; 2]) -> Option<Vec<NationChange>> {
 pub(super) fn lists<'h>(headers: [&'h Header; 2], key: &str) -> Option<[Vec<&'h str>; 2]> {
     let [before, after] = headers.map(|header| match header.raw(key) {
         None | Some("null") => Some(Vec::new()),
-        Some(json) => loose::entries(json),
+        Some(json) => json::entries(json),
     });
     Some([before?, after?])
 }
@@ -146,12 +146,12 @@ fn compare_parts(
         compare(&path, sides, changes);
         (changes.len() <= MOST_CHANGES).then_some(())
     };
-    if let (Some(before), Some(after)) = (loose::object(before), loose::object(after)) {
+    if let (Some(before), Some(after)) = (json::object(before), json::object(after)) {
         let dot = if path.is_empty() { "" } else { "." };
         let mut members = paired([&before, &after]).into_iter();
         return members.try_for_each(|(key, sides)| part(format!("{path}{dot}{key}"), sides));
     }
-    let (before, after) = (loose::entries(before)?, loose::entries(after)?);
+    let (before, after) = (json::entries(before)?, json::entries(after)?);
     (0..before.len().max(after.len())).try_for_each(|index| {
         part(format!("{path}[{index}]"), [before.get(index).copied(), after.get(index).copied()])
     })

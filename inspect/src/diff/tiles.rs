@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use serde::Serialize;
-use sov_savefmt::{Float, Layer, Layers, Point, Rect, Size};
+use sov_savefmt::{Float, Layer, Layers, Point, Rect, Size, TileSet};
 
-use crate::spread::{Spread, surviving};
+use crate::spread::Spread;
 use crate::words::value_at;
 
 /// How a layer differs.
@@ -38,7 +38,7 @@ pub struct LargestChange {
 impl LayerChange {
     pub(super) fn of(sides: [&Layers; 2], layer: Layer, tolerance: Option<f64>) -> Option<Self> {
         let size = overlap(sides);
-        let spread = changed_tiles(sides, layer, tolerance, &surviving(size, layer, &[]))?;
+        let spread = changed_tiles(sides, layer, tolerance, &TileSet::all(size))?;
         let at = size.point_at(spread.peak);
         let [before, after] = sides.map(|side| value_at(side, layer, at));
         let largest = LargestChange { at, before, after, change: (after - before).abs() };

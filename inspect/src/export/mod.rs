@@ -124,7 +124,7 @@ fn height(bytes: [u8; 4]) -> f32 {
 /// The lowest and highest heights of a region, and how many of its elevations are invalid.
 fn height_range(scene: &Scene, region: Rect) -> ([f32; 2], usize) {
     let rows = parallel::map(region.rows(), |y| {
-        let row = &scene.floats(Layer::Elevation)[scene.stretch(region, y)];
+        let row = &scene.layers.elevation()[scene.stretch(region, y)];
         // The bits of floats from 0 up sort as the floats do, and integer comparisons vectorise.
         let bits = row.iter().map(|&bytes| height(bytes).to_bits() as i32);
         let invalid = row.iter().filter(|&&bytes| height(bytes) != f32::from_le_bytes(bytes));

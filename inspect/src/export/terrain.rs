@@ -42,7 +42,7 @@ pub(super) fn export(scene: &Scene, region: Rect, engine: Engine) -> Result<Prod
 fn heightmap(scene: &Scene, region: Rect, size: Size, engine: Engine) -> Result<Vec<u8>> {
     let add_row = |y: usize, weight: f32, sums: &mut [f32]| {
         let y = if engine == Engine::Unity { region.size.height - 1 - y } else { y };
-        let row = &scene.floats(Layer::Elevation)[scene.stretch(region, region.origin.y + y)];
+        let row = &scene.layers.elevation()[scene.stretch(region, region.origin.y + y)];
         sums.iter_mut().zip(row).for_each(|(sum, &bytes)| *sum += weight * height(bytes));
     };
     let heights = resample(region.size, size, add_row, |height: f32| {

@@ -190,9 +190,9 @@ fn lands_have_trees_on_timber_rocks_on_stone_and_ore_underground() {
     let mut seen = BTreeSet::new();
     for item in lands.defaults().items() {
         let [x, y] = [item.position.x, item.position.y].map(|units| units as usize * 12 / 1000);
-        let tile = save.layers.tile(Point::new(x, y)).unwrap();
-        seen.insert((item.list, item.kind, Resource::from_id(tile.resource_type).unwrap()));
-        assert_eq!(tile.river_mask, 0);
+        let tile = save.tile(Point::new(x, y)).unwrap();
+        seen.insert((item.list, item.kind, tile.resource));
+        assert!(!tile.river);
     }
     let expected = [
         ("_s", "rock_02", Resource::Stone),

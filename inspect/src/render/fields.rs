@@ -33,7 +33,12 @@ impl<'a> Ramp<'a> {
         // More steps than the widest channel has would only repeat colours.
         let widest =
             ends[0].iter().zip(ends[1]).map(|(from, to)| from.abs_diff(to)).fold(1, u8::max);
-        Self { values: scene.floats(view.layers()[0]), water, ends, steps: widest.into() }
+        Self {
+            values: scene.layers.floats(view.layers()[0]).expect("a ramp shows floats"),
+            water,
+            ends,
+            steps: widest.into(),
+        }
     }
 
     /// The run's colours, from the lowest value to the highest.

@@ -33,7 +33,7 @@ pub(super) fn lost(
     view: View,
     frame: &Frame,
 ) -> Result<bool> {
-    let runs = || scene.lost.iter().filter(|run| view.layers().contains(&run.layer));
+    let runs = || scene.lost.runs().filter(|run| view.layers().contains(&run.layer));
     for run in runs() {
         let tiles = run.tiles.start..run.tiles.end.min(scene.size.tiles());
         for pixels in rectangles(tiles, scene.size.width).map(|tiles| frame.pixels_of(tiles)) {

@@ -99,6 +99,6 @@ impl Picture {
                 });
             }
         }
-        Ok(Grid::from_vec(size, converted))
+        Grid::from_vec(size, converted)
     }
 }

@@ -10,7 +10,7 @@ pub(crate) fn lopsided_world() -> World {
     fn grid<T>(value: impl Fn(usize, usize) -> T) -> Grid<T> {
         let size = Size::new(40, 24);
         let points = (0..size.tiles()).map(|index| size.point_at(index));
-        Grid::from_vec(size, points.map(|at| value(at.x, at.y)).collect())
+        Grid::from_vec(size, points.map(|at| value(at.x, at.y)).collect()).unwrap()
     }
     let height = |x: usize, y: usize| 0.1 + x as f32 * 0.015 + y as f32 * 0.005;
     let biome = |x, y| match (height(x, y) > 0.3, y < 12) {

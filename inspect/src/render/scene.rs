@@ -6,13 +6,13 @@ use std::sync::OnceLock;
 
 use serde_json::value::RawValue;
 use sov_savefmt::{
-    Code, Finding, Float, Header, Layer, Layers, Nation, Rect, Salvage, Save, Seed, Size,
-    StrategicPoint, TileRun, World, keys,
+    Code, Finding, Header, Layer, Layers, Nation, Rect, Salvage, Save, Seed, Size, StrategicPoint,
+    TilesByLayer, World, keys,
 };
 
 use super::BAND_ROWS;
 use super::nations::Banner;
-use crate::spread::{histogram, surviving};
+use crate::spread::histogram;
 
 /// The game's default, for a save whose own is unreadable.
 const USUAL_SEA_LEVEL: f64 = 0.37;
@@ -20,7 +20,7 @@ const USUAL_SEA_LEVEL: f64 = 0.37;
 /// A world to draw or export, borrowed from wherever it is.
 #[derive(Debug)]
 pub struct Scene<'a> {
-    pub(super) layers: Layers<'a>,
+    pub(crate) layers: Layers<'a>,
     pub(crate) size: Size,
     pub(crate) sea_level: f64,
     pub(crate) points: Cow<'a, [StrategicPoint]>,
@@ -29,7 +29,7 @@ pub struct Scene<'a> {
     /// The nations, where the source carries them.
     pub(super) nations: Option<Cow<'a, [Nation]>>,
     pub(super) banners: OnceLock<Vec<Banner>>,
-    pub(super) lost: &'a [TileRun],
+    pub(super) lost: TilesByLayer,
     warnings: Vec<Finding>,
 }
 
@@ -44,7 +44,7 @@ impl<'a> Scene<'a> {
         Self {
             points: Cow::Borrowed(&world.points),
             nations: Some(Cow::Borrowed(&world.nations)),
-            ..Self::bare(world.into(), world.sea_level)
+            ..Self::bare(world.try_into().expect("a world's grids have one size"), world.sea_level)
         }
     }
 
@@ -57,7 +57,7 @@ impl<'a> Scene<'a> {
     /// if the header did not survive whole.
     pub fn of_salvage(salvage: &'a Salvage, sea_level: Option<f64>) -> Self {
         let scene = Self::of_layers(&salvage.layers, sea_level.unwrap_or(USUAL_SEA_LEVEL));
-        let scene = scene.with_lost(&salvage.lost);
+        let scene = scene.with_lost(salvage.lost.clone());
         match &salvage.header {
             Some(header) => scene.described_by(header),
             None => scene,
@@ -65,7 +65,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The same scene with these tiles hatched, in every view that reads their layer.
-    pub fn with_lost(self, lost: &'a [TileRun]) -> Self {
+    pub fn with_lost(self, lost: TilesByLayer) -> Self {
         Self { lost, ..self }
     }
 
@@ -84,7 +84,7 @@ impl<'a> Scene<'a> {
             seed: None,
             nations: None,
             banners: OnceLock::new(),
-            lost: &[],
+            lost: TilesByLayer::default(),
             warnings: Vec::new(),
         }
     }
@@ -115,10 +115,6 @@ impl<'a> Scene<'a> {
         self.layers.bytes(layer)
     }
 
-    pub(crate) fn floats(&self, layer: Layer) -> &[Float] {
-        self.layers.floats(layer)
-    }
-
     /// The highest `f32` that is not above the sea, so that `f32` comparisons with it are exact.
     pub(crate) fn highest_water(&self) -> f32 {
         sov_worldgen::narrow_down(self.sea_level)
@@ -137,7 +133,7 @@ impl<'a> Scene<'a> {
         region: Rect,
         rows: Range<usize>,
     ) -> Vec<Range<usize>> {
-        let kept = surviving(self.size, layer, self.lost);
+        let kept = self.lost[layer].complement(self.size);
         let mut parts = Vec::new();
         for row in rows.map(|y| self.stretch(region, y)) {
             let from_here = &kept[kept.partition_point(|tiles| tiles.end <= row.start)..];

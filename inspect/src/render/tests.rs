@@ -148,7 +148,7 @@ fn invalid_values_are_magenta() {
 fn lost_tiles_are_hatched_in_the_views_that_read_them() {
     let world = lopsided_world();
     let lost = [TileRun { layer: Layer::Humidity, tiles: 45..165 }];
-    let scene = Scene::of_world(&world).with_lost(&lost);
+    let scene = Scene::of_world(&world).with_lost(lost.into_iter().collect());
     let hatched = |view| {
         let pixels = colors(&render(&scene, view, &Options::default()).unwrap()).into_vec();
         Vec::from_iter((0..pixels.len()).filter(|&i| [INVALID, BLACK].contains(&pixels[i])))
@@ -163,7 +163,7 @@ fn what_survives_shows_between_the_stripes() {
     let whole = colors(&drawn(&world, View::Biome)).into_vec();
     world.ownership.tiles_mut().fill(0);
     let lost = [TileRun { layer: Layer::Ownership, tiles: 0..960 }];
-    let scene = Scene::of_world(&world).with_lost(&lost);
+    let scene = Scene::of_world(&world).with_lost(lost.into_iter().collect());
     let pixels = colors(&render(&scene, View::Political, &Options::default()).unwrap()).into_vec();
     let changed = pixels.iter().zip(whole).filter(|(pixel, whole)| *pixel != whole);
     assert_eq!(Vec::from_iter(changed.map(|(pixel, _)| *pixel)), [INVALID; 960 / 4]);
@@ -174,7 +174,7 @@ fn lost_tiles_count_for_nothing_in_a_legend() {
     let mut save = lopsided_save();
     save.layers.bytes_mut(Layer::Ownership).unwrap()[405..].fill(1);
     let lost = [TileRun { layer: Layer::Ownership, tiles: 405..960 }];
-    let scene = Scene::of_save(&save).with_lost(&lost);
+    let scene = Scene::of_save(&save).with_lost(lost.into_iter().collect());
     let counts = scene.histogram(Layer::Ownership, scene.size.bounds());
     assert_eq!((counts[0], counts[1], counts[255]), (25, 0, 380));
     assert_eq!(scene.capitals().unwrap().len(), 1);

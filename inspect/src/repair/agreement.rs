@@ -183,8 +183,7 @@ fn differs_only_as_engines_do(patient: &Patient, source: &Candidate, tallies: &[
     if tallies[0].differing != 1 || tallies[..5].iter().any(|tally| tally.differing > 1) {
         return false;
     }
-    let [ours, theirs] =
-        [&patient.layers, &source.save.layers].map(|it| it.floats(Layer::Elevation));
+    let [ours, theirs] = [&patient.layers, &source.save.layers].map(|it| it.elevation());
     let sound = runs::outside(&patient.unsound(Layer::Elevation), ours.len());
     sound.into_iter().flatten().find(|&tile| ours[tile] != theirs[tile]).is_some_and(|tile| {
         let (at, saved) = (patient.size().point_at(tile), f32::from_le_bytes(ours[tile]));

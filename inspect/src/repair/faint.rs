@@ -68,7 +68,7 @@ pub(super) fn with_garbage(layers: &Layers, layer: Layer, bad: Runs) -> Runs {
     const FEWEST_VALUES: usize = 6;
     let (bytes, step) = (layers.bytes(layer), layer.tile_bytes());
     let is_tiny = |tile: &usize| {
-        let value = layer.is_float().then(|| layers.floats(layer).get(*tile)).flatten();
+        let value = layers.floats(layer).and_then(|floats| floats.get(*tile));
         value.is_some_and(|&value| (1..1e-7f32.to_bits()).contains(&u32::from_le_bytes(value)))
     };
     let clusters = bad.chunk_by(|a, b| b.start - a.end <= WIDEST_GAP).flat_map(|cluster| {

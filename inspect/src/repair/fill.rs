@@ -66,8 +66,7 @@ fn mend(patient: &mut Patient, sources: &[Source], layer: Layer) -> Result<Vec<P
     }
     // A source may hold what this save may not, such as an owner whom its header does not list.
     if layer == Layer::Ownership {
-        let strangers =
-            tiles_of(layer, &bad_tiles(&patient.layers, layer, patient.header.as_ref()));
+        let strangers = bad_tiles(&patient.layers, layer, patient.header.as_ref()).to_vec();
         patches.iter_mut().for_each(|patch| patch.tiles = runs::without(&patch.tiles, &strangers));
         open = runs::union(&open, &strangers);
     }

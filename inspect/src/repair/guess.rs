@@ -77,7 +77,7 @@ impl Column {
 
 /// The plainest id that suits a tile.
 fn blank(layers: &Layers, layer: Layer, tile: usize, sea_level: Option<f64>) -> u8 {
-    let elevation = f64::from(f32::from_le_bytes(layers.floats(Layer::Elevation)[tile]));
+    let elevation = f64::from(f32::from_le_bytes(layers.elevation()[tile]));
     match layer {
         Layer::BiomeIds if sea_level.is_some_and(|sea| elevation <= sea) => Biome::Ocean as u8,
         Layer::BiomeIds => Biome::Grassland as u8,
@@ -88,7 +88,7 @@ fn blank(layers: &Layers, layer: Layer, tile: usize, sea_level: Option<f64>) -> 
 
 /// The sea level that the biomes show: the height of the highest tile of open water.
 pub(super) fn sea_level(layers: &Layers) -> f64 {
-    let tiles = layers.floats(Layer::Elevation).iter().zip(layers.bytes(Layer::BiomeIds));
+    let tiles = layers.elevation().iter().zip(layers.bytes(Layer::BiomeIds));
     let water = tiles.filter(|&(_, &biome)| biome <= Biome::Ocean as u8);
     water.map(|(&height, _)| f32::from_le_bytes(height)).fold(0.0, f32::max).into()
 }

@@ -74,7 +74,7 @@ fn rebuild(patient: &Patient, sources: &[Source], trusted: &[&Source]) -> Result
             && match patient.version {
                 _ if has_no_gap => true,
                 FormatVersion::V1 => length == Some(text.len()),
-                FormatVersion::V2 => patient.reading.proves_header(&draft.header) == Some(true),
+                _ => patient.reading.proves_header(&draft.header) == Some(true),
             }
     };
     let drafter = Drafter { patient, sources, trusted, members };

@@ -57,7 +57,7 @@ impl<'a> Patient<'a> {
             diagnosis,
             findings: diagnosis.findings.clone(),
             version: diagnosis.wreck.as_ref().map_or(stored, |wreck| wreck.version),
-            lost: Layer::ALL.map(|layer| tiles_of(layer, &salvage.lost)),
+            lost: Layer::ALL.map(|layer| salvage.lost[layer].to_vec()),
             trailing: salvage.trailing.len(),
             layers: salvage.layers,
             bad: Default::default(),
@@ -97,7 +97,7 @@ impl<'a> Patient<'a> {
             if runs::count(lost) == self.size().tiles() {
                 return Runs::new();
             }
-            let bad = tiles_of(layer, &bad_tiles(&self.layers, layer, self.header.as_ref()));
+            let bad = bad_tiles(&self.layers, layer, self.header.as_ref());
             runs::without(&with_garbage(&self.layers, layer, runs::without(&bad, lost)), lost)
         });
         self.bad.iter_mut().zip(bad).for_each(|(slot, bad)| *slot = bad);
@@ -166,7 +166,6 @@ fn base_of(
 ) -> Result<Option<(Save<'static>, BaseName)>> {
     let Some(name) = reading.summary().and_then(|summary| summary.base) else { return Ok(None) };
     let save = match (&name, backup) {
-        (BaseName::Seed { .. }, _) => SeedBase::of(reading)?.map(SeedBase::into_save),
         (BaseName::Save { .. }, Some(backup)) => {
             Some(sov_worldgen::load(&Reading::new(backup))?.into_owned()?)
         }
@@ -174,6 +173,7 @@ fn base_of(
             let message = format!("the save is a delta on the save {id:?}; pass that as --backup");
             return Err(Finding::new(Code::WrongBase, message).into());
         }
+        _ => SeedBase::of(reading)?.map(SeedBase::into_save),
     };
     Ok(save.map(|save| (save, name)))
 }

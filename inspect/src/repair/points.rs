@@ -9,15 +9,13 @@ use sov_worldgen::{Recipe, strategic_points};
 use super::account::{Entry, Origin};
 use super::patient::Patient;
 use super::source::Source;
-use crate::loose;
-use crate::validate::bad_points;
 use crate::words::counted;
 
 pub(super) const PART: &str = "header.strategicPoints";
 
 /// The JSON of each entry of a list.
 fn entries(list: Option<&str>) -> Vec<&str> {
-    list.and_then(loose::entries).unwrap_or_default()
+    list.and_then(json::entries).unwrap_or_default()
 }
 
 /// The JSON of each point that the save still has.
@@ -60,7 +58,7 @@ pub(super) fn with_survivors(patient: &Patient, list: &str) -> String {
 
 /// Replaces bad points from a source that has all the others in the same places, or drops them.
 pub(super) fn mend(header: &mut Header, sources: &[Source]) -> Result<Option<Entry>> {
-    let bad: HashSet<usize> = bad_points(header).into_iter().collect();
+    let bad: HashSet<usize> = header.bad_points().into_iter().collect();
     if bad.is_empty() {
         return Ok(None);
     }
@@ -73,7 +71,7 @@ pub(super) fn mend(header: &mut Header, sources: &[Source]) -> Result<Option<Ent
         source.is_trusted()
             && theirs.len() == ours.len()
             && (0..ours.len()).all(same)
-            && bad_points(other).is_empty()
+            && other.bad_points().is_empty()
     };
     // Damage that leaves the JSON whole runs several points into one of the same length.
     let fills_the_gaps = |source: &&Source| {

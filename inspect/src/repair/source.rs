@@ -46,7 +46,7 @@ impl<'c> Candidate<'c> {
         // A plain file is read again so that its layers can stay borrowed.
         let layers = match backup.version {
             FormatVersion::V1 => Reading::new(contents).salvage(None)?.layers,
-            FormatVersion::V2 => backup.layers.into_owned()?,
+            _ => backup.layers.into_owned()?,
         };
         Ok(Self { origin: Origin::Backup, save: Save::new(header, layers), unsound, recipe: None })
     }

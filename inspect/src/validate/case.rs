@@ -8,7 +8,7 @@ use sov_savefmt::{
 use sov_worldgen::SeedBase;
 
 use super::places::Places;
-use super::{header, tiles};
+use super::tiles;
 use crate::damage::{Diagnosis, diagnose};
 
 pub(crate) struct Case<'c, 'a> {
@@ -71,9 +71,12 @@ impl<'c, 'a> Case<'c, 'a> {
         // Only loading says why intact frames do not give their digest.
         let whole = if reading.check().is_ok() { self.settle(reading.load(base))? } else { None };
         match whole.filter(|_| self.diagnosis.holes.is_empty()) {
-            Some(Save { header, layers, trailing }) => {
-                Ok(Some(Salvage { header: Some(header), layers, trailing, lost: Vec::new() }))
-            }
+            Some(Save { header, layers, trailing }) => Ok(Some(Salvage {
+                header: Some(header),
+                layers,
+                trailing,
+                lost: Default::default(),
+            })),
             None => self.settle(self.diagnosis.salvage(reading, base)),
         }
     }
@@ -98,7 +101,7 @@ impl<'c, 'a> Case<'c, 'a> {
             && self.findings.iter().any(|it| matches!(it.code, Code::HeaderDamaged | Code::Zeroed));
         let fields = || {
             let Some(header) = header.filter(|_| !stands_in) else { return Vec::new() };
-            let fields = header::check(header).into_iter().map(|it| places.in_header(it));
+            let fields = header.check_values().into_iter().map(|it| places.in_header(it));
             fields.chain(header.check_embedded(lands)).collect()
         };
         let tiles = || tiles::check(&remains.layers, header, &remains.lost, places);

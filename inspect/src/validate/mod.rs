@@ -16,7 +16,6 @@
 //! ```
 
 mod case;
-mod header;
 mod places;
 mod seed;
 #[cfg(test)]
@@ -28,7 +27,6 @@ use sov_savefmt::{Code, Contents, Finding, Result, Salvage, Save};
 use sov_worldgen::Recipe;
 
 pub(crate) use self::case::{Case, examine};
-pub use self::header::bad_points;
 use self::places::Places;
 pub(crate) use self::seed::SEA_LEVEL_SLACK;
 pub use self::tiles::bad_tiles;
@@ -72,8 +70,10 @@ pub fn findings(contents: &Contents, base: Option<&Save>) -> Result<Vec<Finding>
 /// are placed by layer and tiles, since a save in memory has no byte offsets.
 pub fn bad_values(save: &Save) -> Vec<Finding> {
     let places = Places::default();
-    let fields = header::check(&save.header).into_iter().map(|finding| places.in_header(finding));
-    fields.chain(tiles::check(&save.layers, Some(&save.header), &[], places)).collect()
+    let fields = save.header.check_values().into_iter().map(|finding| places.in_header(finding));
+    fields
+        .chain(tiles::check(&save.layers, Some(&save.header), &Default::default(), places))
+        .collect()
 }
 
 fn compare_with_seed(

@@ -1,11 +1,12 @@
 //! Terrain against what its seed generates.
 
-use sov_savefmt::{BaseName, Code, Finding, Header, Layer, Layers, Result, Salvage, TileRun, keys};
+use sov_savefmt::{
+    BaseName, Code, Finding, Header, Layer, Layers, Result, Salvage, TileRun, TilesByLayer, keys,
+};
 use sov_worldgen::{Origin, Recipe, elevation_could_be};
 
 use super::places::Places;
 use crate::diff::changed_tiles;
-use crate::spread::surviving;
 use crate::words::{counted, tile_value};
 
 /// More than a last bit of elevation can move the sea level by.
@@ -43,18 +44,16 @@ pub(super) fn check(
     places: Places,
 ) -> Result<Vec<Finding>> {
     let size = remains.layers.size();
-    let kept = |layer| -> usize {
-        surviving(size, layer, &remains.lost).iter().map(ExactSizeIterator::len).sum()
-    };
+    let kept = |layer: Layer| size.tiles() - remains.lost[layer].count();
     // A stump of a few bytes may claim a world of gigabytes, and is reported as damaged already.
     if terrain().all(|layer| kept(layer) < size.tiles() / LEAST_PART) {
         return Ok(Vec::new());
     }
     let world = origin.generate()?;
-    let (saved, generated) = (&remains.layers, Layers::from(&world));
+    let (saved, generated) = (&remains.layers, Layers::try_from(&world)?);
     let mut passed_over = remains.lost.clone();
-    let differing = |layer, passed_over: &[TileRun]| {
-        changed_tiles([&generated, saved], layer, None, &surviving(size, layer, passed_over))
+    let differing = |layer, passed_over: &TilesByLayer| {
+        changed_tiles([&generated, saved], layer, None, &passed_over[layer].complement(size))
     };
     if let Some(spread) = differing(Layer::Elevation, &passed_over) {
         if 2 * spread.count > kept(Layer::Elevation) {
@@ -105,7 +104,7 @@ fn engine_roundings(
     origin: &Origin,
     among: std::ops::Range<usize>,
 ) -> Vec<TileRun> {
-    let [found, expected] = [saved, generated].map(|layers| layers.floats(Layer::Elevation));
+    let [found, expected] = [saved, generated].map(|layers| layers.elevation());
     let is_rounding = |&tile: &usize| {
         let [found, expected] = [found[tile], expected[tile]].map(f32::from_le_bytes);
         found.to_bits().abs_diff(expected.to_bits()) == 1

@@ -1,4 +1,4 @@
-use sov_savefmt::{Header, Layer, Layers, Meta, Rect, Size, TileRun, UNCLAIMED, keys};
+use sov_savefmt::{Header, Layer, Layers, Meta, Rect, Size, UNCLAIMED, keys};
 
 use super::*;
 
@@ -17,12 +17,7 @@ pub(crate) fn plain_save() -> Save<'static> {
 
 /// Sets a tile of any layer.
 pub(crate) fn put(save: &mut Save, layer: Layer, [x, y]: [usize; 2], value: f32) {
-    let tile = y * save.layers.size().width + x;
-    let bytes = save.layers.bytes_mut(layer).unwrap();
-    match layer.is_float() {
-        true => bytes[4 * tile..][..4].copy_from_slice(&value.to_le_bytes()),
-        false => bytes[tile] = value as u8,
-    }
+    save.layers.set_value(layer, sov_savefmt::Point::new(x, y), value).unwrap();
 }
 
 fn messages(key: &str, json: &str) -> Vec<String> {
@@ -47,7 +42,7 @@ fn the_ends_of_each_range_are_valid_and_the_next_values_are_not() {
         };
         for value in outside {
             put(&mut save, layer, [3, 2], value);
-            assert_eq!(bad_tiles(&save.layers, layer, None), [TileRun { layer, tiles: 43..44 }]);
+            assert_eq!(bad_tiles(&save.layers, layer, None), (43..44).into());
             assert_eq!(bad_values(&save)[0].place.area, Some(Rect::new(3, 2, 1, 1)));
         }
     }

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use sov_savefmt::{Code, Finding, Float, Header, Layer, Layers, TileRun, UNCLAIMED};
+use sov_savefmt::{Code, Finding, Float, Header, Layer, Layers, TileSet, TilesByLayer, UNCLAIMED};
 
-use super::header::nation_count;
 use super::places::Places;
-use crate::spread::{Spread, surviving};
+use crate::spread::Spread;
 use crate::words::{counted, tile_value};
 
 /// The values that a layer may hold.
@@ -23,7 +22,7 @@ impl Allowed {
     fn of(layer: Layer, header: Option<&Header>) -> Self {
         match layer {
             Layer::Ownership => header
-                .and_then(nation_count)
+                .and_then(Header::nation_count)
                 .and_then(|count| count.try_into().ok())
                 .map_or(Self::Anything, Self::Owners),
             _ if layer.is_float() => Self::Unit,
@@ -46,10 +45,9 @@ impl Allowed {
 
     fn breaches(self, layers: &Layers, layer: Layer, within: &[Range<usize>]) -> Option<Spread> {
         let (size, bytes) = (layers.size(), layers.bytes(layer));
-        match self {
-            Self::Anything => None,
-            Self::Unit => {
-                let floats = layers.floats(layer);
+        match (self, layers.floats(layer)) {
+            (Self::Anything, _) => None,
+            (_, Some(floats)) => {
                 Spread::of(size, within, |tiles| floats[tiles].iter().map(is_outside_unit))
             }
             _ => {
@@ -75,35 +73,29 @@ fn is_outside_unit(value: &Float) -> bool {
     !(0.0..=1.0).contains(&f32::from_le_bytes(*value))
 }
 
-/// The runs of a layer's tiles that are NaN, out of range or an unknown id. With a `header` that
+/// A layer's tiles that are NaN, out of range or an unknown id. With a `header` that
 /// lists nations, an owner who is not among them is an unknown id.
-pub fn bad_tiles(layers: &Layers, layer: Layer, header: Option<&Header>) -> Vec<TileRun> {
+pub fn bad_tiles(layers: &Layers, layer: Layer, header: Option<&Header>) -> TileSet {
     let allowed = Allowed::of(layer, header);
-    let whole = surviving(layers.size(), layer, &[]);
+    let whole = TileSet::all(layers.size());
     let span = allowed.breaches(layers, layer, &whole).map_or(0..0, |spread| spread.span);
-    let is_bad = |&tile: &usize| match allowed {
-        Allowed::Unit => is_outside_unit(&layers.floats(layer)[tile]),
-        _ => allowed.unknown_id()(&layers.bytes(layer)[tile]),
+    let is_bad = |&tile: &usize| match layers.floats(layer) {
+        Some(floats) => is_outside_unit(&floats[tile]),
+        None => allowed.unknown_id()(&layers.bytes(layer)[tile]),
     };
-    let mut runs: Vec<TileRun> = Vec::new();
-    for run in span.filter(is_bad).map(|tile| TileRun { layer, tiles: tile..tile + 1 }) {
-        if !runs.last_mut().is_some_and(|last| last.absorb(&run)) {
-            runs.push(run);
-        }
-    }
-    runs
+    span.filter(is_bad).map(|tile| tile..tile + 1).collect()
 }
 
 /// One finding for each layer that has bad tiles outside `lost`.
 pub(super) fn check(
     layers: &Layers,
     header: Option<&Header>,
-    lost: &[TileRun],
+    lost: &TilesByLayer,
     places: Places,
 ) -> Vec<Finding> {
     let check = |layer| {
         let allowed = Allowed::of(layer, header);
-        let spread = allowed.breaches(layers, layer, &surviving(layers.size(), layer, lost))?;
+        let spread = allowed.breaches(layers, layer, &lost[layer].complement(layers.size()))?;
         let at = layers.size().point_at(spread.span.start);
         let others = match spread.count - 1 {
             0 => String::new(),

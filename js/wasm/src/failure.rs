@@ -30,7 +30,7 @@ impl From<Failure> for JsValue {
         let (code, finding) = match &error {
             Error::Refused(finding) => (finding.code.key(), Some(finding)),
             Error::OutOfMemory { .. } => ("out-of-memory", None),
-            Error::Misuse(_) | Error::Io(_) => ("misuse", None),
+            _ => ("misuse", None),
         };
         json!({ "code": code, "message": error.to_string(), "finding": finding }).to_string().into()
     }

@@ -40,7 +40,7 @@ pub fn generate(request: &str, recipe_text: &str) -> Result<Object> {
     Ok(object([
         ("header", header(FormatVersion::LATEST)?),
         ("gameHeader", header(FormatVersion::V1)?),
-        ("layers", layers_out(&(&world).into()).into()),
+        ("layers", layers_out(&(&world).try_into()?).into()),
     ]))
 }
 

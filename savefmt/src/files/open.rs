@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use crate::contents::Extent;
+use crate::reading::Extent;
 use crate::{Contents, Error, Result};
 
 impl Contents {

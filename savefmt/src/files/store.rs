@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::{Existing, NewFile};
-use crate::contents::Extent;
+use crate::reading::Extent;
 use crate::{Code, Contents, Error, Finding, FormatVersion, Reading, Result, Save, Summary};
 
 /// Whether a file is named as saves are: `.sov` or `.sov.gz`, in either case.

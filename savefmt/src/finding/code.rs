@@ -1,4 +1,4 @@
-//! The stable codes that findings carry.
+//! The terms that a program can match a finding on.
 
 use crate::keyed_enum;
 
@@ -14,6 +14,7 @@ keyed_enum! {
 
 keyed_enum! {
     /// What kind of thing was found. Scripts match on the keys, so they never change.
+    #[non_exhaustive]
     pub enum Code {
         /// The write stopped early.
         Truncated = "truncated",
@@ -51,6 +52,8 @@ keyed_enum! {
         SeedMismatch = "seed-mismatch",
         /// The world cannot be generated again, so it was not compared with its seed.
         NotCompared = "not-compared",
+        /// A folder's files were being replaced as a set, and that did not finish.
+        Unfinished = "unfinished",
 
         /// Text does not follow its format.
         Syntax = "syntax",
@@ -84,5 +87,24 @@ keyed_enum! {
         BadRule = "bad-rule",
         /// A key of a rule is null.
         NullKey = "null-key",
+        /// A key has no effect, and looks like a slip for one that has.
+        UnknownKey = "unknown-key",
     }
+}
+
+/// Something that a caller can supply or ask for. A message says it in plain words, and a program
+/// can add its own terms for it, as `sov` adds the flag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// Give the world's seed.
+    Seed,
+    /// Give the recipe that made the world.
+    Recipe,
+    /// Choose a preset.
+    Preset,
+    /// Give another save of the same world.
+    Backup,
+    /// Ask a repair to put the seed's terrain back.
+    RestoreFromSeed,
 }

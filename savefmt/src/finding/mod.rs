@@ -1,11 +1,15 @@
 //! What readers and checks report: a code, a severity, a message and a place.
 
 mod code;
+mod error;
+pub mod limits;
+pub(crate) mod report;
 
 use std::fmt;
 use std::ops::Range;
 
-pub use code::{Code, Severity};
+pub use code::{Code, Remedy, Severity};
+pub use error::{Error, Result};
 use serde_json::json;
 
 use crate::{Layer, Rect};
@@ -19,12 +23,15 @@ pub struct Finding {
     pub severity: Severity,
     /// What was expected, what was found, and what to try.
     pub message: String,
+    /// What the caller could do about it. Any one of these may help.
+    pub remedies: &'static [Remedy],
     /// Where it is. Boxed to keep results small.
     pub place: Box<Place>,
 }
 
 /// Where a finding is, in whichever terms apply.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Place {
     /// The bytes of the file.
     pub bytes: Option<Range<u64>>,
@@ -60,7 +67,8 @@ impl TextPosition {
 impl Finding {
     /// An error with no place yet.
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, severity: Severity::Error, message: message.into(), place: Box::default() }
+        let (severity, message) = (Severity::Error, message.into());
+        Self { code, severity, message, remedies: &[], place: Box::default() }
     }
 
     /// A warning with no place yet.
@@ -71,6 +79,11 @@ impl Finding {
     /// Whether the severity is [`Severity::Error`].
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+
+    /// Says what the caller could do about it.
+    pub fn remedied_by(self, remedies: &'static [Remedy]) -> Self {
+        Self { remedies, ..self }
     }
 
     /// Places the finding at a byte range.

@@ -3,8 +3,8 @@
 use super::index::Slot;
 use super::list::MOVED;
 use super::{ItemList, ItemWorld, Land, LandKey, Lands, STORAGE_QUOTA, list_title};
-use crate::literal::QUOTES;
-use crate::report::{Report, excerpt};
+use crate::finding::report::{Report, excerpt};
+use crate::text::literal::QUOTES;
 use crate::{Code, Finding, Severity, TextPosition};
 
 /// How many warnings of a kind are spelled out for a job other than checking.

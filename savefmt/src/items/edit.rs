@@ -6,7 +6,7 @@ use super::index::Slot;
 use super::list::Status;
 use super::world::Lookup;
 use super::{GONE, Item, ItemWorld, PLAYER, SURFACE, is_placed, list_title, record};
-use crate::report::excerpt;
+use crate::finding::report::excerpt;
 use crate::{Error, Point, Result};
 
 const ID_DIGITS: &[u8; 62] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";

@@ -8,8 +8,8 @@ use std::str::FromStr;
 use serde::Serialize;
 
 use super::{Item, ItemList};
-use crate::literal::{self, Node, Value};
-use crate::report::{Report, excerpt};
+use crate::finding::report::{Report, excerpt};
+use crate::text::literal::{self, Node, Value};
 use crate::{Code, Error, Finding, Point, Rect, Result, Vector, json};
 
 /// The width and height of a land.

@@ -7,9 +7,9 @@ use super::list::{Entry, MOVED, Piece, Status};
 use super::record::{self, Record, is_list_id, without_line_breaks};
 use super::split::{self, Section, parts};
 use super::{ItemList, Spelling};
+use crate::finding::report::{Report, check_length, excerpt};
 use crate::limits::MAX_LIST_BYTES;
-use crate::literal::{trimmed, unwrapped};
-use crate::report::{Report, check_length, excerpt};
+use crate::text::literal::{trimmed, unwrapped};
 use crate::{Code, Finding};
 
 impl<'a> ItemList<'a> {

@@ -2,7 +2,7 @@
 
 use super::Item;
 use super::digits::JsDigits;
-use crate::report::excerpt;
+use crate::finding::report::excerpt;
 use crate::{Code, Error, Point, Result};
 
 const FIELDS: usize = 6;

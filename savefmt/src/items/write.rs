@@ -8,8 +8,8 @@ use indexmap::IndexMap;
 use super::index::Slot;
 use super::list::Status;
 use super::{ItemList, Spelling};
-use crate::literal::unwrapped;
-use crate::report::excerpt;
+use crate::finding::report::excerpt;
+use crate::text::literal::unwrapped;
 use crate::{Error, Result};
 
 /// About how many characters a browser's localStorage holds, for all its keys together.

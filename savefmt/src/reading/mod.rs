@@ -1,49 +1,25 @@
 //! The one reader. It reports what is wrong and what is readable; callers decide what stops them.
 
-mod envelope;
-mod region;
+mod contents;
+mod text_kind;
 
 use std::borrow::Cow;
 use std::io::Write;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-pub(crate) use envelope::Envelope;
-pub(crate) use region::trailing_bytes;
-pub use region::{Content, Region, RegionState, Salvage, Survey, TileRun};
+pub use contents::Contents;
+#[cfg(feature = "files")]
+pub(crate) use contents::Extent;
+pub use text_kind::TextKind;
 
+use crate::format::{Envelope, Stored, not_a_save, v2};
 use crate::json::Document;
-use crate::save::mistyped;
+use crate::model::mistyped;
 use crate::{
-    Code, Error, Finding, FormatVersion, Header, Layer, Point, Result, Save, Size, Summary, Tile,
-    keys, parallel, v2,
+    Code, Content, Error, Finding, FormatVersion, HEADER_START, Header, Layer, Point, Region,
+    RegionState, Result, Salvage, Save, Size, Summary, Survey, Tile, keys, parallel,
 };
-
-/// The offset of the header's JSON in a file of any version.
-pub const HEADER_START: usize = 4;
-
-/// What a format version provides to [`Reading`].
-pub(crate) trait Stored<'a>: Send + Sync {
-    fn readable_header(&self) -> &Document;
-    fn summary(&self) -> Summary;
-    fn stated_length(&self) -> Option<u64>;
-    /// What the header and the file's length show, without touching the payload.
-    fn first_findings(&self) -> Vec<Finding>;
-    fn survey(&self) -> Survey;
-    fn header(&self, base: Option<&Save>) -> Result<Header>;
-    fn rows(&self, layer: Layer, rows: Range<usize>, base: Option<&Save>) -> Result<Cow<'a, [u8]>>;
-    fn salvage(&self, base: Option<&Save>) -> Result<Salvage<'a>>;
-    /// The save, given that the survey found no error.
-    fn load(&self, base: Option<&Save>) -> Result<Save<'a>>;
-    /// The same, also written to `out`. A version that is slow to decode does both at once.
-    fn load_writing_v1(&self, base: Option<&Save>, out: &mut dyn Write) -> Result<Save<'a>> {
-        let save = self.load(base)?;
-        save.write(FormatVersion::V1, out)?;
-        Ok(save)
-    }
-    fn proves(&self, part: Option<Layer>, bytes: &[u8]) -> Option<bool>;
-    fn with_returns_restored(&self) -> Result<Vec<u8>>;
-}
 
 /// A file read as a save, however broken. Opening it reads only the header.
 ///
@@ -78,6 +54,7 @@ impl<'a> Reading<'a> {
     }
 
     /// The JSON at the start of the file, even where its values do not add up.
+    #[doc(hidden)]
     pub fn readable_header(&self) -> Option<&Document> {
         Some(self.stored().ok()?.readable_header())
     }
@@ -151,16 +128,16 @@ impl<'a> Reading<'a> {
         self.stored()?.rows(layer, rows, base)
     }
 
-    /// One tile, without decoding or checking the rest of the file.
+    /// What a layer holds at a tile, valid or not, without decoding or checking the rest of the file.
+    pub fn value(&self, layer: Layer, at: Point, base: Option<&Save>) -> Result<f32> {
+        self.size()?.checked_index(at)?;
+        Ok(layer.value_in(&self.rows(layer, at.y..at.y + 1, base)?, at.x))
+    }
+
+    /// As [`Save::tile`], without decoding or checking the rest of the file.
     pub fn tile(&self, at: Point, base: Option<&Save>) -> Result<Tile> {
-        let size = self.size()?;
-        if !size.contains(at) {
-            return Err(Error::Misuse(format!("tile {at} is not on a {size} map")));
-        }
-        let rows = parallel::try_map(Layer::ALL, |layer| self.rows(layer, at.y..at.y + 1, base))?;
-        Ok(Tile::from_bytes(
-            Layer::ALL.map(|layer| &rows[layer as usize][at.x * layer.tile_bytes()..]),
-        ))
+        let values = parallel::try_map(Layer::ALL, |layer| self.value(layer, at, base))?;
+        Tile::read(at, |layer| values[layer as usize])
     }
 
     /// Whether `bytes` are what this layer held when it was saved. `None` if the file has no digest.
@@ -174,13 +151,23 @@ impl<'a> Reading<'a> {
     }
 
     /// A file whose CRLF pairs all became LF, with each CR put back that a checksum can place.
-    pub fn with_returns_restored(&self) -> Result<Vec<u8>> {
-        self.stored()?.with_returns_restored()
+    #[doc(hidden)]
+    pub fn with_line_endings_restored(&self) -> Result<Vec<u8>> {
+        self.stored()?.with_line_endings_restored()
     }
 
     fn size(&self) -> Result<Size, Finding> {
-        crate::save::map_size(self.stored()?.readable_header())
+        crate::model::map_size(self.stored()?.readable_header())
             .map_err(|finding| finding.shifted(HEADER_START))
+    }
+}
+
+impl<'a> Save<'a> {
+    /// Reads a self-contained save of any version. Version 1 layers stay borrowed from `bytes`.
+    ///
+    /// Only damage to the structure is refused; values are not checked.
+    pub fn decode(bytes: &'a [u8]) -> Result<Self> {
+        Reading::new(bytes).load(None)
     }
 }
 
@@ -195,7 +182,7 @@ fn version_of(header: &Document, bytes: &[u8]) -> Result<FormatVersion, Finding>
         return Err(Finding::new(Code::TooNew, message).at_bytes(span).shifted(HEADER_START));
     }
     if keys::GAME.iter().filter(|key| header.raw(key).is_some()).count() < 3 {
-        return Err(envelope::not_a_save(bytes));
+        return Err(not_a_save(bytes));
     }
     number.and_then(FormatVersion::from_number).ok_or_else(|| {
         mistyped(header, keys::FORMAT_VERSION, &format!("1 to {latest}")).shifted(HEADER_START)

@@ -1,6 +1,6 @@
 //! Changes to flags, and the request to kill an entity.
 
-use super::{Half, State};
+use super::{State, ValueKind};
 use crate::keyed_enum;
 
 keyed_enum! {
@@ -56,7 +56,7 @@ impl Action {
     /// Applies every step, and returns whether the entity is to be killed.
     pub fn apply(&self, state: &mut State) -> bool {
         for Step { operation, partition, name, amount } in &self.steps {
-            let is_set = state.get(Half::Flags, partition, name).is_some();
+            let is_set = state.get(ValueKind::Flags, partition, name).is_some();
             let value = match operation {
                 Operation::Add => state.flag(partition, name) + amount,
                 Operation::Subtract => state.flag(partition, name) - amount,

@@ -1,42 +1,17 @@
-//! Stored values, and how two states differ.
+//! How two states differ.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
 use serde::Serialize;
 
-use super::{Half, State};
-use crate::text::js_number;
-
-/// What a name holds.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(untagged)]
-pub enum Value {
-    /// A flag's number.
-    Flag(f64),
-    /// A tag's text.
-    Tag(String),
-    /// A null tag, which reads as a missing one.
-    Null,
-}
-
-/// Prints as JSON.
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Flag(value) => f.write_str(&js_number(*value)),
-            Self::Tag(text) => serde_json::Value::from(text.as_str()).fmt(f),
-            Self::Null => f.write_str("null"),
-        }
-    }
-}
+use super::{State, Value, ValueKind};
 
 /// A flag or tag that holds something else than it did.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Change {
     /// Whether it is a flag or a tag.
     #[serde(skip)]
-    pub half: Half,
+    pub kind: ValueKind,
     /// Its partition.
     pub partition: String,
     /// Its name.
@@ -52,12 +27,12 @@ impl Change {
     pub(super) fn since(
         before: Option<&Value>,
         state: &State,
-        (half, partition, name): (Half, &str, &str),
+        (kind, partition, name): (ValueKind, &str, &str),
     ) -> Option<Self> {
-        let [before, after] = [before, state.get(half, partition, name)]
+        let [before, after] = [before, state.get(kind, partition, name)]
             .map(|value| value.filter(|value| **value != Value::Null));
         (before != after).then(|| Self {
-            half,
+            kind,
             partition: partition.to_owned(),
             name: name.to_owned(),
             before: before.cloned(),
@@ -66,17 +41,28 @@ impl Change {
     }
 }
 
+impl State {
+    /// Makes the change's name hold what it held afterwards.
+    pub fn apply_change(&mut self, change: &Change) {
+        let Change { kind, partition, name, after, .. } = change;
+        match after {
+            Some(value) => self.store(*kind, partition, name, value.clone()),
+            None => drop(self.unset(*kind, partition, name)),
+        }
+    }
+}
+
 /// The differences between two states: flags, then tags, sorted by partition and name.
 ///
 /// A flag set to 0 differs from a missing one, since `sdef` tells them apart.
 pub fn diff(before: &State, after: &State) -> Vec<Change> {
     let mut keys = BTreeSet::new();
-    for half in Half::ALL {
-        let entries = before.entries(half).chain(after.entries(half));
-        keys.extend(entries.map(|(partition, name, _)| (half, partition, name)));
+    for kind in ValueKind::ALL {
+        let entries = before.entries(kind).chain(after.entries(kind));
+        keys.extend(entries.map(|(partition, name, _)| (kind, partition, name)));
     }
-    let change = |key @ (half, partition, name)| {
-        Change::since(before.get(half, partition, name), after, key)
+    let change = |key @ (kind, partition, name)| {
+        Change::since(before.get(kind, partition, name), after, key)
     };
     keys.into_iter().filter_map(change).collect()
 }

@@ -73,8 +73,8 @@ impl LiveState {
         let journal = self.state.journal.replace(Default::default()).unwrap_or_default();
         let changes: Vec<Change> = journal
             .iter()
-            .filter_map(|((half, partition, name), before)| {
-                Change::since(before.as_ref(), &self.state, (*half, partition, name))
+            .filter_map(|((kind, partition, name), before)| {
+                Change::since(before.as_ref(), &self.state, (*kind, partition, name))
             })
             .collect();
         for (_, watch, listener) in &mut self.subscribers {

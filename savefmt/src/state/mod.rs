@@ -19,12 +19,13 @@ mod read;
 mod requirement;
 mod rule_reader;
 mod rules;
-mod store;
+mod values;
 mod write;
 
 pub use action::{Action, Operation, Step};
-pub use change::{Change, Value, diff};
+pub use change::{Change, diff};
 pub use live::{LiveState, Subscription, Watch};
 pub use requirement::{Check, Comparison, Condition, Logic, Requirement, Verdict, parse_test};
-pub use rules::{Rule, Rules};
-pub use store::{Half, State, TEMPORARY};
+pub use rule_reader::Rule;
+pub use rules::Rules;
+pub use values::{State, TEMPORARY, Value, ValueKind};

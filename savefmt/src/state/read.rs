@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use indexmap::IndexMap;
 
-use super::{Half, State, TEMPORARY, Value};
-use crate::literal::{self, Member, Node};
-use crate::report::{Report, excerpt};
+use super::{State, TEMPORARY, Value, ValueKind};
+use crate::finding::report::{Report, excerpt};
+use crate::text::literal::{self, Member, Node};
 use crate::{Code, Finding};
 
 impl State {
@@ -43,17 +43,17 @@ impl State {
 
 fn read(text: &str) -> Result<(State, Vec<Finding>), Finding> {
     let root = literal::parse_json(text)?;
-    let has_a_half = Half::ALL.iter().any(|half| root.get(half.key()).is_some());
-    if !root.is_object() || !(has_a_half || root.members().is_empty()) {
+    let has_flags_or_tags = ValueKind::ALL.iter().any(|kind| root.get(kind.key()).is_some());
+    if !root.is_object() || !(has_flags_or_tags || root.members().is_empty()) {
         return Err(root.unexpected(text, Code::Syntax, r#"a state, {"flags": …, "tags": …}"#));
     }
     let mut reader = Reader { text, report: Report::default() };
     let mut state = State::default();
     for member in reader.members(&root, "a state") {
-        let Some(half) = Half::from_key(&member.key) else { continue };
+        let Some(kind) = ValueKind::from_key(&member.key) else { continue };
         for partition in reader.members(&member.node, "an object of partitions") {
-            let values = reader.partition(half, partition);
-            state.half_mut(half).insert(partition.key.to_string(), values);
+            let values = reader.partition(kind, partition);
+            state.partitions_mut(kind).insert(partition.key.to_string(), values);
         }
     }
     Ok((state, reader.report.finish()))
@@ -72,10 +72,10 @@ impl<'a> Reader<'a> {
         node.distinct_members(self.text, &mut self.report)
     }
 
-    fn partition(&mut self, half: Half, partition: &Member<'a>) -> IndexMap<String, Value> {
+    fn partition(&mut self, kind: ValueKind, partition: &Member<'a>) -> IndexMap<String, Value> {
         if partition.key == TEMPORARY {
             let message = format!(
-                "the {half} hold the temporary partition `t`, which should never be stored; \
+                "the {kind} hold the temporary partition `t`, which should never be stored; \
                  the game wipes it when a level loads"
             );
             self.report.add(Code::TemporaryStored, || {
@@ -84,19 +84,19 @@ impl<'a> Reader<'a> {
             });
         }
         let members = self.members(&partition.node, "an object of names and values");
-        let entry = |member: &Member| Some((member.key.to_string(), self.value(half, member)?));
+        let entry = |member: &Member| Some((member.key.to_string(), self.value(kind, member)?));
         members.into_iter().filter_map(entry).collect()
     }
 
-    fn value(&mut self, half: Half, Member { key, node, .. }: &Member) -> Option<Value> {
-        let value = stored_value(half, node);
-        let (code, expected) = match (half, &value) {
+    fn value(&mut self, kind: ValueKind, Member { key, node, .. }: &Member) -> Option<Value> {
+        let value = stored_value(kind, node);
+        let (code, expected) = match (kind, &value) {
             (_, Some(Value::Flag(flag))) if *flag < 0.0 => (Code::BadValue, "0 or more"),
-            (Half::Flags, None) => (Code::Syntax, "a number"),
-            (Half::Tags, None) => (Code::Syntax, "a string or null"),
+            (ValueKind::Flags, None) => (Code::Syntax, "a number"),
+            (ValueKind::Tags, None) => (Code::Syntax, "a string or null"),
             _ => return value,
         };
-        self.unexpected(node, code, &format!("{expected} for {} in {half}", excerpt(key)));
+        self.unexpected(node, code, &format!("{expected} for {} in {kind}", excerpt(key)));
         value
     }
 
@@ -105,12 +105,14 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// What `node` stands for, if it is of the type that `half` holds.
-pub(super) fn stored_value(half: Half, node: &Node) -> Option<Value> {
-    match (half, &node.value) {
-        (Half::Flags, literal::Value::Number(flag)) if flag.is_finite() => Some(Value::Flag(*flag)),
-        (Half::Tags, literal::Value::Text(text)) => Some(Value::Tag(text.to_string())),
-        (Half::Tags, literal::Value::Null) => Some(Value::Null),
+/// What `node` stands for, if it is of the type that `kind` holds.
+pub(super) fn stored_value(kind: ValueKind, node: &Node) -> Option<Value> {
+    match (kind, &node.value) {
+        (ValueKind::Flags, literal::Value::Number(flag)) if flag.is_finite() => {
+            Some(Value::Flag(*flag))
+        }
+        (ValueKind::Tags, literal::Value::Text(text)) => Some(Value::Tag(text.to_string())),
+        (ValueKind::Tags, literal::Value::Null) => Some(Value::Null),
         _ => None,
     }
 }

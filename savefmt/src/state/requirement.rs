@@ -5,8 +5,9 @@ use std::fmt;
 use serde::Serialize;
 
 use super::State;
+use crate::keyed_enum;
 use crate::text::js_number;
-use crate::{keyed_enum, literal};
+use crate::text::literal;
 
 keyed_enum! {
     /// How a requirement joins its conditions.

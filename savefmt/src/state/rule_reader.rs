@@ -4,12 +4,21 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::requirement::parse_test;
-use super::{Action, Check, Condition, Logic, Operation, Requirement, Rule, Step};
+use super::{Action, Check, Condition, Logic, Operation, Requirement, Step};
+use crate::finding::report::{Report, excerpt};
 use crate::limits::MAX_RULE_NAME_BYTES;
-use crate::literal::{self, Member, Node, Value};
-use crate::report::{Report, excerpt};
 use crate::text::js_number;
+use crate::text::literal::{self, Member, Node, Value};
 use crate::{Code, Finding};
+
+/// A requirement or an action.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Rule {
+    /// Something that must hold.
+    Requirement(Requirement),
+    /// Something to do.
+    Action(Action),
+}
 
 const REQUIREMENT_KEYS: [&str; 3] = ["l", "n", "i"];
 const ACTION_KEYS: [&str; 5] = ["si", "sd", "sdef", "sv", "k"];

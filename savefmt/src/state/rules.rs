@@ -1,20 +1,11 @@
 //! Rule files: one rule, or many by name.
 
-use super::rule_reader;
+use super::rule_reader::{self, Rule};
 use super::{Action, Requirement};
-use crate::report::excerpt;
+use crate::finding::report::excerpt;
 use crate::{Error, Finding, Result};
 
 const NAMES_SUGGESTED: usize = 12;
-
-/// A requirement or an action.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Rule {
-    /// Something that must hold.
-    Requirement(Requirement),
-    /// Something to do.
-    Action(Action),
-}
 
 /// The rules of a file.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,16 +3,16 @@
 use std::collections::HashSet;
 
 use super::read::stored_value;
-use super::{Half, State, TEMPORARY, Value};
+use super::{State, TEMPORARY, Value, ValueKind};
 use crate::Finding;
-use crate::literal::{self, Member, Node};
+use crate::text::literal::{self, Member, Node};
 
 impl State {
     /// The state as the framework stores it, without the temporary partition.
     pub fn to_json(&self) -> String {
         let writer = Writer { state: self, original: "" };
-        let halves = Half::ALL.map(|half| (half.key(), writer.half(half, None)));
-        writer.object(None, |_| None, halves)
+        let members = ValueKind::ALL.map(|kind| (kind.key(), writer.partitions(kind, None)));
+        writer.object(None, |_| None, members)
     }
 
     /// Like [`to_json`](Self::to_json), but as an edit of `original`: its layout, its unknown
@@ -20,12 +20,12 @@ impl State {
     pub fn to_json_over(&self, original: &str) -> Result<String, Finding> {
         let root = literal::parse_json(original)?;
         let writer = Writer { state: self, original };
-        let rewrite = |member: &Member| match Half::from_key(&member.key) {
-            Some(half) => Some(writer.half(half, Some(&member.node))),
+        let rewrite = |member: &Member| match ValueKind::from_key(&member.key) {
+            Some(kind) => Some(writer.partitions(kind, Some(&member.node))),
             None => Some(original[member.node.span.clone()].to_owned()),
         };
-        let halves = Half::ALL.into_iter().filter(|half| root.get(half.key()).is_none());
-        let added = halves.map(|half| (half.key(), writer.half(half, None)));
+        let missing = ValueKind::ALL.into_iter().filter(|kind| root.get(kind.key()).is_none());
+        let added = missing.map(|kind| (kind.key(), writer.partitions(kind, None)));
         let object = writer.object(Some(&root), rewrite, added.filter(|(_, json)| json != "{}"));
         Ok([&original[..root.span.start], &object, &original[root.span.end..]].concat())
     }
@@ -37,22 +37,22 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn half(&self, half: Half, node: Option<&Node>) -> String {
-        let partitions = self.state.half(half);
+    fn partitions(&self, kind: ValueKind, node: Option<&Node>) -> String {
+        let partitions = self.state.partitions(kind);
         let is_stored = |name: &str| name != TEMPORARY && partitions.contains_key(name);
         let rewrite = |Member { key, node, .. }: &Member| {
-            is_stored(key).then(|| self.partition(half, key, Some(node)))
+            is_stored(key).then(|| self.partition(kind, key, Some(node)))
         };
         let written = keys(node);
         let added = partitions.keys().filter(|name| is_stored(name) && !written.contains(&***name));
-        self.object(node, rewrite, added.map(|name| (&**name, self.partition(half, name, None))))
+        self.object(node, rewrite, added.map(|name| (&**name, self.partition(kind, name, None))))
     }
 
-    fn partition(&self, half: Half, partition: &str, node: Option<&Node>) -> String {
-        let values = &self.state.half(half)[partition];
+    fn partition(&self, kind: ValueKind, partition: &str, node: Option<&Node>) -> String {
+        let values = &self.state.partitions(kind)[partition];
         let rewrite = |Member { key, node, .. }: &Member| {
             let value = values.get(&**key)?;
-            Some(match stored_value(half, node).as_ref() == Some(value) {
+            Some(match stored_value(kind, node).as_ref() == Some(value) {
                 true => self.original[node.span.clone()].to_owned(),
                 false => value.to_string(),
             })

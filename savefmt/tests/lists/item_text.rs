@@ -112,7 +112,7 @@ fn rejects_writing_a_value_that_holds_a_delimiter() {
         assert!(items.iter().all(|item| ItemList::from_items([*item]).is_err()), "{bad:?}");
     }
     assert!(ItemList::from_items([good.at(Point::new(f64::NAN, 0.0))]).is_err());
-    assert_says(list("_s|a,,half/brick").spelt(Spelling::Named).unwrap_err(), &["half/brick"]);
+    assert_says(list("_s|a,,kind/brick").spelt(Spelling::Named).unwrap_err(), &["kind/brick"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use sov_savefmt::Code;
 use sov_savefmt::limits::MAX_TEXT_VALUES;
-use sov_savefmt::state::{self, Half, LiveState, State, Watch};
+use sov_savefmt::state::{self, LiveState, State, ValueKind, Watch};
 
 use crate::{assert_says, codes};
 
@@ -70,8 +70,8 @@ fn applying_a_diff_to_one_state_gives_the_other() {
         State::parse(r#"{"flags":{"i":{"a":1,"b":0}},"tags":{"q":{"n":null}}}"#).unwrap();
     let after = State::parse(r#"{"tags":{"q":{"w":"x"}},"flags":{"i":{"c":2,"a":1.0}}}"#).unwrap();
     let changes = state::diff(&before, &after);
-    let names = Vec::from_iter(changes.iter().map(|change| (change.half, &*change.name)));
-    assert_eq!(names, [(Half::Flags, "b"), (Half::Flags, "c"), (Half::Tags, "w")]);
+    let names = Vec::from_iter(changes.iter().map(|change| (change.kind, &*change.name)));
+    assert_eq!(names, [(ValueKind::Flags, "b"), (ValueKind::Flags, "c"), (ValueKind::Tags, "w")]);
     changes.iter().for_each(|change| before.apply_change(change));
     assert_eq!(state::diff(&before, &after), []);
 }

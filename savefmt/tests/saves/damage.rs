@@ -70,7 +70,7 @@ fn damage_is_confined_to_the_band_it_hit() {
         let damaged = [&file[..at], inserted, &file[at + removed..]].concat();
         assert_eq!(code_of(&damaged), Some(Code::Checksum));
         let mut salvage = Reading::new(&damaged).salvage(None).unwrap();
-        assert_eq!(salvage.lost, std::slice::from_ref(&run));
+        assert_eq!(Vec::from_iter(salvage.lost.runs()), std::slice::from_ref(&run));
         let lost = &save.layers.bytes(run.layer)[run.bytes()];
         salvage.layers.bytes_mut(run.layer).unwrap()[run.bytes()].copy_from_slice(lost);
         assert_eq!(salvage.layers, save.layers);
@@ -88,7 +88,7 @@ fn the_header_outlives_the_start_of_the_file() {
     let salvage = Reading::new(&file).salvage(None).unwrap();
     assert_eq!(
         (salvage.header, salvage.layers, salvage.lost),
-        (Some(save.header), save.layers, vec![])
+        (Some(save.header), save.layers, Default::default())
     );
 }
 

@@ -1,5 +1,5 @@
 use sov_savefmt::FormatVersion::{V1, V2};
-use sov_savefmt::{Point, Reading, Save, keys};
+use sov_savefmt::{Layer, Point, Reading, Save, keys};
 
 use crate::odd_saves::odd_save;
 
@@ -27,8 +27,12 @@ fn a_single_tile_is_the_loaded_tile() {
     let save = Save::decode(&original).unwrap();
     for file in [&original, &save.encode(V2).unwrap()] {
         for at in [Point::new(0, 0), Point::new(77, 64), Point::new(4099, 149)] {
-            let alone = Reading::new(file).tile(at, None).unwrap();
-            assert_eq!(format!("{alone:?}"), format!("{:?}", save.layers.tile(at).unwrap()));
+            let reading = Reading::new(file);
+            for layer in Layer::ALL {
+                let alone = reading.value(layer, at, None).unwrap();
+                assert_eq!(alone.to_bits(), save.layers.value(layer, at).unwrap().to_bits());
+            }
+            assert_eq!(format!("{:?}", reading.tile(at, None)), format!("{:?}", save.tile(at)));
         }
     }
 }

@@ -144,7 +144,7 @@ fn landmasses_join_through_edges_and_not_corners() {
                ....##.";
     let heights = map.bytes().map(|tile| f32::from(tile == b'#')).collect();
     let (elevation, seed, recipe) =
-        (Grid::from_vec(Size::new(7, 4), heights), 0.into(), miniature());
+        (Grid::from_vec(Size::new(7, 4), heights).unwrap(), 0.into(), miniature());
     let terrain = Terrain::new(&Job::new(&seed, &recipe), &elevation, 0.5).unwrap();
     let mut sizes = landmass::landmasses(&terrain);
     sizes.sort();

@@ -32,7 +32,7 @@ fn a_version_2_header_gives_its_world_back() {
     let origin = Origin::of(&save.header).unwrap();
     assert_eq!(origin, Origin { seed: 8.into(), recipe });
     let world = origin.generate().unwrap();
-    assert_eq!(Layers::from(&world), save.layers);
+    assert_eq!(Layers::try_from(&world).unwrap(), save.layers);
     assert_eq!(save.header.nations().unwrap(), Some(world.nations));
 }
 

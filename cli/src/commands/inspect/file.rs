@@ -7,7 +7,7 @@ use sov_inspect::Json;
 use sov_inspect::describe::{Description, Excerpt, Stretch};
 use sov_inspect::lists::Totals;
 use sov_savefmt::items::ItemList;
-use sov_savefmt::state::{Half, State};
+use sov_savefmt::state::{State, ValueKind};
 use sov_savefmt::{RegionState, json, keys};
 
 use super::heading;
@@ -72,7 +72,8 @@ fn carried(key: &str, text: &str) -> Option<String> {
         }
         keys::STATE => {
             let state = State::parse(text).ok()?;
-            let [flags, tags] = [Half::Flags, Half::Tags].map(|half| state.entries(half).count());
+            let [flags, tags] =
+                [ValueKind::Flags, ValueKind::Tags].map(|kind| state.entries(kind).count());
             Some(format!("{} and {}", count(flags, "flag"), count(tags, "tag")))
         }
         _ => None,

@@ -48,7 +48,7 @@ impl Target {
             && match summary.base {
                 None => !self.on_seed,
                 Some(BaseName::Seed { .. }) => self.on_seed && self.recipe.is_none(),
-                Some(BaseName::Save { .. }) => false,
+                Some(_) => false,
             }
     }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::ArgGroup;
 use serde::Serialize;
-use sov_savefmt::state::{self, Change, Half, Rules, State, TEMPORARY, Value};
+use sov_savefmt::state::{self, Change, Rules, State, TEMPORARY, Value, ValueKind};
 
 use super::Trial;
 use super::names::{self, Name};
@@ -68,8 +68,8 @@ impl Set {
     }
 
     fn applied_to(&self, mut state: State) -> Result<State> {
-        for (half, names) in [(Half::Flags, &self.unset), (Half::Tags, &self.unset_tag)] {
-            names.iter().for_each(|it| drop(state.unset(half, &it.partition, &it.name)));
+        for (kind, names) in [(ValueKind::Flags, &self.unset), (ValueKind::Tags, &self.unset_tag)] {
+            names.iter().for_each(|it| drop(state.unset(kind, &it.partition, &it.name)));
         }
         for (Name { partition, name }, value) in &self.flags {
             state.set_flag(partition, name, *value)?;
@@ -143,9 +143,9 @@ fn persist(state: &State, carrier: &Carrier, output: &Output, console: &Console)
 
 /// `flag i.gold: 3 -> 8`.
 pub fn describe(change: &Change) -> String {
-    let Change { half, partition, name, before, after } = change;
+    let Change { kind, partition, name, before, after } = change;
     let [before, after] =
         [before, after].map(|value| value.as_ref().map_or("unset".to_owned(), Value::to_string));
-    let noun = half.key().trim_end_matches('s');
+    let noun = kind.key().trim_end_matches('s');
     plain(format_args!("{noun} {partition}.{name}: {before} -> {after}"))
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use sov_savefmt::state::Half;
+use sov_savefmt::state::ValueKind;
 use sov_savefmt::text::js_number;
 
 use super::load;
@@ -34,7 +34,7 @@ impl Get {
         let state = load(&self.state, console)?;
         let Name { partition, name } = &self.name;
         let (flag, tag) = (state.flag(partition, name), state.tag(partition, name));
-        if !self.tag && tag.is_some() && state.get(Half::Flags, partition, name).is_none() {
+        if !self.tag && tag.is_some() && state.get(ValueKind::Flags, partition, name).is_none() {
             console.note(format_args!("{} is no flag, but a tag; --tag reads it", self.name));
         }
         match (self.tag, console.json) {
@@ -62,10 +62,10 @@ impl Show {
         if console.json {
             return console.json(&state);
         }
-        for half in Half::ALL {
-            let mut entries: Vec<_> = state.entries(half).collect();
+        for kind in ValueKind::ALL {
+            let mut entries: Vec<_> = state.entries(kind).collect();
             entries.sort_by_key(|&(partition, name, _)| (partition, name));
-            console.line(styled(STRONG, format_args!("{half} ({})", entries.len())));
+            console.line(styled(STRONG, format_args!("{kind} ({})", entries.len())));
             for (partition, name, value) in entries {
                 console.line(plain(format_args!("  {partition}.{name} = {value}")));
             }

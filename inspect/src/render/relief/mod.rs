@@ -40,7 +40,7 @@ pub(super) fn paint(scene: &Scene, region: Rect) -> Result<Picture> {
 /// The mean change of elevation from one land tile to the next, over a sample of the map.
 fn mean_land_slope(scene: &Scene) -> f32 {
     const SAMPLES_A_SIDE: usize = 96;
-    let (size, elevations) = (scene.size, scene.floats(Layer::Elevation));
+    let (size, elevations) = (scene.size, scene.layers.elevation());
     let at = |x: usize, y: usize| f32::from_le_bytes(elevations[y * size.width + x]);
     let samples = |side: usize| (0..side - 1).step_by(side.div_ceil(SAMPLES_A_SIDE));
     let slopes: Vec<f32> = samples(size.height)
@@ -80,7 +80,7 @@ impl Patch {
         for y in piece.origin.y..piece.rows().end + 2 * REACH {
             let y = y.saturating_sub(REACH).min(scene.size.height - 1);
             let row = scene.stretch(scene.size.bounds(), y);
-            let heights = &scene.floats(Layer::Elevation)[row.clone()];
+            let heights = &scene.layers.elevation()[row.clone()];
             extend(&mut elevations, heights, piece.columns(), f32::from_le_bytes);
             let rivers = &scene.bytes(Layer::RiverMask)[row];
             extend(&mut water, rivers, piece.columns(), |river| river.min(1));
@@ -138,8 +138,8 @@ struct Relief<'a> {
 impl Relief<'_> {
     fn color_row(&self, patch: &Patch, row: usize, y: usize, colors: &mut [Rgb]) {
         let (scene, tiles) = (self.scene, self.scene.stretch(self.region, y));
-        let temperatures = &scene.floats(Layer::Temperature)[tiles.clone()];
-        let humidities = &scene.floats(Layer::Humidity)[tiles.clone()];
+        let temperatures = &scene.layers.temperature()[tiles.clone()];
+        let humidities = &scene.layers.humidity()[tiles.clone()];
         let biomes = &scene.bytes(Layer::BiomeIds)[tiles];
         let (elevations, water) =
             (patch.beside(&patch.elevations, row, 0, 0), patch.beside(&patch.water, row, 0, 0));

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use sov_savefmt::json::stringify;
-use sov_savefmt::state::{Change, Half, LiveState, Rules, State, diff};
+use sov_savefmt::state::{Change, LiveState, Rules, State, ValueKind, diff};
 use wasm_bindgen::prelude::*;
 
 use crate::failure::Result;
@@ -80,7 +80,7 @@ impl HeldState {
     /// Forgets a flag, so that `sdef` sets it again.
     #[wasm_bindgen(js_name = unsetFlag)]
     pub fn unset_flag(&mut self, partition: &str, name: &str) {
-        self.live.state_mut().unset(Half::Flags, partition, name);
+        self.live.state_mut().unset(ValueKind::Flags, partition, name);
     }
 
     /// Whether the requirement of this name, or the only one, holds.
@@ -98,7 +98,7 @@ impl HeldState {
         let edits = self.live.update();
         let changes = self.replaced.take().map_or(edits, |old| diff(&old, self.live.state()));
         let changes = changes.into_iter().map(|change| {
-            let kind = if change.half == Half::Flags { "flag" } else { "tag" };
+            let kind = if change.kind == ValueKind::Flags { "flag" } else { "tag" };
             json!({
                 "kind": kind,
                 "partition": change.partition,

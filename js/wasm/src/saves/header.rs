@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use sov_savefmt::json::{Document, excerpt};
-use sov_savefmt::{Header, keys};
+use sov_savefmt::json::Document;
+use sov_savefmt::{Header, check_field, keys};
 
 use crate::failure::{Result, misuse};
 
@@ -18,7 +18,7 @@ pub fn edited(original: Option<&str>, before: &str, after: &str) -> Result<Heade
     let new: HashMap<_, _> = after.members().collect();
     let changed = |key: &str| old.get(key) != new.get(key);
     for key in keys::GAME.into_iter().filter(|key| old.is_empty() || changed(key)) {
-        check_type(&after, key)?;
+        check_field(&after, key).map_err(|finding| misuse(finding.message))?;
     }
 
     let kept = original
@@ -29,22 +29,4 @@ pub fn edited(original: Option<&str>, before: &str, after: &str) -> Result<Heade
     let (members, end) = kept.text().split_at(kept.text().rfind('}').unwrap_or_default());
     let document = Document::parse([members, &added, end].concat().as_bytes())?;
     Ok(Header::completing(document)?)
-}
-
-/// Refuses a new value that the game could not read back.
-fn check_type(fields: &Document, key: &str) -> Result<()> {
-    let (is_text, is_number) = (fields.string(key).is_some(), fields.number(key).is_some());
-    let found = fields.raw(key).unwrap_or("nothing");
-    let (fits, expected) = match key {
-        keys::ID | keys::NAME => (is_text, "a string"),
-        keys::SEED => (is_text || is_number, "a string or a finite number"),
-        keys::CREATED_AT | keys::WIDTH | keys::HEIGHT => {
-            (fields.whole_number(key).is_some(), "a whole number")
-        }
-        keys::SEA_LEVEL => (is_number, "a finite number"),
-        keys::POINTS => (found.starts_with('['), "an array"),
-        _ => return Ok(()),
-    };
-    let complaint = || misuse(format!("expected {expected} for {key}, found {}", excerpt(found)));
-    fits.then_some(()).ok_or_else(complaint)
 }

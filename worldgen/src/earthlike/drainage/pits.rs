@@ -33,7 +33,7 @@ impl Pools {
 
     /// Gives up a buffer with a value a cell, which is cheaper than a fresh one.
     pub fn into_scratch(self) -> Field {
-        Grid::from_vec(self.basins.size(), bytemuck::cast_vec(self.basins.into_vec()))
+        self.basins.cast()
     }
 }
 

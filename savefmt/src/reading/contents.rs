@@ -1,0 +1,137 @@
+//! The bytes of an input, wherever they came from, with one layer of gzip taken off.
+
+use std::io::{self, Read};
+use std::ops::Deref;
+
+use flate2::bufread::MultiGzDecoder;
+
+use crate::format::Envelope;
+use crate::limits::MAX_UNSTATED_BYTES;
+use crate::{Code, Error, Finding, Reading, Result, memory};
+
+/// Deflate cannot do better than this.
+const MAX_GZIP_RATIO: u64 = 1032;
+/// Room for the largest save, in base64.
+const MAX_STREAM_BYTES: u64 = 8 << 30;
+
+/// An input's bytes. A gzipped file is an ordinary file, so these are what the gzip holds.
+pub struct Contents {
+    bytes: Box<dyn Deref<Target = [u8]> + Send + Sync>,
+    gzipped: bool,
+    gzip_damage: Option<Finding>,
+}
+
+impl Contents {
+    /// Takes the bytes of a file. A damaged gzip gives all that comes before the damage.
+    pub fn new(stored: impl Deref<Target = [u8]> + Send + Sync + 'static) -> Result<Self> {
+        Self::verbatim(stored).unzipped(Extent::Whole)
+    }
+
+    /// Reads a stream to its end.
+    pub fn read(stream: impl Read) -> Result<Self> {
+        Self::read_verbatim(stream)?.unzipped(Extent::Whole)
+    }
+
+    pub(crate) fn verbatim(bytes: impl Deref<Target = [u8]> + Send + Sync + 'static) -> Self {
+        Self { bytes: Box::new(bytes), gzipped: false, gzip_damage: None }
+    }
+
+    pub(crate) fn read_verbatim(mut stream: impl Read) -> Result<Self> {
+        match read_staged(&mut stream, Extent::Whole, MAX_STREAM_BYTES, u64::MAX)? {
+            (bytes, None) => Ok(Self::verbatim(bytes)),
+            (_, Some(error)) => Err(error.into()),
+        }
+    }
+
+    pub(crate) fn unzipped(self, extent: Extent) -> Result<Self> {
+        if !Self::is_gzip(&self) {
+            return Ok(self);
+        }
+        let length = self.len() as u64;
+        let (unstated, most) = (MAX_UNSTATED_BYTES.max(8 * length), MAX_GZIP_RATIO * length);
+        let (bytes, failure) =
+            read_staged(&mut MultiGzDecoder::new(&self[..]), extent, unstated, most)?;
+        let gzip_damage = failure.map(|error| {
+            let (code, what) = match error.kind() {
+                io::ErrorKind::UnexpectedEof => (Code::Truncated, "ends early".to_owned()),
+                _ => (Code::Checksum, format!("is damaged ({error})")),
+            };
+            Finding::new(code, format!("the gzip {what}, after giving {} bytes", bytes.len()))
+        });
+        Ok(Self { bytes: Box::new(bytes), gzipped: true, gzip_damage })
+    }
+
+    /// Whether `bytes` start as a gzip does.
+    pub fn is_gzip(bytes: &[u8]) -> bool {
+        // A header of 559,903 bytes has gzip's signature for its length.
+        let is_save = || bytes[3..].starts_with(b"\0{\"id\"") || Envelope::read(bytes).is_ok();
+        bytes.starts_with(b"\x1f\x8b\x08") && !is_save()
+    }
+
+    /// Whether the input was gzipped.
+    pub fn was_gzipped(&self) -> bool {
+        self.gzipped
+    }
+
+    /// Fails if the gzip around the bytes was damaged, so that they may be cut short or wrong.
+    pub fn check(&self) -> Result<(), Finding> {
+        self.gzip_damage.clone().map_or(Ok(()), Err)
+    }
+}
+
+impl Deref for Contents {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+/// How much of a gzip to expand.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Extent {
+    Whole,
+    Header,
+}
+
+/// Reads until the end or an error, which comes back beside the bytes. The buffer is sized by the
+/// save's header once that is in, but never past `most`.
+fn read_staged(
+    stream: &mut dyn Read,
+    extent: Extent,
+    max_unstated: u64,
+    most: u64,
+) -> Result<(Vec<u8>, Option<io::Error>)> {
+    let (mut buffer, mut filled) = (vec![0; 64 << 10], 0);
+    let failure = loop {
+        match stream.read(&mut buffer[filled..]) {
+            Ok(0) => break None,
+            Ok(count) => filled += count,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => break Some(error),
+        }
+        if filled < buffer.len() {
+            continue;
+        }
+        let stated = Reading::new(&buffer).stated_length();
+        if stated.is_some() && extent == Extent::Header {
+            break None;
+        }
+        let (stated, held) = (stated.unwrap_or(0), filled as u64);
+        if held > stated + max_unstated {
+            let message = format!(
+                "the input holds over {} MiB that no header accounts for",
+                max_unstated >> 20
+            );
+            return Err(Finding::new(Code::OverLimit, message).into());
+        }
+        let wanted = if stated >= held { stated + (64 << 10) } else { 4 * held };
+        let needed = wanted.min(stated + max_unstated).min(most).max(held) + 1;
+        let mut larger =
+            memory::zeroed(usize::try_from(needed).map_err(|_| Error::OutOfMemory { needed })?)?;
+        larger[..filled].copy_from_slice(&buffer);
+        buffer = larger;
+    };
+    buffer.truncate(filled);
+    Ok((buffer, failure))
+}

@@ -1,0 +1,4 @@
+//! Threads and allocation, shared by the crates of `sov`.
+
+pub mod memory;
+pub mod parallel;
