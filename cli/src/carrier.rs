@@ -8,8 +8,8 @@ use anyhow::{Result, anyhow, bail};
 use sov_savefmt::files::{Existing, is_save_name};
 use sov_savefmt::items::ItemList;
 use sov_savefmt::state::State;
-use sov_savefmt::{Finding, Header, Reading, TextKind, keys};
-use sov_worldgen::SeedBase;
+use sov_savefmt::{Base, Finding, Header, Reading, TextKind, keys};
+use sov_worldgen::seed_base;
 
 use crate::console::Console;
 use crate::input::{Input, is_standard_stream};
@@ -70,17 +70,18 @@ impl<'a> Carrier<'a> {
     pub fn open(input: &'a Input, part: Part) -> Result<Self> {
         if is_save(input) {
             let reading = Reading::new(&input.contents);
-            let header = reading.check().map_err(Into::into).and_then(|()| {
-                reading.header(SeedBase::of(&reading)?.as_ref().map(SeedBase::save))
-            });
+            let header = reading
+                .check()
+                .map_err(Into::into)
+                .and_then(|()| reading.header(seed_base(&reading)?.as_ref().map(Base::save)));
             return Self::in_header(input, &header.map_err(|error| input.refusal(error))?, part);
         }
         if let Some(kind) = TextKind::of(&input.contents).filter(|kind| *kind != part.kind()) {
             bail!("{input}: expected {} or a save, found {}", noun(part.kind()), noun(kind));
         }
         let text = match part {
-            Part::Items => input.text()?.into(),
-            Part::State => State::unquoted(input.text()?),
+            Part::Items => input.text()?,
+            Part::State => State::unquoted(&input.text()?).into_owned().into(),
         };
         Ok(Self { input, part, in_save: false, text })
     }
@@ -133,8 +134,8 @@ impl<'a> Carrier<'a> {
             return write_text(text, output, console);
         }
         let (input, reading) = (self.input, Reading::new(&self.input.contents));
-        let base = SeedBase::of(&reading).map_err(|error| input.refusal(error))?;
-        let loaded = reading.load(base.as_ref().map(SeedBase::save));
+        let base = seed_base(&reading).map_err(|error| input.refusal(error))?;
+        let loaded = reading.load(base.as_ref().map(Base::save));
         let mut save = loaded.map_err(|error| input.refusal(error))?;
         match self.part {
             _ if text == self.text => {}
@@ -143,7 +144,7 @@ impl<'a> Carrier<'a> {
         }
         let version = reading.summary().expect("a save that loads has a header").format_version;
         let written = output.write(console, |out| match &base {
-            Some(base) => Ok(out.write_all(&base.encode(&save)?)?),
+            Some(base) => Ok(out.write_all(&save.encode_delta(base.save(), base.name())?)?),
             None => save.write(version, out),
         });
         written.map(drop)

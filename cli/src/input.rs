@@ -36,7 +36,7 @@ impl Input {
     }
 
     /// The file as text.
-    pub fn text(&self) -> Result<&str> {
+    pub fn text(&self) -> Result<std::borrow::Cow<'_, str>> {
         sov_savefmt::text::decode(&self.contents).with_context(|| self.to_string())
     }
 

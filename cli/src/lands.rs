@@ -54,7 +54,7 @@ fn of_file(input: &Input, fallback: Option<LandKey>, console: &Console) -> Resul
 }
 
 fn parse(input: &Input, key: LandKey) -> Result<Land> {
-    Land::parse(key, input.text()?).with_context(|| input.to_string())
+    Land::parse(key, &input.text()?).with_context(|| input.to_string())
 }
 
 fn gather(

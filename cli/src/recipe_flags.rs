@@ -50,7 +50,7 @@ impl RecipeFlags {
         let mut recipe = Recipe::preset(self.preset.as_deref().unwrap_or(default_preset))?;
         for path in &self.recipe {
             let input = Input::open(path)?;
-            recipe.merge_text(input.text()?).with_context(|| input.to_string())?;
+            recipe.merge_text(&input.text()?).with_context(|| input.to_string())?;
         }
         for (key, value) in &self.set {
             recipe.set(key, value).map_err(|finding| anyhow!("--set: {}", finding.message))?;
@@ -68,7 +68,7 @@ impl RecipeFlags {
 /// The recipe in a file, for a command that takes its size from a save.
 pub fn read(path: &std::path::Path) -> Result<Recipe> {
     let (input, mut recipe) = (Input::open(path)?, Recipe::default());
-    recipe.merge_text(input.text()?).with_context(|| input.to_string())?;
+    recipe.merge_text(&input.text()?).with_context(|| input.to_string())?;
     Ok(recipe)
 }
 

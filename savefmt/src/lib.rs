@@ -43,15 +43,17 @@ mod reading;
 pub mod files;
 
 pub use finding::{Code, Error, Finding, Place, Remedy, Result, Severity, TextPosition, limits};
-pub use format::{BaseName, Content, FormatVersion, Region, RegionState, Salvage, Summary, Survey};
+pub use format::{
+    Base, BaseName, Content, Form, FormatVersion, Region, RegionState, Salvage, Summary, Survey,
+};
 pub use model::{Float, Grid, Header, Layers, Meta, Save, Seed, Tile, World, keys};
-pub use reading::{Contents, Reading, TextKind};
+pub use reading::{Contents, FindBase, Reading, SaveFile, TextKind};
 pub use vocabulary::*;
 // Shared with the other crates of `sov`, and no part of the API.
 #[doc(hidden)]
 pub use {
-    format::HEADER_START,
     format::v2::{FRAME_MAGIC, LINE_ENDING_PROBE},
+    format::{HEADER_START, gzip, is_gzip_name},
     model::check_field,
     support::{memory, parallel},
     text::json,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use sov_savefmt::FormatVersion::{self, V1, V2};
 use sov_savefmt::{Biome, Layer, Meta, Rect, Save, Size};
-use sov_worldgen::{Recipe, SeedBase, generate_save};
+use sov_worldgen::{Recipe, generate_save, seed_base_for};
 
 pub const SIZE: Size = Size::new(160, 120);
 /// Fits a coast, rivers and a few hundred points into a small map.
@@ -75,7 +75,8 @@ pub fn v2(save: &Save) -> Vec<u8> {
 }
 
 pub fn delta(save: &Save, recipe: &Recipe) -> Vec<u8> {
-    SeedBase::new(&save.header.seed().unwrap(), recipe).unwrap().encode(save).unwrap()
+    let base = seed_base_for(save, Some(recipe)).unwrap();
+    save.encode_delta(base.save(), base.name()).unwrap()
 }
 
 /// The offset of the first byte after a file's header.

@@ -43,7 +43,7 @@ pub use origin::{Origin, Provenance, nations, strategic_points};
 pub use progress::{Progress, Stage};
 pub use recipe::{Generator, Recipe};
 pub use rounding::narrow_down;
-pub use seed_delta::{SeedBase, load};
+pub use seed_delta::{load, seed_base, seed_base_for};
 pub use writing::{generate_file, generate_save, header_of};
 
 /// The world of a seed and a recipe. It is the same on every machine and with any threads.

@@ -7,8 +7,8 @@ use clap::builder::{PossibleValue, TypedValueParser};
 use serde::Serialize;
 use sov_inspect::damage::diagnose;
 use sov_inspect::render::{Options, Scene, View, excerpt, render};
-use sov_savefmt::{Error, Layer, Reading, Rect, Size, parallel};
-use sov_worldgen::SeedBase;
+use sov_savefmt::{Base, Error, Layer, Reading, Rect, Size, parallel};
+use sov_worldgen::seed_base;
 
 use super::Answer;
 use crate::console::{Console, file_size};
@@ -108,8 +108,8 @@ fn with_scene<R>(
     };
 
     let reading = Reading::new(diagnosis.bytes(&input.contents));
-    let salvage = SeedBase::of(&reading)
-        .and_then(|base| diagnosis.salvage(&reading, base.as_ref().map(SeedBase::save)));
+    let salvage = seed_base(&reading)
+        .and_then(|base| diagnosis.salvage(&reading, base.as_ref().map(Base::save)));
     let Ok(salvage) = salvage else { return Err(input.refusal(cause)) };
     console.warn(format_args!("{input}: {cause}"));
     errors.for_each(|finding| console.warn(format_args!("{input}: {finding}")));

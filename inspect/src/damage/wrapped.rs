@@ -11,8 +11,8 @@ pub(super) const BOM: &[u8] = b"\xef\xbb\xbf";
 const LONGEST_LEAD: usize = 256;
 
 pub(super) fn lfs_pointer(bytes: &[u8]) -> Option<Finding> {
-    let text = sov_savefmt::text::decode(Some(bytes).filter(|bytes| bytes.len() < 4096)?).ok()?;
-    text.trim_start().starts_with("version https://git-lfs").then(|| {
+    let text = bytes.strip_prefix(BOM).unwrap_or(bytes).trim_ascii_start();
+    (bytes.len() < 4096 && text.starts_with(b"version https://git-lfs")).then(|| {
         let message = "expected a save, found the pointer that Git LFS keeps in its place; \
                        run `git lfs pull`";
         Finding::new(Code::LfsPointer, message).at_bytes(0..bytes.len())

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use serde::Serialize;
 use sov_savefmt::{
-    Biome, Contents, Error, Finding, FormatVersion, Layer, Point, Reading, Resource, Result, Size,
-    UNCLAIMED, Vector, parallel,
+    Base, Biome, Contents, Error, Finding, FormatVersion, Layer, Point, Reading, Resource, Result,
+    Size, UNCLAIMED, Vector, parallel,
 };
-use sov_worldgen::SeedBase;
+use sov_worldgen::seed_base;
 
 use crate::validate::examine;
 use crate::words::nation_names;
@@ -66,8 +66,8 @@ impl TileReport {
         let summary = reading.summary().expect("a file without findings has a header");
         let size = summary.size.expect("a header without findings has a size");
         check_on_map(size, at)?;
-        let base = SeedBase::of(reading)?;
-        let base = base.as_ref().map(SeedBase::save);
+        let base = seed_base(reading)?;
+        let base = base.as_ref().map(Base::save);
         let rows_of = |layer| match layer {
             Layer::Elevation => at.y.saturating_sub(1)..size.height.min(at.y + 2),
             _ => at.y..at.y + 1,

@@ -39,9 +39,9 @@ pub fn check_files(files: &[TextFile], lands: Option<&Lands>) -> Vec<Vec<Finding
     let others = parallel::map(files, |file| match (file.kind, text::decode(file.bytes)) {
         (TextKind::Land, _) => Vec::new(),
         (_, Err(finding)) => vec![finding],
-        (TextKind::Items, Ok(text)) => check_moved(text, lands, is_whole),
-        (TextKind::State, Ok(text)) => State::check(&State::unquoted(text)),
-        (TextKind::Rules, Ok(text)) => Rules::check(text),
+        (TextKind::Items, Ok(text)) => check_moved(&text, lands, is_whole),
+        (TextKind::State, Ok(text)) => State::check(&State::unquoted(&text)),
+        (TextKind::Rules, Ok(text)) => Rules::check(&text),
     });
     for ((findings, more), file) in findings.iter_mut().zip(others).zip(files) {
         findings.extend(more);
@@ -87,7 +87,7 @@ fn check_lands(
     let read = parallel::map(folder, |number| {
         let file = &files[*number];
         let text = text::decode(file.bytes).map_err(|finding| vec![finding])?;
-        Land::parse_or_check(LandKey::from_path(file.path).unwrap_or_default(), text)
+        Land::parse_or_check(LandKey::from_path(file.path).unwrap_or_default(), &text)
     });
     let (mut lands, mut numbers) = (Vec::new(), Vec::new());
     for (number, land) in folder.iter().zip(read) {

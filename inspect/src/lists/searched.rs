@@ -40,7 +40,7 @@ fn has_keys_beside_a_states(bytes: &[u8]) -> bool {
 }
 
 fn reads_as_rules(bytes: &[u8]) -> bool {
-    let findings = text::decode(bytes).map(Rules::check);
+    let findings = text::decode(bytes).map(|text| Rules::check(&text));
     findings.is_ok_and(|findings| findings.iter().all(|finding| finding.code != Code::Syntax))
 }
 

@@ -2,10 +2,10 @@
 
 use sov_savefmt::json::Document;
 use sov_savefmt::{
-    BaseName, Code, Contents, Finding, FormatVersion, Header, Layer, Layers, Reading, Result, Save,
-    Seed, Size, TileRun, keys, parallel,
+    Base, BaseName, Code, Contents, Finding, FormatVersion, Header, Layer, Layers, Reading, Result,
+    Save, Seed, Size, TileRun, keys, parallel,
 };
-use sov_worldgen::SeedBase;
+use sov_worldgen::seed_base;
 
 use super::faint::with_garbage;
 use super::runs::{self, Runs};
@@ -173,7 +173,7 @@ fn base_of(
             let message = format!("the save is a delta on the save {id:?}; pass that as --backup");
             return Err(Finding::new(Code::WrongBase, message).into());
         }
-        _ => SeedBase::of(reading)?.map(SeedBase::into_save),
+        _ => seed_base(reading)?.map(Base::into_save),
     };
     Ok(save.map(|save| (save, name)))
 }

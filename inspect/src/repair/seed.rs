@@ -83,9 +83,10 @@ fn recipes(
         let recipe = recipe.clone().with_size(size);
         return recipe.check().map(|()| vec![recipe]);
     }
-    if let Some((_, sov_savefmt::BaseName::Seed { recipe: changes })) = &patient.base {
-        let mut recipe = Recipe::classic(size);
-        return recipe.merge_json(changes).map(|()| vec![recipe.with_size(size)]);
+    if let Some((_, base)) = &patient.base
+        && let Some(recipe) = Recipe::of_base(base, size)?
+    {
+        return Ok(vec![recipe]);
     }
     let from_backup =
         || backup?.save.header.raw(keys::GENERATOR).filter(|_| patient.header.is_none());

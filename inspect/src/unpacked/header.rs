@@ -1,5 +1,6 @@
 //! The header as readable files, and back with the spelling of all that was not edited.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use sov_savefmt::json::{self, Document, stringify};
@@ -43,11 +44,11 @@ impl Part {
     /// The value for a file. A list keeps its `original` JSON unless more than white space changed.
     fn value_of(&self, file: &[u8], original: Option<&str>) -> Result<String> {
         if self.key != keys::ITEMS {
-            return Ok(json::compact(checked_json(file)?));
+            return Ok(json::compact(&checked_json(file)?));
         }
         let clean =
             |list: &str| list.replace('\r', "").trim().trim_start_matches('\u{feff}').to_owned();
-        let list = clean(text::decode(file)?);
+        let list = clean(&text::decode(file)?);
         let unedited =
             original.filter(|json| json::string(json).is_some_and(|was| clean(&was) == list));
         unedited.map_or_else(|| stringify(&list), |json| Ok(json.to_owned()))
@@ -115,7 +116,7 @@ fn read_header(file: Option<&[u8]>) -> Result<(Vec<Member>, FormatVersion)> {
     let missing = || {
         Error::Misuse("the file is missing; it needs at least width, height and seaLevel".into())
     };
-    let text = json::compact(checked_json(file.ok_or_else(missing)?)?);
+    let text = json::compact(&checked_json(file.ok_or_else(missing)?)?);
     if !text.starts_with('{') {
         let found = json::excerpt(&text);
         return Err(Error::Misuse(format!("expected an object in braces, found {found}")));
@@ -138,9 +139,9 @@ fn is_worked_out(key: &str) -> bool {
     [keys::FORMAT_VERSION, keys::LAYERS].contains(&key)
 }
 
-fn checked_json(file: &[u8]) -> Result<&str, Finding> {
+fn checked_json(file: &[u8]) -> Result<Cow<'_, str>, Finding> {
     let text = text::decode(file)?;
-    serde_json::from_str::<&serde_json::value::RawValue>(text).map(|_| text).map_err(|error| {
+    serde_json::from_str::<&serde_json::value::RawValue>(&text).map_err(|error| {
         let offset = json::error_offset(text.as_bytes(), &error);
         let (before, rest) = text.as_bytes().split_at(offset);
         let complaint = match (before.trim_ascii_end().last(), rest) {
@@ -149,8 +150,9 @@ fn checked_json(file: &[u8]) -> Result<&str, Finding> {
             _ => json::complaint(&error),
         };
         Finding::new(Code::Syntax, format!("not valid JSON: {complaint}"))
-            .at_text(TextPosition::of(text, offset))
-    })
+            .at_text(TextPosition::of(&text, offset))
+    })?;
+    Ok(text)
 }
 
 /// Supplies what the game needs, but not what the unpacked save itself lacked.

@@ -2,10 +2,10 @@
 
 use sov_savefmt::items::Lands;
 use sov_savefmt::{
-    Code, Content, Contents, Error, Finding, FormatVersion, Reading, Result, Salvage, Save,
+    Base, Code, Content, Contents, Error, Finding, FormatVersion, Reading, Result, Salvage, Save,
     parallel,
 };
-use sov_worldgen::SeedBase;
+use sov_worldgen::seed_base;
 
 use super::places::Places;
 use super::tiles;
@@ -54,9 +54,9 @@ impl<'c, 'a> Case<'c, 'a> {
 
     /// What survives. A delta on its seed has its base generated.
     pub fn remains(&mut self) -> Result<Option<Salvage<'a>>> {
-        let base = SeedBase::of(self.reading());
+        let base = seed_base(self.reading());
         match self.settle(base)? {
-            Some(base) => self.remains_on(base.as_ref().map(SeedBase::save)),
+            Some(base) => self.remains_on(base.as_ref().map(Base::save)),
             None => Ok(None),
         }
     }

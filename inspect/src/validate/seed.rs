@@ -22,15 +22,10 @@ pub(super) fn origin(
 ) -> Result<Origin, Finding> {
     let size = header.size();
     let recipe = match (given, base) {
-        (Some(recipe), _) => recipe.clone(),
-        (None, Some(BaseName::Seed { recipe: changes })) => {
-            let mut recipe = Recipe::classic(size);
-            recipe.merge_json(&changes)?;
-            recipe
-        }
-        _ => return Origin::of(header),
+        (None, Some(base)) => Recipe::of_base(&base, size)?,
+        _ => given.map(|recipe| recipe.clone().with_size(size)),
     };
-    let recipe = recipe.with_size(size);
+    let Some(recipe) = recipe else { return Origin::of(header) };
     recipe.check()?;
     let seed = header.seed().ok_or_else(|| Finding::new(Code::BadValue, "the seed is missing"))?;
     Ok(Origin { seed, recipe })

@@ -4,8 +4,8 @@ use js_sys::{Object, Uint8Array, Uint8ClampedArray};
 use serde::Deserialize;
 use sov_inspect::render::{self, Options, Scene};
 use sov_savefmt::json::{Document, complaint};
-use sov_savefmt::{FormatVersion, Header, Meta, Reading, Save, Seed};
-use sov_worldgen::{Origin, Recipe, SeedBase, header_of};
+use sov_savefmt::{Form, FormatVersion, Header, Meta, Reading, Save, SaveFile, Seed};
+use sov_worldgen::{Recipe, header_of, seed_base_for};
 use wasm_bindgen::prelude::*;
 
 use crate::failure::{Result, misuse};
@@ -47,7 +47,9 @@ pub fn generate(request: &str, recipe_text: &str) -> Result<Object> {
 /// The base of this delta on its seed, as a version 1 file.
 #[wasm_bindgen(js_name = seedBase)]
 pub fn seed_base(delta: &Uint8Array) -> Result<Option<Uint8Array>> {
-    let Some(base) = SeedBase::of(&Reading::new(&contents(delta)?))? else { return Ok(None) };
+    let Some(base) = sov_worldgen::seed_base(&Reading::new(&contents(delta)?))? else {
+        return Ok(None);
+    };
     Ok(Some(base.save().encode(FormatVersion::V1)?.as_slice().into()))
 }
 
@@ -56,8 +58,8 @@ pub fn seed_base(delta: &Uint8Array) -> Result<Option<Uint8Array>> {
 pub fn seed_delta(file: &Uint8Array) -> Result<Uint8Array> {
     let file = contents(file)?;
     let save = Save::decode(&file)?;
-    let Origin { seed, recipe } = Origin::of(&save.header)?;
-    Ok(SeedBase::new(&seed, &recipe)?.encode(&save)?.as_slice().into())
+    let form = Form::delta(seed_base_for(&save, None)?);
+    Ok(SaveFile::new(save, form).encode()?.as_slice().into())
 }
 
 /// `{data, width, height}`: a view of the world with these header values and layers, as RGBA.

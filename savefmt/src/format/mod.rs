@@ -3,6 +3,7 @@
 mod base;
 mod codec;
 mod envelope;
+mod form;
 mod region;
 mod stored;
 mod summary;
@@ -12,9 +13,10 @@ mod version;
 
 use std::io::Write;
 
-pub use base::BaseName;
+pub use base::{Base, BaseName};
 pub use envelope::HEADER_START;
 pub(crate) use envelope::{Envelope, not_a_save};
+pub use form::{Form, gzip, is_gzip_name};
 pub(crate) use region::trailing_bytes;
 pub use region::{Content, Region, RegionState, Salvage, Survey};
 pub(crate) use stored::Stored;
@@ -50,10 +52,19 @@ impl Save<'_> {
     /// The bytes of a version 2 save that holds only what differs from `base`.
     pub fn encode_delta(&self, base: &Save, base_name: &BaseName) -> Result<Vec<u8>> {
         self.check_size()?;
+        self.check_base(base, base_name)?;
+        crate::memory::collect(|out| v2::write_delta(self, base, base_name, out))
+    }
+
+    pub(crate) fn check_base(&self, base: &Save, base_name: &BaseName) -> Result<()> {
         let (size, base_size) = (self.layers.size(), base.layers.size());
         if size != base_size {
             return Err(Error::Misuse(format!("a {size} save cannot have a {base_size} base")));
         }
-        crate::memory::collect(|out| v2::write_delta(self, base, base_name, out))
+        // The reader would generate another base, and so could never load the file.
+        if matches!(base_name, BaseName::Seed { .. }) && self.header.seed() != base.header.seed() {
+            return Err(Error::Misuse("the save does not have its base's seed".into()));
+        }
+        Ok(())
     }
 }

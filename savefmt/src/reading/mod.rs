@@ -1,6 +1,7 @@
 //! The one reader. It reports what is wrong and what is readable; callers decide what stops them.
 
 mod contents;
+mod save_file;
 mod text_kind;
 
 use std::borrow::Cow;
@@ -11,14 +12,15 @@ use std::sync::OnceLock;
 pub use contents::Contents;
 #[cfg(feature = "files")]
 pub(crate) use contents::Extent;
+pub use save_file::{FindBase, SaveFile};
 pub use text_kind::TextKind;
 
 use crate::format::{Envelope, Stored, not_a_save, v2};
 use crate::json::Document;
 use crate::model::mistyped;
 use crate::{
-    Code, Content, Error, Finding, FormatVersion, HEADER_START, Header, Layer, Point, Region,
-    RegionState, Result, Salvage, Save, Size, Summary, Survey, Tile, keys, parallel,
+    Base, Code, Content, Error, Finding, Form, FormatVersion, HEADER_START, Header, Layer, Point,
+    Region, RegionState, Result, Salvage, Save, Size, Summary, Survey, Tile, keys, parallel,
 };
 
 /// A file read as a save, however broken. Opening it reads only the header.
@@ -88,6 +90,17 @@ impl<'a> Reading<'a> {
     pub fn check(&self) -> Result<(), Finding> {
         let error = self.survey().findings.iter().find(|finding| finding.is_error());
         error.map_or(Ok(()), |finding| Err(finding.clone()))
+    }
+
+    /// How the save is stored, apart from any gzip. Damage to the structure is refused before a
+    /// base is looked for.
+    pub fn form(&self, find_base: impl FnOnce(&Self) -> Result<Option<Base>>) -> Result<Form> {
+        self.check()?;
+        let summary = self.stored()?.summary();
+        if summary.base.is_none() {
+            return Ok(Form::of(summary.format_version));
+        }
+        Ok(Form::delta(find_base(self)?.ok_or_else(v2::missing_base)?))
     }
 
     /// The whole save. Any damage to the structure is refused; values are not checked.

@@ -2,3 +2,5 @@
 
 pub mod memory;
 pub mod parallel;
+#[cfg(feature = "files")]
+pub(crate) mod snapshot;

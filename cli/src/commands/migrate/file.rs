@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use sov_savefmt::files::{Existing, StagedFile};
-use sov_savefmt::{BaseName, Contents, FormatVersion, Reading, Save, Summary, parallel};
-use sov_worldgen::{Origin, Recipe, SeedBase};
+use sov_savefmt::{Base, BaseName, Contents, FormatVersion, Reading, Save, Summary, parallel};
+use sov_worldgen::{Recipe, seed_base, seed_base_for};
 
 use crate::console::Console;
 use crate::input::Input;
@@ -52,15 +52,13 @@ impl Target {
             }
     }
 
-    fn base_for(&self, save: &Save) -> Result<SeedBase> {
+    fn base_for(&self, save: &Save) -> Result<Base> {
         let Some(file) = &self.recipe else {
-            let Origin { seed, recipe } = Origin::of(&save.header)?;
-            return Ok(SeedBase::new(&seed, &recipe)?);
+            return Ok(seed_base_for(save, None)?);
         };
         let mut recipe = Recipe::classic(save.header.size());
-        recipe.merge_text(file.text()?).with_context(|| file.to_string())?;
-        let seed = save.header.seed().context("the header has no seed")?;
-        Ok(SeedBase::new(&seed, &recipe.with_size(save.header.size()))?)
+        recipe.merge_text(&file.text()?).with_context(|| file.to_string())?;
+        Ok(seed_base_for(save, Some(&recipe))?)
     }
 }
 
@@ -115,10 +113,10 @@ fn expand(
     output: &Output,
     console: &Console,
 ) -> Result<(Option<StagedFile>, u64)> {
-    let base = SeedBase::of(reading).map_err(|error| input.refusal(error))?;
+    let base = seed_base(reading).map_err(|error| input.refusal(error))?;
     let mut loaded = None;
     let written = output.stage(console, |out| {
-        let save = reading.load_writing_v1(base.as_ref().map(SeedBase::save), out)?;
+        let save = reading.load_writing_v1(base.as_ref().map(Base::save), out)?;
         crate::warnings::about_values(console, input, loaded.insert(save));
         Ok(())
     });
@@ -144,7 +142,7 @@ fn convert(
         .with_context(|| input.to_string())?;
     let write = || {
         output.stage(console, |out| match &base {
-            Some(base) => Ok(out.write_all(&base.encode(&save)?)?),
+            Some(base) => Ok(out.write_all(&save.encode_delta(base.save(), base.name())?)?),
             None => save.write(target.version, out),
         })
     };
@@ -165,13 +163,13 @@ fn read_back(
     output: &Output,
     staged: Option<&StagedFile>,
     save: &Save,
-    base: Option<&SeedBase>,
+    base: Option<&Base>,
 ) -> Result<()> {
     let written = staged.and_then(StagedFile::temporary_path).filter(|_| output.path.exists());
     let Some(written) = written else { return Ok(()) };
     let is_same = || -> Result<bool> {
         let contents = Contents::open(written)?;
-        Ok(Reading::new(&contents).load(base.map(SeedBase::save))? == *save)
+        Ok(Reading::new(&contents).load(base.map(Base::save))? == *save)
     };
     let failure =
         || format!("{input}: the result did not read back the same, so nothing was replaced");

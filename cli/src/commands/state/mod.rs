@@ -79,7 +79,7 @@ impl Trial {
             bail!("only one of the state and the rules can come from stdin");
         }
         let input = Input::open(&self.rules)?;
-        let rules = Rules::parse(input.text()?).with_context(|| input.to_string())?;
+        let rules = Rules::parse(&input.text()?).with_context(|| input.to_string())?;
         rules.warnings().iter().for_each(|it| console.warn(format_args!("{input}: {it}")));
         match choose(&rules, self.rule.as_deref()) {
             Ok(rule) => Ok(rule.clone()),

@@ -14,6 +14,10 @@ use crate::{
     parallel,
 };
 
+pub(crate) fn missing_base() -> Finding {
+    Finding::new(Code::WrongBase, "the save is a delta, and its base was not given")
+}
+
 /// A layout, with the base that it calls for.
 pub(super) struct Decoder<'d> {
     layout: &'d Layout,
@@ -25,9 +29,7 @@ impl<'d> Decoder<'d> {
         let wrong_base = |message| Err(Finding::new(Code::WrongBase, message).into());
         match (&layout.base, base.map(|base| base.layers.size())) {
             (None, _) => Ok(Self { layout, base: None }),
-            (Some(_), None) => {
-                wrong_base("the save is a delta, and its base was not given".to_owned())
-            }
+            (Some(_), None) => Err(missing_base().into()),
             (Some(_), Some(size)) if size != layout.size => {
                 wrong_base(format!("the delta is {}, but its base is {size}", layout.size))
             }

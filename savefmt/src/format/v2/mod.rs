@@ -16,6 +16,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use decode::Decoder;
+pub(crate) use decode::missing_base;
 pub use frame::FRAME_MAGIC;
 use frame::{Frame, Slot};
 use front::Front;

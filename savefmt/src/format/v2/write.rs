@@ -24,7 +24,7 @@ pub(crate) fn write_delta(
     out: &mut dyn Write,
 ) -> Result<()> {
     if matches!(name, BaseName::Seed { .. }) && shown(&save.header, keys::SEED).is_none() {
-        return Err(Error::Misuse("a delta on the seed needs a seed of at most 256 KiB".into()));
+        return Err(Error::unsuitable("a delta on the seed needs a seed of at most 256 KiB"));
     }
     write_frames(save, Some(base), Some(name), out)
 }

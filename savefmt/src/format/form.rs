@@ -1,0 +1,78 @@
+//! The choices that a save is stored with.
+
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use crate::{Base, FormatVersion, Result, Save};
+
+/// How a save is stored: its format version, the base if it is a delta, and any gzip around it.
+#[derive(Clone, Debug)]
+pub struct Form {
+    version: FormatVersion,
+    base: Option<Arc<Base>>,
+    gzipped: bool,
+}
+
+impl Form {
+    /// Self-contained, and not gzipped.
+    pub fn of(version: FormatVersion) -> Self {
+        Self { version, base: None, gzipped: false }
+    }
+
+    /// A version 2 delta, which holds only what differs from `base`.
+    pub fn delta(base: Base) -> Self {
+        Self { base: Some(Arc::new(base)), ..Self::of(FormatVersion::V2) }
+    }
+
+    /// The same form, with or without gzip.
+    pub fn gzipped(self, gzipped: bool) -> Self {
+        Self { gzipped, ..self }
+    }
+
+    /// The format version.
+    pub fn version(&self) -> FormatVersion {
+        self.version
+    }
+
+    /// What it is a delta on, if it is one.
+    pub fn base(&self) -> Option<&Base> {
+        self.base.as_deref()
+    }
+
+    /// Whether there is a gzip around the save.
+    pub fn is_gzipped(&self) -> bool {
+        self.gzipped
+    }
+
+    /// Writes `save` in this form.
+    pub fn write(&self, save: &Save, out: &mut dyn Write) -> Result<()> {
+        gzip(self.gzipped, out, |out| match self.base() {
+            Some(base) => Ok(out.write_all(&save.encode_delta(base.save(), base.name())?)?),
+            None => save.write(self.version, out),
+        })
+    }
+}
+
+/// Lets `write` write to `out`, through a gzip if one is `wanted`.
+pub fn gzip<T>(
+    wanted: bool,
+    out: &mut dyn Write,
+    write: impl FnOnce(&mut dyn Write) -> Result<T>,
+) -> Result<T> {
+    if !wanted {
+        return write(out);
+    }
+    let mut encoder = GzEncoder::new(out, Compression::new(2));
+    let written = write(&mut encoder)?;
+    encoder.finish()?;
+    Ok(written)
+}
+
+/// Whether a new file of this name should be gzipped.
+pub fn is_gzip_name(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}

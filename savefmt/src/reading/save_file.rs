@@ -1,0 +1,77 @@
+//! A save together with how it was stored.
+
+use std::ops::{Deref, DerefMut};
+
+use crate::{Base, Contents, Form, Reading, Result, Save, memory};
+
+/// Finds or makes the base of a file that is a delta, and gives `None` for any other file.
+/// `sov_worldgen::seed_base` is one.
+pub type FindBase = fn(&Reading) -> Result<Option<Base>>;
+
+/// A save that remembers how it was stored, so that it is written back in the same way.
+///
+/// It dereferences to its [`Save`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SaveFile<'a> {
+    /// What the file holds.
+    pub save: Save<'a>,
+    /// How it is stored. Change this to write it in another way.
+    pub form: Form,
+    /// The file that it was read from or last written to, as it was then.
+    #[cfg(feature = "files")]
+    pub(crate) on_disk: Option<crate::support::snapshot::Snapshot>,
+}
+
+impl<'a> SaveFile<'a> {
+    /// A save that is to be stored in `form`.
+    pub fn new(save: Save<'a>, form: Form) -> Self {
+        Self {
+            save,
+            form,
+            #[cfg(feature = "files")]
+            on_disk: None,
+        }
+    }
+
+    /// Reads a file's bytes. Version 1 layers stay borrowed from them. Only damage to the structure
+    /// is refused; values are not checked.
+    pub fn decode(
+        contents: &'a Contents,
+        find_base: impl FnOnce(&Reading) -> Result<Option<Base>>,
+    ) -> Result<Self> {
+        contents.check()?;
+        let reading = Reading::new(contents);
+        let form = reading.form(find_base)?.gzipped(contents.was_gzipped());
+        Ok(Self::new(reading.load(form.base().map(Base::save))?, form))
+    }
+
+    /// The bytes of the file.
+    pub fn encode(&self) -> Result<Vec<u8>> {
+        memory::collect(|out| self.form.write(&self.save, out))
+    }
+
+    /// A file that borrows nothing.
+    pub fn into_owned(self) -> Result<SaveFile<'static>> {
+        Ok(SaveFile {
+            save: self.save.into_owned()?,
+            form: self.form,
+            #[cfg(feature = "files")]
+            on_disk: self.on_disk,
+        })
+    }
+}
+
+impl<'a> Deref for SaveFile<'a> {
+    type Target = Save<'a>;
+
+    fn deref(&self) -> &Save<'a> {
+        &self.save
+    }
+}
+
+impl DerefMut for SaveFile<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.save
+    }
+}
