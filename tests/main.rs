@@ -4,6 +4,7 @@ mod diff;
 mod earthlike;
 mod edits;
 mod export;
+mod files;
 mod generate;
 mod inspect;
 mod items;

@@ -1,29 +1,20 @@
 //! The `sov` command: arguments, files, progress, printing and exit codes.
 
-mod allocator;
-mod carrier;
-mod clock;
 mod commands;
-mod console;
-mod escape;
-mod input;
-mod lands;
-mod list_diff;
-mod output;
-mod picture;
-mod recipe_flags;
-mod signals;
-mod table;
-mod tree;
-mod values;
-mod warnings;
+mod flags;
+mod io;
+mod print;
+mod process;
 
+use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 
 use clap::Parser;
 
 use crate::commands::{Answer, Command};
-use crate::console::Console;
+use crate::io::opened;
+use crate::print::console::Console;
+use crate::process::signals;
 
 /// Generate, convert, check, repair and draw Sovereign worlds and saves.
 #[derive(Parser)]
@@ -62,6 +53,7 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     let console = Console::new(cli.quiet, cli.json);
     let answer = run(cli, &console).and_then(|answer| console.finish().map(|()| answer));
+    signals::wait_if_interrupted();
     ExitCode::from(match answer {
         Ok(Answer::Yes) => 0,
         Ok(Answer::No) => 1,
@@ -77,5 +69,14 @@ fn run(cli: Cli, console: &Console) -> anyhow::Result<Answer> {
     if let Some(threads) = cli.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
     }
-    cli.command.run(console)
+    // Bytes that change under a reader can break what it has checked. The change is then the error.
+    let report_panic = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if opened::check_unwritten().is_ok() {
+            report_panic(panic);
+        }
+    }));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| cli.command.run(console)));
+    opened::check_unwritten()?;
+    outcome.unwrap_or_else(|panic| panic::resume_unwind(panic))
 }

@@ -1,7 +1,31 @@
 //! The formats that `sov` and game runtimes share: saves, item lists and flag state.
 //!
-//! A [`Save`] is the model, whichever [`FormatVersion`] stores it. A [`Reading`] opens a file
-//! however broken it is, and says what is wrong and what survives.
+//! A game opens a [`SaveFile`], changes what it likes and writes it back in the same form:
+//!
+//! ```
+//! use sov_savefmt::items::{Item, PLAYER};
+//! use sov_savefmt::{Biome, Point, SaveFile, Tile};
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("world.sov");
+//! # let meta = sov_savefmt::Meta { id: "a".into(), name: "A".into(), seed: 1.into(), created_at: 0 };
+//! # let size = sov_savefmt::Size::new(64, 48);
+//! # let header = sov_savefmt::Header::new(&meta, size, 0.3, &[])?;
+//! # let save = sov_savefmt::Save::new(header, sov_savefmt::Layers::zeroed(size)?);
+//! # std::fs::write(&path, save.encode(sov_savefmt::FormatVersion::V2)?)?;
+//!
+//! let mut file = SaveFile::open(&path)?;
+//! let at = Point::new(12, 7);
+//! let tile = file.tile(at)?;
+//! file.set_tile(at, Tile { elevation: 0.5, biome: Biome::Grassland, owner: Some(2), ..tile })?;
+//! file.edit_state(|state| state.add_to_flag("i", "gold", 5.0))?;
+//! file.edit_items(None, |items| items.add(Item::new("key1", PLAYER, "key")))?;
+//! file.write()?;
+//! # let again = SaveFile::open(&path)?;
+//! # assert_eq!((again.tile(at)?.owner, again.header.state()?.flag("i", "gold")), (Some(2), 5.0));
+//! # Ok::<(), sov_savefmt::Error>(())
+//! ```
+//!
+//! A [`Save`] is the model, whichever [`FormatVersion`] stores it, and needs no file:
 //!
 //! ```
 //! use sov_savefmt::{FormatVersion, Header, Layer, Layers, Meta, Save, Size};
@@ -15,6 +39,9 @@
 //! assert_eq!(Save::decode(&small)?.encode(FormatVersion::V1)?, save.encode(FormatVersion::V1)?);
 //! # Ok::<(), sov_savefmt::Error>(())
 //! ```
+//!
+//! A [`Reading`] opens a file however broken it is, and says what is wrong and what survives. The
+//! features `files` and `threads` are on by default; without them the crate builds for WebAssembly.
 
 // Layers are viewed in place as the little-endian bytes that the formats store.
 #[cfg(target_endian = "big")]
@@ -42,18 +69,20 @@ mod reading;
 #[cfg(feature = "files")]
 pub mod files;
 
-pub use finding::{Code, Error, Finding, Place, Remedy, Result, Severity, TextPosition, limits};
+pub use finding::{
+    Code, Error, FileError, Finding, Place, Remedy, Result, Severity, TextPosition, limits,
+};
 pub use format::{
     Base, BaseName, Content, Form, FormatVersion, Region, RegionState, Salvage, Summary, Survey,
 };
-pub use model::{Float, Grid, Header, Layers, Meta, Save, Seed, Tile, World, keys};
+pub use model::{Float, Grid, Header, Layers, Meta, Part, Save, Seed, Tile, World, keys};
 pub use reading::{Contents, FindBase, Reading, SaveFile, TextKind};
 pub use vocabulary::*;
 // Shared with the other crates of `sov`, and no part of the API.
 #[doc(hidden)]
 pub use {
     format::v2::{FRAME_MAGIC, LINE_ENDING_PROBE},
-    format::{HEADER_START, gzip, is_gzip_name},
+    format::{HEADER_START, gzip, is_gzip_name, is_save_name, trailing_bytes},
     model::check_field,
     support::{memory, parallel},
     text::json,

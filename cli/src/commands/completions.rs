@@ -3,7 +3,7 @@
 use clap::CommandFactory;
 
 use super::Answer;
-use crate::console::Console;
+use crate::print::console::Console;
 
 /// Print a shell's completion script
 #[derive(clap::Args)]

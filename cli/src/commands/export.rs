@@ -12,11 +12,12 @@ use sov_savefmt::items::LandKey;
 use sov_savefmt::{Reading, Rect};
 
 use super::Answer;
-use crate::console::{Console, count, file_size};
-use crate::escape::plain;
-use crate::input::Input;
-use crate::output::{Force, write_folder};
-use crate::values;
+use crate::flags::values;
+use crate::io::input::Input;
+use crate::io::output::{Force, write_folder};
+use crate::print::console::{Console, count, file_size};
+use crate::print::escape::plain;
+use crate::print::findings;
 
 /// Write a world as files for Unity, Unreal, Godot, Tiled or On Land
 #[derive(clap::Args)]
@@ -59,19 +60,20 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let input = Input::open(&args.save)?;
     let reading = Reading::new(&input.contents);
     let part = excerpt(&reading, args.target.layers());
-    let save = part.map_or_else(|| input.load(), Ok)?;
+    let save = part.map_or_else(|| input.load().map(|file| file.save), Ok)?;
     let scene = Scene::of_save(&save);
     let export = export(&scene, args.target, &Options { region: args.region, land_tiles })
         .with_context(|| input.to_string())?;
     // A zeroed hole in version 1 loads like any terrain.
     let damage = diagnose(&input.contents, &reading).map_err(|error| input.refusal(error))?;
-    for finding in damage.findings.iter().chain(scene.warnings()).chain(&export.warnings) {
-        console.warn(format_args!("{input}: {finding}"));
-    }
+    findings::warn(
+        console,
+        &input,
+        damage.findings.iter().chain(scene.warnings()).chain(&export.warnings),
+    );
 
     let files = export.files.iter().map(|file| (file.name.clone(), &file.bytes));
-    let existing = |_: &_| args.force.existing();
-    let bytes = write_folder(console, &args.output, existing, files, |bytes, out| {
+    let bytes = write_folder(console, &args.output, args.force.existing(), files, |bytes, out| {
         Ok(out.write_all(bytes)?)
     })?;
     if args.target == Target::Lands {

@@ -8,9 +8,9 @@ use sov_savefmt::files::{FolderStore, Listed};
 use sov_savefmt::{Finding, Summary};
 
 use super::Answer;
-use crate::console::{BAD, Console, DOUBTFUL, STRONG, file_size, styled};
-use crate::escape::plain;
-use crate::table;
+use crate::print::console::{BAD, Console, DOUBTFUL, STRONG, file_size, styled};
+use crate::print::escape::plain;
+use crate::print::table;
 
 /// List a folder's saves, newest first, from their headers alone
 #[derive(clap::Args)]
@@ -67,7 +67,7 @@ fn row(save: &Listed) -> [String; 8] {
     codes.dedup();
     [
         plain(save.path.file_name().unwrap_or_default().display()),
-        field(|summary| crate::clock::date(summary.created_at?)),
+        field(|summary| crate::process::clock::date(summary.created_at?)),
         field(|summary| summary.name.clone()),
         field(|summary| Some(summary.seed.as_ref()?.to_string())),
         field(|summary| Some(summary.size?.to_string())),

@@ -6,9 +6,9 @@ use clap::CommandFactory;
 use clap_mangen::Man;
 
 use super::Answer;
-use crate::console::{Console, count};
-use crate::escape::plain;
-use crate::output::{self, Force};
+use crate::io::output::{self, Force};
+use crate::print::console::{Console, count};
+use crate::print::escape::plain;
 
 /// Write a man page for each command
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Answer> {
     output::write_folder(
         console,
         &args.output,
-        |_| existing,
+        existing,
         pages,
         |page, out| Ok(page.render(out)?),
     )?;

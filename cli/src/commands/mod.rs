@@ -18,9 +18,7 @@ mod state;
 mod unpack;
 mod validate;
 
-pub use state::describe as describe_state_change;
-
-use crate::console::Console;
+use crate::print::console::Console;
 
 /// How a job that could be done came out: exit code 0 or 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

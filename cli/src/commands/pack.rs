@@ -1,18 +1,18 @@
 //! `sov pack`.
 
-use std::collections::HashMap;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use serde_json::{Map, Value, json};
-use sov_inspect::unpacked::{self, Packed};
-use sov_savefmt::{Contents, Error, FormatVersion, Meta, parallel};
+use sov_inspect::unpacked::{self, Packed, UnpackedFolder};
+use sov_savefmt::files::Access;
+use sov_savefmt::{FormatVersion, Meta, parallel};
 
 use super::Answer;
-use crate::console::{Console, count, file_size};
-use crate::escape::plain;
-use crate::output::{Force, Output};
+use crate::io::opened;
+use crate::io::output::{Force, Output};
+use crate::print::console::{Console, count, file_size};
+use crate::print::escape::plain;
 
 /// Make a save from a folder that was unpacked, edited or put together by hand
 #[derive(clap::Args)]
@@ -41,19 +41,20 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let output = Output::binary(&args.output, args.force.existing())?;
-    let files = open_folder(&args.dir)?;
-    let (id, created_at) = crate::clock::stamp(None, &args.dir.to_string_lossy())?;
+    let files = open_folder(&args.dir, console)?;
+    let (id, created_at) = crate::process::clock::stamp(None, &args.dir.to_string_lossy())?;
     let defaults = Meta { id, name: Meta::DEFAULT_NAME.into(), seed: 0.into(), created_at };
-    let Packed { save, version, painted } =
-        unpacked::pack(&|name| files.get(name).map(|file| &file[..]), &defaults).map_err(
-            |failure| anyhow!("{}: {}", args.dir.join(failure.file).display(), failure.error),
-        )?;
+    let Packed { save, version, painted } = unpacked::pack(&|name| files.get(name), &defaults)
+        .map_err(|failure| {
+            anyhow!("{}: {}", args.dir.join(failure.file).display(), failure.error)
+        })?;
 
     let version = args.format_version.unwrap_or(version);
     let write = || output.write(console, |out| save.write(version, out));
-    let bytes =
-        parallel::join(write, || crate::warnings::about_values(console, args.dir.display(), &save))
-            .0?;
+    let bytes = parallel::join(write, || {
+        crate::print::findings::about_values(console, args.dir.display(), &save)
+    })
+    .0?;
     let path = args.output.display();
     if console.json {
         let painted: Map<String, Value> =
@@ -78,15 +79,17 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     Ok(Answer::Yes)
 }
 
-fn open_folder(folder: &Path) -> Result<HashMap<String, Contents>> {
-    ensure!(folder.is_dir(), "{}: expected a folder, such as `sov unpack` makes", folder.display());
-    let mut files = HashMap::new();
-    for name in unpacked::file_names() {
-        let path = folder.join(&name);
-        match Contents::open_verbatim(&path) {
-            Err(Error::Io(error)) if error.kind() == ErrorKind::NotFound => None,
-            opened => files.insert(name, opened.with_context(|| path.display().to_string())?),
-        };
+fn open_folder(path: &Path, console: &Console) -> Result<UnpackedFolder> {
+    ensure!(path.is_dir(), "{}: expected a folder, such as `sov unpack` makes", path.display());
+    let folder = UnpackedFolder::open(path, Access::Map)?;
+    for (name, (file, contents)) in &folder.files {
+        opened::record(file, Some(contents));
+        if !file.ends_with(name) {
+            console.warn(format_args!("{} is read as {name}", file.display()));
+        }
     }
-    Ok(files)
+    for file in folder.unused.iter().map(|file| file.display()) {
+        console.warn(format_args!("{file} is left out, since no part of a save has that name"));
+    }
+    Ok(folder)
 }

@@ -11,11 +11,12 @@ use sov_savefmt::{Base, Error, Layer, Reading, Rect, Size, parallel};
 use sov_worldgen::seed_base;
 
 use super::Answer;
-use crate::console::{Console, file_size};
-use crate::escape::plain;
-use crate::input::{self, Input, is_standard_stream};
-use crate::output::{self, Force, Output};
-use crate::{picture, values};
+use crate::flags::values;
+use crate::io::input::{self, Input, is_standard_stream};
+use crate::io::output::{self, Force, Output};
+use crate::io::picture;
+use crate::print::console::{Console, file_size};
+use crate::print::escape::plain;
 
 /// Views are drawn side by side while they have no more than this many pixels together.
 const PIXELS_AT_ONCE: usize = 1 << 26;

@@ -8,11 +8,12 @@ use sov_inspect::repair::{Account, Entry, Options, Origin, repair};
 use sov_savefmt::{Error, Seed};
 
 use super::Answer;
-use crate::console::{BAD, Console, DOUBTFUL, GOOD, STRONG, file_size, styled};
-use crate::escape::plain;
-use crate::input::{self, Input, is_standard_stream};
-use crate::output::{Force, Output};
-use crate::{recipe_flags, table};
+use crate::flags::recipe;
+use crate::io::input::{self, Input, is_standard_stream};
+use crate::io::output::{Force, Output};
+use crate::print::console::{BAD, Console, DOUBTFUL, GOOD, STRONG, file_size, styled};
+use crate::print::escape::plain;
+use crate::print::table;
 
 /// Mend a damaged save from what survives, a backup and the seed
 #[derive(clap::Args)]
@@ -71,7 +72,7 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let output = Output::binary(&args.output, args.force.existing())?;
     let open = |path: &Path| Input::open_damaged(path).with_context(|| input::name(path));
     let (input, backup) = (open(&args.save)?, args.backup.as_deref().map(open).transpose()?);
-    let recipe = args.recipe.as_deref().map(recipe_flags::read).transpose()?;
+    let recipe = args.recipe.as_deref().map(recipe::read).transpose()?;
     let options = Options {
         backup: backup.as_ref().map(|backup| &backup.contents),
         from_seed: args.from_seed,

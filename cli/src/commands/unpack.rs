@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use serde_json::json;
 use sov_inspect::unpacked::{self, LayerFormat};
-use sov_savefmt::{FormatVersion, Reading, parallel};
+use sov_savefmt::parallel;
 
 use super::Answer;
-use crate::console::{Console, count, file_size};
-use crate::escape::plain;
-use crate::input::Input;
-use crate::output::{self, Force};
-use crate::values::one_of;
+use crate::flags::values::one_of;
+use crate::io::input::Input;
+use crate::io::output::{self, Force};
+use crate::print::console::{Console, count, file_size};
+use crate::print::escape::plain;
 
 /// Take a save apart into a folder of files to read or edit
 #[derive(clap::Args)]
@@ -40,22 +40,18 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let input = Input::open(&args.save)?;
     let save = input.load()?;
-    let summary = Reading::new(&input.contents).summary();
-    let version = summary.map_or(FormatVersion::V1, |summary| summary.format_version);
-    let files = unpacked::unpack(&save, version, args.layers);
+    let files = unpacked::unpack(&save, save.form.version(), args.layers);
     let names: Vec<String> = files.iter().map(|(name, _)| name.clone()).collect();
     refuse_leftovers(&args, &names)?;
 
     let write = || {
-        output::write_folder(
-            console,
-            &args.output,
-            |_| args.force.existing(),
-            files,
-            |file, out| file(out),
-        )
+        output::write_folder(console, &args.output, args.force.existing(), files, |file, out| {
+            file(out)
+        })
     };
-    let bytes = parallel::join(write, || crate::warnings::about_values(console, &input, &save)).0?;
+    let bytes =
+        parallel::beside(write, || crate::print::findings::about_values(console, &input, &save))
+            .0?;
     let folder = args.output.display();
     if console.json {
         console.json(&json!({ "path": folder.to_string(), "files": names, "bytes": bytes }))?;
@@ -78,8 +74,9 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
 
 /// Files of another save would be packed as if they were this one's, and are not ours to remove.
 fn refuse_leftovers(args: &Args, written: &[String]) -> Result<()> {
-    let mut leftovers = unpacked::content_names();
-    leftovers.retain(|name| !written.contains(name) && args.output.join(name).exists());
+    let leftovers = unpacked::leftovers(&args.output, written).into_iter();
+    let leftovers =
+        Vec::from_iter(leftovers.filter_map(|it| Some(it.file_name()?.display().to_string())));
     if !leftovers.is_empty() {
         let (folder, leftovers) = (args.output.display(), leftovers.join(", "));
         bail!(

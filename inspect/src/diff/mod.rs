@@ -1,6 +1,7 @@
 //! What differs between two saves, by content: how they are stored and spelt is no difference.
 
 mod fields;
+mod items;
 mod picture;
 mod points;
 mod territory;
@@ -9,9 +10,12 @@ mod tests;
 mod tiles;
 
 use serde::Serialize;
-use sov_savefmt::{Layer, Save, keys, parallel};
+use sov_savefmt::items::{ItemList, Lands};
+use sov_savefmt::state::State;
+use sov_savefmt::{Finding, Header, Layer, Part, Save, keys, parallel};
 
 pub use self::fields::{Change, FieldChange, NationChange};
+pub use self::items::{BackgroundChange, ItemDiff, ItemSide, StateDiff};
 pub use self::points::PointChange;
 pub use self::territory::Transfer;
 pub(crate) use self::tiles::changed_tiles;
@@ -19,21 +23,24 @@ pub use self::tiles::{LargestChange, LayerChange};
 
 /// What counts as a difference. By default every bit does.
 #[derive(Clone, Debug, Default)]
-pub struct Options {
+pub struct Options<'o> {
     /// Tiles of the float layers that are no further apart than this are equal.
     pub tolerance: Option<f64>,
     /// Header keys and layers to pass over, by name.
     pub ignore: Vec<String>,
+    /// The lands that the moved lists are laid over before they are compared.
+    pub lands: Option<&'o Lands>,
 }
 
-impl Options {
+impl Options<'_> {
     fn heeds(&self, name: &str) -> bool {
         !self.ignore.iter().any(|ignored| ignored == name)
     }
 }
 
 /// The differences between two saves. Maps of two sizes are compared where both have tiles.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct SaveDiff {
     /// The header's values, but for the points and nations.
     pub header: Vec<FieldChange>,
@@ -45,12 +52,29 @@ pub struct SaveDiff {
     pub points: Vec<PointChange>,
     /// The nations, by number.
     pub nations: Vec<NationChange>,
+    /// The moved lists. If one cannot be read, they are compared as text, in `header`.
+    pub items: Option<ItemDiff<'static>>,
+    /// The flags and tags. If a state cannot be read, they are compared as text, in `header`.
+    pub state: Option<StateDiff>,
+    /// What is odd about the moved list and the state of each save.
+    #[serde(skip)]
+    pub warnings: [Vec<Finding>; 2],
 }
 
 impl SaveDiff {
     /// What changed from `before` to `after`.
     pub fn between(before: &Save, after: &Save, options: &Options) -> Self {
         let (headers, layers) = ([&before.header, &after.header], [&before.layers, &after.layers]);
+        let mut warnings = [Vec::new(), Vec::new()];
+        let items = read_parts(headers, Part::Items, options, &mut warnings, |text| {
+            let list = ItemList::parse(text)?.into_owned();
+            let warnings = list.warnings();
+            Ok((Box::new(list), warnings))
+        });
+        let items = items.map(|lists| ItemDiff::between(lists.map(ItemSide::Moved), options.lands));
+        let state =
+            read_parts(headers, Part::State, options, &mut warnings, State::parse_with_warnings)
+                .map(|[before, after]| StateDiff::between(&before, &after));
         let in_header = || {
             let points = options.heeds(keys::POINTS).then(|| points::changes(headers)).flatten();
             let nations = options.heeds(keys::NATIONS).then(|| fields::nations(headers)).flatten();
@@ -59,6 +83,8 @@ impl SaveDiff {
                 keys::LAYERS | keys::FORMAT_VERSION => false,
                 keys::POINTS if points.is_some() => false,
                 keys::NATIONS if nations.is_some() => false,
+                keys::ITEMS if items.is_some() => false,
+                keys::STATE if state.is_some() => false,
                 _ => options.heeds(key),
             };
             let header = fields::members(headers.map(|header| header.document()), is_field);
@@ -73,7 +99,7 @@ impl SaveDiff {
             (changes, territory.unwrap_or_default())
         };
         let ((header, points, nations), (layers, territory)) = parallel::join(in_header, in_layers);
-        Self { header, layers, territory, points, nations }
+        Self { header, layers, territory, points, nations, items, state, warnings }
     }
 
     /// Whether the saves are equal.
@@ -82,5 +108,29 @@ impl SaveDiff {
             && self.layers.is_empty()
             && self.points.is_empty()
             && self.nations.is_empty()
+            && self.items.as_ref().is_none_or(|items| items.changes().is_empty())
+            && self.state.as_ref().is_none_or(|state| state.changes.is_empty())
     }
+}
+
+/// A part of both saves, if both can be read. One that is ignored counts as empty.
+fn read_parts<T: Default>(
+    headers: [&Header; 2],
+    part: Part,
+    options: &Options,
+    warnings: &mut [Vec<Finding>; 2],
+    parse: impl Fn(&str) -> Result<(T, Vec<Finding>), Finding>,
+) -> Option<[T; 2]> {
+    if !options.heeds(part.key()) {
+        return Some(Default::default());
+    }
+    let [before, after] = [0, 1].map(|side| {
+        let (read, findings) = match headers[side].part_text(part).and_then(|text| parse(&text)) {
+            Ok((read, findings)) => (Some(read), findings),
+            Err(finding) => (None, vec![finding]),
+        };
+        warnings[side].extend(findings.into_iter().map(|finding| finding.inside(part)));
+        read
+    });
+    Some([before?, after?])
 }

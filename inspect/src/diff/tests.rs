@@ -53,7 +53,8 @@ fn a_tolerance_forgives_small_changes_and_never_nan() {
         put(save, Layer::Humidity, [9, 9], f32::NAN);
     }
     let count = |tolerance| {
-        let diff = SaveDiff::between(&before, &after, &Options { tolerance, ignore: vec![] });
+        let diff =
+            SaveDiff::between(&before, &after, &Options { lands: None, tolerance, ignore: vec![] });
         assert_eq!(diff.layers[0].largest.at, Point::new(5, 8));
         diff.layers[0].count
     };

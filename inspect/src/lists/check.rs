@@ -7,8 +7,6 @@ use sov_savefmt::items::{ItemList, Land, LandKey, Lands};
 use sov_savefmt::state::{Rules, State};
 use sov_savefmt::{Code, Finding, Severity, TextKind, parallel, text};
 
-const EXTENSIONS: [&str; 7] = ["json", "json5", "js", "txt", "items", "state", "rules"];
-
 /// A file to check.
 pub struct TextFile<'a> {
     /// Where it is. Lands in one folder are one world.
@@ -19,11 +17,6 @@ pub struct TextFile<'a> {
     pub bytes: &'a [u8],
     /// Whether it was found by searching a folder, so that all its neighbours are here too.
     pub from_folder: bool,
-}
-
-/// Whether a file in a folder is worth a look by [`TextKind::of`].
-pub fn is_text_file_name(path: &Path) -> bool {
-    path.extension().is_none_or(|it| EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known)))
 }
 
 /// The findings of each file. Moved lists are checked against `lands` or, failing that, against
@@ -45,27 +38,29 @@ pub fn check_files(files: &[TextFile], lands: Option<&Lands>) -> Vec<Vec<Finding
     });
     for ((findings, more), file) in findings.iter_mut().zip(others).zip(files) {
         findings.extend(more);
-        count_from_file_start(findings, file.bytes);
+        // The readers count bytes in the decoded text.
+        if !findings.is_empty() && text::decode(file.bytes).is_ok() {
+            *findings = findings.drain(..).map(|it| text::place_in_file(it, file.bytes)).collect();
+        }
     }
     findings
 }
 
+/// The warning for a moved list that holds nothing at all, as a write that failed may leave it.
+pub fn blank_list(text: &str) -> Option<Finding> {
+    let message = "the list is blank, and is read as `moved:`";
+    text.trim().is_empty().then(|| Finding::warning(Code::Syntax, message))
+}
+
 fn check_moved(text: &str, lands: Option<&Lands>, is_whole: bool) -> Vec<Finding> {
     let mut findings = ItemList::check(text, lands);
+    findings.extend(blank_list(text));
     for finding in &mut findings {
         if !is_whole && matches!(finding.code, Code::MissingHolder | Code::MissingParent) {
             finding.severity = Severity::Warning;
         }
     }
     findings
-}
-
-/// The readers count bytes from after any byte order mark.
-fn count_from_file_start(findings: &mut Vec<Finding>, bytes: &[u8]) {
-    if !findings.is_empty() {
-        let mark = text::decode(bytes).map_or(0, |text| bytes.len() - text.len());
-        *findings = findings.drain(..).map(|finding| finding.shifted(mark)).collect();
-    }
 }
 
 /// The numbers of the land files of each folder. One that is not named as a land stands alone.

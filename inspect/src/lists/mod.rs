@@ -3,13 +3,11 @@
 mod arrows;
 mod check;
 mod outline;
-mod searched;
 mod story;
 mod totals;
 
 pub use arrows::draw_moves;
-pub use check::{TextFile, check_files, is_text_file_name};
+pub use check::{TextFile, blank_list, check_files};
 pub use outline::{Branch, outline};
-pub use searched::kind_in_folder;
 pub use story::{ListName, Portrait, Story};
 pub use totals::{Storage, Totals, TypeTotal};

@@ -1,5 +1,7 @@
 //! A save as a folder of files that people and their tools can edit, and the way back.
 
+#[cfg(feature = "files")]
+mod folder;
 mod header;
 mod npy;
 mod painting;
@@ -12,6 +14,9 @@ use std::io::Write;
 use sov_savefmt::{
     Error, FormatVersion, Layer, Layers, Meta, Result, Save, Size, keyed_enum, parallel,
 };
+
+#[cfg(feature = "files")]
+pub use self::folder::{UnpackedFolder, leftovers};
 
 /// Bytes that followed the end of the save.
 const TRAILING: &str = "trailing.bin";
@@ -93,11 +98,6 @@ pub fn content_names() -> Vec<String> {
         .into_iter()
         .flat_map(|layer| LayerFormat::ALL.map(|format| format.file_name(layer)));
     header::file_names().chain([TRAILING]).map(String::from).chain(layers).collect()
-}
-
-/// Every name that [`pack`] asks for.
-pub fn file_names() -> Vec<String> {
-    [content_names(), vec![UNPAINTED.into()]].concat()
 }
 
 /// The bytes of a folder's file, if it has one of that name.

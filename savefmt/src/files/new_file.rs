@@ -1,12 +1,16 @@
 //! Writing a file so that a kill or a full disk leaves the old one or the new one, whole.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use super::cleanup::committing;
+use super::system::{folder_of, step, sync_folder};
 use super::temporary::Temporary;
 use super::writeback::Writeback;
+use crate::Result;
+use crate::support::watch::Watch;
 
 /// What to do about a file that is already there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,28 +45,28 @@ pub struct NewFile {
 pub struct StagedFile {
     /// A pipe or a device has none, since it cannot be replaced.
     temporary: Option<Temporary>,
-    target: PathBuf,
-    existing: Existing,
+    pub(super) target: PathBuf,
+    pub(super) existing: Existing,
+    length: u64,
 }
 
 impl NewFile {
-    /// Starts the file at `path`, making any missing folders. A link is written through.
-    pub fn create(path: &Path, existing: Existing) -> io::Result<Self> {
+    /// Starts the file at `path`, making any missing folders. A link is written through, and a
+    /// file that is replaced hands on its owner and permissions.
+    pub fn create(path: impl AsRef<Path>, existing: Existing) -> io::Result<Self> {
+        let path = path.as_ref();
         existing.permits(path)?;
         let found = fs::metadata(path).ok();
         let (file, temporary, target) = if found.as_ref().is_some_and(|found| !found.is_file()) {
             (OpenOptions::new().write(true).open(path)?, None, path.to_owned())
         } else {
             let target = if found.is_some() { fs::canonicalize(path)? } else { path.to_owned() };
-            step(|| fs::create_dir_all(folder_of(&target)))?;
-            let (file, temporary) = step(|| Temporary::create_in(folder_of(&target)))?;
-            if let Some(old) = found {
-                step(|| file.set_permissions(old.permissions()))?;
-            }
+            let (file, temporary) =
+                step(|| Temporary::create_in(folder_of(&target), found.as_ref()))?;
             (file, Some(temporary), target)
         };
         let out = BufWriter::with_capacity(256 << 10, Writeback::new(file, temporary.is_some()));
-        Ok(Self { out, staged: StagedFile { temporary, target, existing } })
+        Ok(Self { out, staged: StagedFile { temporary, target, existing, length: 0 } })
     }
 
     /// Waits until all that was written is on the disk.
@@ -80,7 +84,7 @@ impl NewFile {
 
 impl Write for NewFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.out.write(bytes)
+        self.out.write(bytes).inspect(|&written| self.staged.length += written as u64)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -94,48 +98,42 @@ impl StagedFile {
         self.temporary.as_ref().map(Temporary::path)
     }
 
-    /// Gives each file its name.
+    /// How many bytes were written.
+    pub fn length(&self) -> u64 {
+        self.length
+    }
+
+    /// Gives each file its name. An interrupted program that calls
+    /// [`hold_commits`](super::hold_commits) stops before all of them or after.
     pub fn commit_all(files: impl IntoIterator<Item = Self>) -> io::Result<()> {
+        let _committing = committing();
+        Self::rename_all(files)
+    }
+
+    /// Puts the file in the place of the one that it is an edit of, unless another program has
+    /// changed that since it was read.
+    pub fn commit_over(self, original: &Watch) -> Result<()> {
+        original.check_in_place()?;
+        Ok(Self::commit_all([self])?)
+    }
+
+    pub(super) fn rename_all(files: impl IntoIterator<Item = Self>) -> io::Result<()> {
         let mut folders = BTreeSet::new();
-        for Self { temporary, target, existing } in files {
+        for Self { temporary, target, existing, .. } in files {
             if let Some(temporary) = temporary {
-                step(|| temporary.rename(&target, existing))?;
+                step(|| temporary.rename(&target, existing == Existing::Replace))?;
                 folders.insert(folder_of(&target).to_owned());
             }
         }
-        for folder in folders {
-            // The rename has happened, and some systems cannot open or sync a folder.
-            let _ = File::open(folder).and_then(|folder| folder.sync_all());
-        }
+        folders.iter().for_each(|folder| sync_folder(folder));
         Ok(())
     }
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// One call to the system. Tests make each fail in turn.
-pub(super) fn step<T>(call: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
-    #[cfg(test)]
-    tests::fail_if_due()?;
-    call()
-}
-
 #[cfg(test)]
 mod tests {
-    use std::cell::Cell;
-
+    use super::super::system::STEPS_BEFORE_FAILURE;
     use super::*;
-
-    thread_local!(static STEPS_BEFORE_FAILURE: Cell<isize> = const { Cell::new(-1) });
-
-    pub fn fail_if_due() -> io::Result<()> {
-        match STEPS_BEFORE_FAILURE.replace(STEPS_BEFORE_FAILURE.get() - 1) {
-            0 => Err(io::ErrorKind::StorageFull.into()),
-            _ => Ok(()),
-        }
-    }
 
     fn write(path: &Path, existing: Existing, bytes: &[u8]) -> io::Result<()> {
         let mut file = NewFile::create(path, existing)?;
@@ -155,7 +153,7 @@ mod tests {
             assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
             failed
         });
-        assert_eq!(failures.count(), 8);
+        assert_eq!(failures.count(), 6);
     }
 
     #[test]
@@ -168,6 +166,14 @@ mod tests {
         assert_eq!(fs::read(&path).unwrap(), b"theirs");
     }
 
+    #[test]
+    fn an_abandoned_file_takes_its_folders_with_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let create = |name| NewFile::create(folder.path().join(name), Existing::Keep).unwrap();
+        drop(["new/deep/a", "new/b", "new/deep/c"].map(create));
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+    }
+
     #[cfg(unix)]
     #[test]
     fn replacing_keeps_the_link_and_the_permissions() {
@@ -175,10 +181,10 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (real, link) = (folder.path().join("real"), folder.path().join("link"));
         fs::write(&real, "old").unwrap();
-        fs::set_permissions(&real, fs::Permissions::from_mode(0o600)).unwrap();
+        fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
         symlink(&real, &link).unwrap();
         write(&link, Existing::Replace, b"new").unwrap();
         assert_eq!(fs::read(&real).unwrap(), b"new");
-        assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o600);
+        assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o640);
     }
 }

@@ -1,101 +1,73 @@
 //! A folder of saves, with the game's four calls.
 
 use std::cmp::Reverse;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{fs, io};
 
-use super::{Existing, NewFile};
-use crate::reading::Extent;
-use crate::{Code, Contents, Error, Finding, FormatVersion, Reading, Result, Save, Summary};
-
-/// Whether a file is named as saves are: `.sov` or `.sov.gz`, in either case.
-pub fn is_save_name(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().as_encoded_bytes().to_ascii_lowercase();
-    name.ends_with(b".sov") || name.ends_with(b".sov.gz")
-}
-
-/// What a file's header and length tell of it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Listed {
-    /// The file.
-    pub path: PathBuf,
-    /// Its length on disk.
-    pub bytes: u64,
-    /// What its header says, if one was found.
-    pub summary: Option<Summary>,
-    /// The damage that shows without reading the payload.
-    pub findings: Vec<Finding>,
-}
-
-impl Listed {
-    /// Looks at one file. One that cannot be read is listed with the reason.
-    pub fn of(path: PathBuf) -> Self {
-        let bytes = fs::metadata(&path).map_or(0, |found| found.len());
-        let start = Contents::open_verbatim(&path).and_then(|file| file.unzipped(Extent::Header));
-        let (summary, findings) = match start {
-            Ok(contents) => {
-                let reading = Reading::new(&contents);
-                let mut findings = reading.first_findings();
-                if contents.was_gzipped() && reading.stated_length().is_some() {
-                    // Only the start of the gzip was expanded.
-                    findings.retain(|finding| finding.code != Code::Truncated);
-                    findings.extend(contents.check().err());
-                }
-                (reading.summary(), findings)
-            }
-            Err(Error::Refused(finding)) => (None, vec![finding]),
-            Err(error) => {
-                (None, vec![Finding::new(Code::NotASave, format!("cannot be read: {error}"))])
-            }
-        };
-        Self { path, bytes, summary, findings }
-    }
-
-    fn has_id(&self, id: &str) -> bool {
-        self.summary.as_ref().and_then(|summary| summary.id.as_deref()) == Some(id)
-    }
-}
+use super::listing::Listed;
+use super::lock::Lock;
+use super::new_file::{Existing, NewFile};
+use crate::{
+    Contents, Error, FindBase, Form, FormatVersion, Reading, Result, Save, SaveFile, is_save_name,
+};
 
 /// Saves kept as the `.sov` files of one folder, and known by the ids in their headers.
 #[derive(Clone, Debug)]
 pub struct FolderStore {
     folder: PathBuf,
+    find_base: FindBase,
 }
 
 impl FolderStore {
     /// The store in `folder`, which the first save makes if it is missing.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into() }
+        Self { folder: folder.into(), find_base: |_| Ok(None) }
+    }
+
+    /// The same store, able to load and keep deltas. For those on their seed, pass
+    /// `sov_worldgen::seed_base`.
+    pub fn with_bases(self, find_base: FindBase) -> Self {
+        Self { find_base, ..self }
     }
 
     /// Stores a save, in the place of any with the same id, and returns its file.
+    ///
+    /// A file that was gzipped stays so. In version 2 a delta stays one, if the store
+    /// [has its base](Self::with_bases) and the save still fits that.
     pub fn save(&self, save: &Save, version: FormatVersion) -> Result<PathBuf> {
         let id = save
             .header
             .id()
-            .ok_or_else(|| Error::Misuse("the save has no id to keep it under".into()))?;
-        let (path, existing) = match self.find(&id)? {
-            Some(path) => (path, Existing::Replace),
-            None => (self.usual_path(&id), Existing::Keep),
-        };
+            .ok_or_else(|| Error::unsuitable("the save has no id to keep it under"))?;
+        let path = self.find(&id)?.unwrap_or_else(|| self.usual_path(&id));
+        let _lock = Lock::acquire(&path)?;
+        let old = Listed::of(path.clone());
+        let existing = if self.is_file_of(&old, &id) { Existing::Replace } else { Existing::Keep };
         let mut file = NewFile::create(&path, existing)?;
-        save.write(version, &mut file)?;
+        self.form_in_place_of(&old, save, version).write(save, &mut file)?;
         file.commit()?;
         Ok(path)
     }
 
-    /// The self-contained save with this id. For a delta, see [`open`](Self::open).
-    pub fn load(&self, id: &str) -> Result<Save<'static>> {
-        Save::decode(&self.open(id)?)?.into_owned()
+    /// The old file may be damaged, and that must not keep the new one from being saved.
+    fn form_in_place_of(&self, old: &Listed, save: &Save, version: FormatVersion) -> Form {
+        let was_delta = old.summary.as_ref().is_some_and(|summary| summary.base.is_some());
+        let base = || (self.find_base)(&Reading::new(&Contents::open(&old.path).ok()?)).ok()?;
+        let base = (was_delta && version != FormatVersion::V1).then(base).flatten();
+        let base = base.filter(|base| save.check_base(base.save(), base.name()).is_ok());
+        base.map_or(Form::of(version), Form::delta).gzipped(old.is_gzipped)
     }
 
-    /// The bytes of the save with this id, to read in place or with a base.
-    pub fn open(&self, id: &str) -> Result<Contents> {
+    /// The save with this id.
+    pub fn load(&self, id: &str) -> Result<Save<'static>> {
+        Ok(self.open(id)?.save)
+    }
+
+    /// The file of the save with this id, to change and write back.
+    pub fn open(&self, id: &str) -> Result<SaveFile<'static>> {
         let missing =
             || io::Error::new(io::ErrorKind::NotFound, format!("no save has the id {id:?}"));
-        let contents = Contents::open(&self.find(id)?.ok_or_else(missing)?)?;
-        contents.check()?;
-        Ok(contents)
+        SaveFile::open_with(self.find(id)?.ok_or_else(missing)?, self.find_base)
     }
 
     /// Every save, newest first, from the headers alone. Those with no readable time come last.
@@ -119,12 +91,19 @@ impl FolderStore {
     }
 
     fn find(&self, id: &str) -> Result<Option<PathBuf>> {
-        // A file under its usual name is this save even when its header is gone.
         let usual = Listed::of(self.usual_path(id));
-        if usual.has_id(id) || (usual.summary.is_none() && usual.path.is_file()) {
+        if self.is_file_of(&usual, id) {
             return Ok(Some(usual.path));
         }
-        Ok(self.list()?.into_iter().find(|file| file.has_id(id)).map(|file| file.path))
+        Ok(self.list()?.into_iter().find(|file| self.is_file_of(file, id)).map(|file| file.path))
+    }
+
+    /// A file under its usual name is this save even when its header is gone.
+    fn is_file_of(&self, file: &Listed, id: &str) -> bool {
+        match &file.summary {
+            Some(summary) => summary.id.as_deref() == Some(id),
+            None => file.path == self.usual_path(id) && file.path.is_file(),
+        }
     }
 
     /// Ids come from players, so only one in the game's own form is used as a name.

@@ -1,38 +1,16 @@
-//! Temporary files, listed so that an interrupted program can remove them.
+//! A file under a temporary name.
 
-use std::collections::BTreeSet;
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File, Metadata, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread::sleep;
-use std::time::Duration;
 
-use tempfile::TempPath;
+use tempfile::{PathPersistError, TempPath};
 
-use super::Existing;
+use super::cleanup::provisional;
 
-static LIVE: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-
-fn live() -> MutexGuard<'static, BTreeSet<PathBuf>> {
-    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Removes every unfinished file, then runs `exit`. No file is started or renamed meanwhile.
-pub fn abandon_writes(exit: impl FnOnce()) {
-    // This very thread holds the list if memory ran out while it was in use, so the wait has an end.
-    let attempt = |_| LIVE.try_lock().map_err(|_| sleep(Duration::from_millis(1))).ok();
-    let live = (0..5000).find_map(attempt);
-    for path in live.iter().flat_map(|live| live.iter()) {
-        // The program is ending, and has no better course for a file that will not go.
-        let _ = fs::remove_file(path);
-    }
-    exit();
-}
-
-/// A file that is removed when dropped, unless it was renamed.
+/// A file that is removed when dropped, with any folders made for it, unless it was renamed.
 pub(super) struct Temporary {
-    path: TempPath,
+    file: TempPath,
     listing: Listing,
 }
 
@@ -40,33 +18,74 @@ struct Listing(PathBuf);
 
 impl Drop for Listing {
     fn drop(&mut self) {
-        live().remove(&self.0);
+        let mut provisional = provisional();
+        provisional.remove(&self.0);
+        for folder in self.0.ancestors().skip(1) {
+            if provisional.contains(folder) && fs::remove_dir(folder).is_ok() {
+                provisional.remove(folder);
+            }
+        }
     }
 }
 
 impl Temporary {
-    pub fn create_in(folder: &Path) -> io::Result<(File, Self)> {
-        let mut live = live();
-        // Opened here so that the file gets the permissions of any other new file.
-        let open = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-        let named =
-            tempfile::Builder::new().prefix(".sov-").suffix(".tmp").make_in(folder, open)?;
+    /// Starts a file in `folder`, which is to take the place of `old` if there is one.
+    pub fn create_in(folder: &Path, old: Option<&Metadata>) -> io::Result<(File, Self)> {
+        let (folder, mut provisional) = (std::path::absolute(folder)?, provisional());
+        provisional.extend(folder.ancestors().take_while(|it| !it.exists()).map(Path::to_owned));
+        fs::create_dir_all(&folder)?;
+        let mut builder = tempfile::Builder::new();
+        let named = builder.prefix(".sov-").suffix(".tmp").make_in(folder, |it| create(it, old))?;
         let (file, path) = named.into_parts();
-        live.insert(path.to_path_buf());
-        Ok((file, Self { listing: Listing(path.to_path_buf()), path }))
+        provisional.insert(path.to_path_buf());
+        Ok((file, Self { listing: Listing(path.to_path_buf()), file: path }))
     }
 
     pub fn path(&self) -> &Path {
         &self.listing.0
     }
 
-    pub fn rename(self, target: &Path, existing: Existing) -> io::Result<()> {
-        let Self { path, listing: _listing } = self;
-        let _no_abandoning = live();
-        match existing {
-            Existing::Replace => path.persist(target),
-            Existing::Keep => path.persist_noclobber(target),
+    pub fn rename(self, target: &Path, may_replace: bool) -> io::Result<()> {
+        let Self { file, listing } = self;
+        if may_replace {
+            file.persist(target)?
+        } else {
+            rename_unless_taken(file, target)?
         }
-        .map_err(|failure| failure.error)
+        // The folders hold a finished file now.
+        let mut provisional = provisional();
+        listing.0.ancestors().for_each(|path| _ = provisional.remove(path));
+        Ok(())
     }
+}
+
+fn rename_unless_taken(file: TempPath, target: &Path) -> io::Result<()> {
+    let Err(PathPersistError { path: file, .. }) = file.persist_noclobber(target) else {
+        return Ok(());
+    };
+    // Some file systems have no such rename, nor hard links to do it with. Claiming the name first
+    // works on all of them, and fails if the name was the trouble.
+    File::create_new(target)?;
+    Ok(file.persist(target).inspect_err(|_| _ = fs::remove_file(target))?)
+}
+
+/// A file with the owner and permissions of `old`, or else those of any other new file.
+#[cfg(unix)]
+fn create(path: &Path, old: Option<&Metadata>) -> io::Result<File> {
+    use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
+    let mode = if old.is_some() { 0o600 } else { 0o666 };
+    let file = OpenOptions::new().write(true).create_new(true).mode(mode).open(path)?;
+    if let Some(old) = old {
+        // Only root may give a file away, and some file systems keep neither owners nor modes.
+        let _ = fchown(&file, Some(old.uid()), Some(old.gid()))
+            .or_else(|_| fchown(&file, None, Some(old.gid())));
+        let _ = file.set_permissions(old.permissions());
+    }
+    Ok(file)
+}
+
+/// A Windows file takes its permissions from its folder.
+#[cfg(not(unix))]
+fn create(path: &Path, _: Option<&Metadata>) -> io::Result<File> {
+    OpenOptions::new().write(true).create_new(true).open(path)
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::sync::mpsc::{self, SyncSender};
 use std::thread::{self, JoinHandle};
 
-use super::new_file::step;
+use super::system::step;
 
 const BATCH: usize = 4 << 20;
 

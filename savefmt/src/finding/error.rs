@@ -1,5 +1,7 @@
 //! Why a job could not be done.
 
+use std::path::{Path, PathBuf};
+
 use crate::{Code, Finding, Remedy};
 
 /// An error, split by cause.
@@ -59,3 +61,20 @@ impl Error {
 
 /// A result that fails with this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// An error in a job that reads several files, with the one that it concerns.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {error}", path.display())]
+pub struct FileError {
+    /// The file.
+    pub path: PathBuf,
+    /// What is wrong with it.
+    pub error: Error,
+}
+
+impl FileError {
+    /// Turns any error into one about `path`, as in `.map_err(FileError::at(path))`.
+    pub fn at<E: Into<Error>>(path: impl AsRef<Path>) -> impl FnOnce(E) -> Self {
+        move |error| Self { path: path.as_ref().to_owned(), error: error.into() }
+    }
+}

@@ -9,7 +9,7 @@ use std::fmt;
 use std::ops::Range;
 
 pub use code::{Code, Remedy, Severity};
-pub use error::{Error, Result};
+pub use error::{Error, FileError, Result};
 use serde_json::json;
 
 use crate::{Layer, Rect};

@@ -76,3 +76,9 @@ pub fn gzip<T>(
 pub fn is_gzip_name(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
+
+/// Whether a file is named as saves are: `.sov` or `.sov.gz`, in either case.
+pub fn is_save_name(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes().to_ascii_lowercase();
+    name.ends_with(b".sov") || name.ends_with(b".sov.gz")
+}

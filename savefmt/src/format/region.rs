@@ -95,7 +95,8 @@ impl Survey {
     }
 }
 
-pub(crate) fn trailing_bytes(count: u64) -> Finding {
+/// The warning for `count` bytes after the end of a save.
+pub fn trailing_bytes(count: u64) -> Finding {
     Finding::warning(Code::TrailingBytes, format!("{count} bytes follow the end of the save"))
 }
 

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
+use super::digits::decimal_sum;
 use super::index::Slot;
 use super::list::Status;
 use super::world::Lookup;
 use super::{GONE, Item, ItemWorld, PLAYER, SURFACE, is_placed, list_title, record};
 use crate::finding::report::excerpt;
-use crate::{Error, Point, Result};
+use crate::{Error, Point, Result, Vector};
 
 const ID_DIGITS: &[u8; 62] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 /// Long enough to miss the ids of lands that are not at hand, or not yet written.
@@ -28,6 +29,16 @@ impl ItemWorld<'_> {
         let (list, text) = (list.to_owned(), record::encode(&Item { list, position, ..item })?);
         self.store(&list, text);
         Ok(())
+    }
+
+    /// Moves an item that lies in a layer, into another `layer` if one is given.
+    pub fn move_by(&mut self, id: &str, by: Vector<f64>, layer: Option<&str>) -> Result<()> {
+        let item = self.only(id)?;
+        if !item.is_placed() {
+            return misuse(format!("{} is in an inventory, so it needs a position", excerpt(id)));
+        }
+        let Point { x, y } = item.position;
+        self.move_to(id, Point::new(decimal_sum(x, by.x), decimal_sum(y, by.y)), layer)
     }
 
     /// Puts an item in the inventory of the item `holder`, or of the player if that is `_me`.
@@ -237,7 +248,7 @@ fn misuse<T>(message: String) -> Result<T> {
 
 fn ambiguous<'l>(id: &str, lists: impl Iterator<Item = &'l str>) -> Error {
     let lists: Vec<_> = lists.take(2).map(excerpt).collect();
-    Error::Misuse(format!(
+    Error::unsuitable(format!(
         "the id {} is ambiguous: one item in {} has it; give one of them another id first",
         excerpt(id),
         lists.join(" and one in ")

@@ -172,9 +172,10 @@ pub(super) fn spell(item: &Item) -> String {
     let has_position = item.is_placed() || (x, y) != (0.0, 0.0);
     let mut digits = [JsDigits::default(); 3];
     let [qty_digits, x_digits, y_digits] = &mut digits;
-    let qty = if item.qty == 1.0 { "" } else { qty_digits.format(item.qty) };
+    let qty = if item.qty == 1.0 { "".into() } else { qty_digits.format_in_full(item.qty) };
+    let (x, y) = (x_digits.format_in_full(x), y_digits.format_in_full(y));
     let parent = item.parent.unwrap_or_default();
-    let fields = [item.id, parent, item.kind, qty, x_digits.format(x), y_digits.format(y)];
+    let fields = [item.id, parent, item.kind, &qty, &x, &y];
     fields[..if has_position { FIELDS } else { 3 + usize::from(!qty.is_empty()) }].join(",")
 }
 

@@ -96,7 +96,7 @@ impl ItemList<'_> {
         let mut records = self.written_slots().map(|slot| self.record(slot));
         match records.find(|record| self.spelling == Spelling::Plain && record.contains(['/', ':']))
         {
-            Some(record) => Err(Error::Misuse(format!(
+            Some(record) => Err(Error::unsuitable(format!(
                 "cannot write {} in the named spelling, where / and : are delimiters; \
                  rename its type",
                 excerpt(record)

@@ -11,6 +11,7 @@ mod seed;
 mod tile;
 mod world;
 
+pub use embedded::Part;
 pub use grid::Grid;
 pub use header::{Header, keys};
 pub(crate) use header::{map_size, mistyped, seed_of};

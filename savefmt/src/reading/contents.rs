@@ -3,10 +3,12 @@
 use std::io::{self, Read};
 use std::ops::Deref;
 
-use flate2::bufread::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 
 use crate::format::Envelope;
 use crate::limits::MAX_UNSTATED_BYTES;
+#[cfg(feature = "files")]
+use crate::support::watch::Watch;
 use crate::{Code, Error, Finding, Reading, Result, memory};
 
 /// Deflate cannot do better than this.
@@ -19,6 +21,8 @@ pub struct Contents {
     bytes: Box<dyn Deref<Target = [u8]> + Send + Sync>,
     gzipped: bool,
     gzip_damage: Option<Finding>,
+    #[cfg(feature = "files")]
+    watch: Option<Watch>,
 }
 
 impl Contents {
@@ -33,7 +37,13 @@ impl Contents {
     }
 
     pub(crate) fn verbatim(bytes: impl Deref<Target = [u8]> + Send + Sync + 'static) -> Self {
-        Self { bytes: Box::new(bytes), gzipped: false, gzip_damage: None }
+        Self {
+            bytes: Box::new(bytes),
+            gzipped: false,
+            gzip_damage: None,
+            #[cfg(feature = "files")]
+            watch: None,
+        }
     }
 
     pub(crate) fn read_verbatim(mut stream: impl Read) -> Result<Self> {
@@ -43,14 +53,14 @@ impl Contents {
         }
     }
 
-    pub(crate) fn unzipped(self, extent: Extent) -> Result<Self> {
+    pub(crate) fn unzipped(mut self, extent: Extent) -> Result<Self> {
         if !Self::is_gzip(&self) {
             return Ok(self);
         }
         let length = self.len() as u64;
         let (unstated, most) = (MAX_UNSTATED_BYTES.max(8 * length), MAX_GZIP_RATIO * length);
-        let (bytes, failure) =
-            read_staged(&mut MultiGzDecoder::new(&self[..]), extent, unstated, most)?;
+        let mut members = GzipMembers(GzDecoder::new(&self[..]));
+        let (bytes, failure) = read_staged(&mut members, extent, unstated, most)?;
         let gzip_damage = failure.map(|error| {
             let (code, what) = match error.kind() {
                 io::ErrorKind::UnexpectedEof => (Code::Truncated, "ends early".to_owned()),
@@ -58,7 +68,8 @@ impl Contents {
             };
             Finding::new(code, format!("the gzip {what}, after giving {} bytes", bytes.len()))
         });
-        Ok(Self { bytes: Box::new(bytes), gzipped: true, gzip_damage })
+        (self.bytes, self.gzipped, self.gzip_damage) = (Box::new(bytes), true, gzip_damage);
+        Ok(self)
     }
 
     /// Whether `bytes` start as a gzip does.
@@ -66,6 +77,17 @@ impl Contents {
         // A header of 559,903 bytes has gzip's signature for its length.
         let is_save = || bytes[3..].starts_with(b"\0{\"id\"") || Envelope::read(bytes).is_ok();
         bytes.starts_with(b"\x1f\x8b\x08") && !is_save()
+    }
+
+    #[cfg(feature = "files")]
+    pub(crate) fn watched(self, watch: Watch) -> Self {
+        Self { watch: Some(watch), ..self }
+    }
+
+    /// What tells whether their file has changed, if the bytes came from one.
+    #[cfg(feature = "files")]
+    pub fn watch(&self) -> Option<&Watch> {
+        self.watch.as_ref()
     }
 
     /// Whether the input was gzipped.
@@ -84,6 +106,21 @@ impl Deref for Contents {
 
     fn deref(&self) -> &[u8] {
         &self.bytes
+    }
+}
+
+/// The members of a gzip, one after another. Zeros may pad the last, as `gzip` itself allows.
+struct GzipMembers<'a>(GzDecoder<&'a [u8]>);
+
+impl Read for GzipMembers<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let (count, rest) = (self.0.read(buffer)?, *self.0.get_ref());
+            if count > 0 || buffer.is_empty() || rest.iter().all(|&byte| byte == 0) {
+                return Ok(count);
+            }
+            self.0 = GzDecoder::new(rest);
+        }
     }
 }
 

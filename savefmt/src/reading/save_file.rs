@@ -20,7 +20,7 @@ pub struct SaveFile<'a> {
     pub form: Form,
     /// The file that it was read from or last written to, as it was then.
     #[cfg(feature = "files")]
-    pub(crate) on_disk: Option<crate::support::snapshot::Snapshot>,
+    pub(crate) on_disk: Option<crate::support::watch::Watch>,
 }
 
 impl<'a> SaveFile<'a> {
@@ -43,7 +43,12 @@ impl<'a> SaveFile<'a> {
         contents.check()?;
         let reading = Reading::new(contents);
         let form = reading.form(find_base)?.gzipped(contents.was_gzipped());
-        Ok(Self::new(reading.load(form.base().map(Base::save))?, form))
+        Ok(Self {
+            save: reading.load(form.base().map(Base::save))?,
+            form,
+            #[cfg(feature = "files")]
+            on_disk: contents.watch().cloned(),
+        })
     }
 
     /// The bytes of the file.

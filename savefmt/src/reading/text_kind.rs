@@ -1,13 +1,11 @@
 //! Telling the games' text files apart by what they hold.
 
 use crate::items::ItemList;
-use crate::keyed_enum;
-use crate::state::State;
+use crate::state::{State, ValueKind};
 use crate::text::literal::Token::{self, End, Mark, Quoted, Word};
 use crate::text::literal::{Lexer, QUOTES};
+use crate::{keyed_enum, text};
 
-/// How much of a file is looked at.
-const SNIFFED_BYTES: usize = 64 << 10;
 const RULE_KEYS: [&str; 8] = ["l", "n", "i", "si", "sd", "sdef", "sv", "k"];
 
 keyed_enum! {
@@ -31,8 +29,8 @@ impl TextKind {
         if Self::starts_as_save(bytes) {
             return None;
         }
-        let start = bytes[..bytes.len().min(SNIFFED_BYTES)].utf8_chunks().next()?.valid();
-        let text = start.trim_start_matches('\u{feff}').trim();
+        let start = text::decode_start(bytes);
+        let text = start.trim();
         if is_item_list(text) {
             return Some(Self::Items);
         }
@@ -46,7 +44,12 @@ impl TextKind {
 
     /// Whether `bytes` start with a length, as a save does, rather than with text.
     pub fn starts_as_save(bytes: &[u8]) -> bool {
-        bytes.iter().take(4).any(|byte| *byte < b'\t')
+        match bytes {
+            [_, _, _, 0, b'{', b'"', ..] => true,
+            // UTF-16 has zero bytes too.
+            [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => false,
+            _ => bytes.iter().take(4).any(|byte| *byte < b'\t'),
+        }
     }
 }
 
@@ -123,7 +126,10 @@ impl Member<'_> {
                 let mut first = fields.iter().take_while(|token| **token != Mark('}'));
                 first.any(|token| *token == Quoted("\"list\"")).then_some(TextKind::Items)
             }
-            (1, "flags" | "tags", [Mark('{'), _, Mark(':'), Mark('{'), ..]) => {
+            (1, key, [Mark('{'), name, Mark(':'), Mark('{'), ..])
+                if ValueKind::from_key(key).is_some()
+                    || ValueKind::meant_by(key).is_some() && matches!(name, Quoted(_)) =>
+            {
                 Some(TextKind::State)
             }
             (1.., key, [Mark('['), Mark('['), Quoted(_), ..]) if RULE_KEYS.contains(&key) => {

@@ -50,7 +50,10 @@ fn read(text: &str) -> Result<(State, Vec<Finding>), Finding> {
     let mut reader = Reader { text, report: Report::default() };
     let mut state = State::default();
     for member in reader.members(&root, "a state") {
-        let Some(kind) = ValueKind::from_key(&member.key) else { continue };
+        let Some(kind) = ValueKind::from_key(&member.key) else {
+            reader.unknown(member);
+            continue;
+        };
         for partition in reader.members(&member.node, "an object of partitions") {
             let values = reader.partition(kind, partition);
             state.partitions_mut(kind).insert(partition.key.to_string(), values);
@@ -70,6 +73,15 @@ impl<'a> Reader<'a> {
             self.unexpected(node, Code::Syntax, expected);
         }
         node.distinct_members(self.text, &mut self.report)
+    }
+
+    /// A game may keep keys of its own beside the two, so only a likely slip is reported.
+    fn unknown(&mut self, Member { key, key_span, node }: &Member) {
+        let Some(meant) = ValueKind::meant_by(key).filter(|_| node.is_object()) else { return };
+        self.report.add(Code::UnknownKey, || {
+            let message = format!("{} is ignored; did you mean `{meant}`?", excerpt(key));
+            Finding::warning(Code::UnknownKey, message).within(self.text, key_span.clone())
+        });
     }
 
     fn partition(&mut self, kind: ValueKind, partition: &Member<'a>) -> IndexMap<String, Value> {

@@ -72,7 +72,7 @@ impl Rules {
                 |(name, _)| if is_exact { *name == wanted } else { name.ends_with(&ending) },
             );
         }
-        Err(Error::Misuse(match (matching.as_slice(), wanted) {
+        Err(Error::unsuitable(match (matching.as_slice(), wanted) {
             ([(_, rule)], _) => return Ok(rule),
             ([], Some(wanted)) if !all.is_empty() => {
                 format!("no {kind} is named {}; the file has {}", excerpt(wanted), names(&all))

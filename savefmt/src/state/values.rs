@@ -5,7 +5,7 @@ use std::fmt;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::text::js_number;
+use crate::text::{is_slip_for, js_number};
 use crate::{Error, Result, keyed_enum};
 
 /// The partition that is wiped when a level loads, and never persisted.
@@ -18,6 +18,13 @@ keyed_enum! {
         Flags = "flags",
         /// The strings.
         Tags = "tags",
+    }
+}
+
+impl ValueKind {
+    /// The kind whose key this is, or is a slip for.
+    pub fn meant_by(key: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| is_slip_for(key, kind.key()))
     }
 }
 

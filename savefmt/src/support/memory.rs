@@ -24,11 +24,16 @@ fn trying<T>(allocate: impl FnOnce() -> T) -> T {
 
 /// `count` zeroed values, or an error that says how much memory they needed.
 pub fn zeroed<T: Pod>(count: usize) -> Result<Vec<T>> {
-    let mut values = trying(|| bytemuck::try_zeroed_vec::<T>(count)).map_err(|()| {
-        Error::OutOfMemory { needed: (count as u64).saturating_mul(size_of::<T>() as u64) }
-    })?;
+    let mut values = untouched(count)?;
     prefer_huge_pages(bytemuck::cast_slice_mut(&mut values));
     Ok(values)
+}
+
+/// As [`zeroed`], for a buffer of which little will be written.
+pub(crate) fn untouched<T: Pod>(count: usize) -> Result<Vec<T>> {
+    trying(|| bytemuck::try_zeroed_vec::<T>(count)).map_err(|()| Error::OutOfMemory {
+        needed: (count as u64).saturating_mul(size_of::<T>() as u64),
+    })
 }
 
 /// A copy of `values`, allocated as [`zeroed`] does.

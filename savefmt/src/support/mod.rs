@@ -3,4 +3,4 @@
 pub mod memory;
 pub mod parallel;
 #[cfg(feature = "files")]
-pub(crate) mod snapshot;
+pub(crate) mod watch;

@@ -2,11 +2,13 @@
 
 pub mod json;
 pub(crate) mod literal;
+mod spelling;
 
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
 
+pub use self::spelling::is_slip_for;
 use crate::{Code, Finding, TextPosition};
 
 /// A number as ECMAScript prints it: `7`, `0.37`, `1e+21`.

@@ -5,4 +5,5 @@ mod deltas;
 mod fidelity;
 mod gzip;
 mod odd_saves;
+mod runtime;
 mod store;

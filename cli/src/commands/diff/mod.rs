@@ -1,5 +1,7 @@
 //! `sov diff`.
 
+mod items;
+mod lists;
 mod saves;
 
 use std::path::PathBuf;
@@ -7,17 +9,17 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use serde::Serialize;
 use sov_inspect::diff::{Options, SaveDiff};
-use sov_savefmt::files::is_save_name;
 use sov_savefmt::items::Lands;
-use sov_savefmt::{TextKind, keys, parallel};
+use sov_savefmt::{Layer, keys, parallel};
 
 use super::Answer;
-use crate::console::Console;
-use crate::input::Input;
-use crate::lands::{self, Source};
-use crate::list_diff::{self, Embedded};
-use crate::output::{Force, Output};
-use crate::{picture, warnings};
+use crate::io::input::Input;
+use crate::io::lands::{self, Source};
+use crate::io::opened;
+use crate::io::output::{Force, Output};
+use crate::io::picture;
+use crate::print::console::Console;
+use crate::print::findings;
 
 /// Compare two saves, item lists or states by what they hold
 #[derive(clap::Args)]
@@ -68,31 +70,22 @@ struct Verdict<'v> {
     equal: bool,
     #[serde(flatten)]
     saves: &'v SaveDiff,
-    #[serde(flatten)]
-    embedded: &'v Embedded,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let png = args.png.as_deref().map(|path| picture::output(path, args.force)).transpose()?;
     let lands = lands::load_optional(args.lands.as_deref(), console)?;
     let sides = Source::open_pair(&args.a, &args.b, console)?;
-    if let [Some(a), Some(b)] = sides.each_ref().map(as_save) {
+    if let [Some(a), Some(b)] = sides.each_ref().map(Source::save) {
         return of_saves([a, b], &args, lands.as_ref(), png.as_ref(), console);
     }
     if args.tolerance.is_some() || !args.ignore.is_empty() {
         bail!("--tolerance and --ignore apply only where both files are saves");
     }
-    list_diff::run(&sides, lands.as_ref(), png.as_ref(), console)
-}
-
-/// A file that is named as a save but holds nothing else that we know is a damaged save.
-fn as_save(source: &Source) -> Option<&Input> {
-    match source {
-        Source::File(input) if is_save_name(&input.path) => {
-            TextKind::of(&input.contents).is_none().then_some(input)
-        }
-        _ => source.save(),
+    if args.legend {
+        console.warn("--legend has no effect, since it is for the picture of two saves");
     }
+    lists::run(&sides, lands.as_ref(), png.as_ref(), console)
 }
 
 fn of_saves(
@@ -103,9 +96,9 @@ fn of_saves(
     console: &Console,
 ) -> Result<Answer> {
     let (before, after) = parallel::join(|| a.load(), || b.load());
-    let (mut before, mut after) = (before?, after?);
-    warnings::about_values(console, a, &before);
-    warnings::about_values(console, b, &after);
+    let (before, after) = (before?, after?);
+    findings::about_values(console, a, &before);
+    findings::about_values(console, b, &after);
     let sizes = [&before, &after].map(|save| save.header.size());
     if sizes[0] != sizes[1] {
         let [a, b] = sizes;
@@ -114,28 +107,40 @@ fn of_saves(
         ));
     }
 
-    let mut ignore: Vec<String> = args.ignore.iter().map(|key| key.trim().to_owned()).collect();
-    let carried = [keys::ITEMS, keys::STATE];
-    for key in carried.into_iter().filter(|key| ignore.iter().any(|it| it == key)) {
-        before.header.remove(key)?;
-        after.header.remove(key)?;
+    let ignore: Vec<String> = args.ignore.iter().map(|key| key.trim().to_owned()).collect();
+    let is_known = |key: &str| {
+        Layer::from_key(key).is_some()
+            || keys::OPTIONAL.contains(&key)
+            || [&before, &after].iter().any(|save| save.header.raw(key).is_some())
+    };
+    for key in ignore.iter().filter(|key| !is_known(key)) {
+        console.warn(format_args!(
+            "--ignore {key} has no effect: neither save has such a key or layer"
+        ));
     }
-    let embedded = Embedded::between([(a, &before.header), (b, &after.header)], lands, console);
-    ignore.extend(carried.into_iter().filter(|key| embedded.covers(key)).map(String::from));
-    let options = Options { tolerance: args.tolerance, ignore };
+    let options = Options { tolerance: args.tolerance, ignore, lands };
     let diff = SaveDiff::between(&before, &after, &options);
+    opened::check_unwritten()?;
+    for (input, warnings) in [a, b].into_iter().zip(&diff.warnings) {
+        findings::warn(console, input, warnings);
+    }
     if let Some(png) = png {
-        picture::write(console, png, &diff.picture([&before, &after], &options, args.legend)?)?;
+        picture::write(
+            console,
+            png,
+            &diff.picture([&before.save, &after.save], &options, args.legend)?,
+        )?;
     }
 
-    let equal = diff.is_empty() && embedded.is_empty();
+    let equal = diff.is_empty();
     if console.json {
-        console.json(&Verdict { equal, saves: &diff, embedded: &embedded })?;
+        console.json(&Verdict { equal, saves: &diff })?;
     } else if equal {
         console.note("no differences");
     } else {
         saves::print(console, &diff, args.all);
-        embedded.print(console);
+        diff.items.iter().for_each(|items| items::print(&items.changes(), console));
+        diff.state.iter().for_each(|state| lists::print_state(state, console));
     }
     Ok(equal.into())
 }

@@ -6,9 +6,9 @@ use sov_inspect::diff::{
 };
 use sov_savefmt::{Biome, Layer, Resource, json};
 
-use crate::console::{Console, STRONG, count, styled};
-use crate::escape::plain;
-use crate::table::owner_label;
+use crate::print::console::{Console, STRONG, count, styled};
+use crate::print::escape::plain;
+use crate::print::table::owner_label;
 
 /// The lines of a section that are printed without `--all`.
 const LISTED: usize = 20;

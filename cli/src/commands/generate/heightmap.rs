@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 use sov_savefmt::Size;
 use sov_worldgen::{Heightmap, Recipe};
 
-use crate::console::Console;
-use crate::input::Input;
+use crate::io::input::Input;
+use crate::print::console::Console;
 
 pub fn read(path: &Path, recipe: &Recipe, console: &Console) -> Result<Heightmap> {
     Heightmap::check_recipe(recipe)?;

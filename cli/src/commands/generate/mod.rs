@@ -11,10 +11,11 @@ use sov_savefmt::{FormatVersion, Meta, Seed, World};
 use sov_worldgen::{Generator, Recipe, Stage, generate_file};
 
 use super::Answer;
-use crate::console::Console;
-use crate::output::{self, Force, Output};
-use crate::recipe_flags::RecipeFlags;
-use crate::{clock, picture};
+use crate::flags::recipe::RecipeFlags;
+use crate::io::output::{self, Force, Output};
+use crate::io::picture;
+use crate::print::console::Console;
+use crate::process::clock;
 use summary::Summary;
 
 /// The last moment that a JavaScript `Date` can hold.

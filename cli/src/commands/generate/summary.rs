@@ -6,9 +6,9 @@ use sov_savefmt::{FormatVersion, Meta, PointKind, Size, World};
 use sov_worldgen::{Census, Generator, Recipe};
 
 use super::Args;
-use crate::console::{Console, file_size};
-use crate::escape::plain;
-use crate::table;
+use crate::print::console::{Console, file_size};
+use crate::print::escape::plain;
+use crate::print::table;
 
 const MAIN_BIOMES: usize = 5;
 

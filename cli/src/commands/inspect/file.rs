@@ -11,10 +11,10 @@ use sov_savefmt::state::{State, ValueKind};
 use sov_savefmt::{RegionState, json, keys};
 
 use super::heading;
-use crate::clock;
-use crate::console::{BAD, Console, GOOD, count, file_size, styled};
-use crate::escape::plain;
-use crate::warnings::finding_line;
+use crate::print::console::{BAD, Console, GOOD, count, file_size, styled};
+use crate::print::escape::plain;
+use crate::print::findings::finding_line;
+use crate::process::clock;
 
 /// A longer value is summed up.
 const LONGEST_VALUE: usize = 240;

@@ -7,14 +7,16 @@ mod tile;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
+use sov_inspect::classify::FileKind;
 use sov_inspect::describe::{Description, TileReport};
-use sov_savefmt::files::is_save_name;
 use sov_savefmt::{Point, TextKind};
 
 use super::Answer;
-use crate::console::{Console, STRONG, styled};
-use crate::input::{self, Input};
-use crate::values;
+use crate::flags::values;
+use crate::io::input::{self, Input};
+use crate::io::opened;
+use crate::print::console::{Console, STRONG, styled};
+use crate::print::findings;
 
 /// Show a save's header, byte map and damage, or its statistics, or one tile
 #[derive(clap::Args)]
@@ -42,7 +44,8 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let input = Input::open_damaged(&args.save).with_context(|| input::name(&args.save))?;
     if let Some(at) = args.tile {
         let report = TileReport::of(&input.contents, at).map_err(|error| input.refusal(error))?;
-        report.findings.iter().for_each(|finding| console.warn(format_args!("{input}: {finding}")));
+        opened::check_unwritten()?;
+        findings::warn(console, &input, &report.findings);
         match console.json {
             true => console.json(&report)?,
             false => tile::print(console, &report),
@@ -50,15 +53,18 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         return Ok(Answer::Yes);
     }
 
-    match TextKind::of(&input.contents).filter(|_| !is_save_name(&input.path)) {
-        Some(TextKind::Items | TextKind::Land) => {
+    match input.kind() {
+        Some(FileKind::Text(TextKind::Items | TextKind::Land)) => {
             bail!("{input} is not a save; try `sov items show`")
         }
-        Some(TextKind::State) => bail!("{input} is not a save; try `sov state show`"),
-        Some(TextKind::Rules) | None => {}
+        Some(FileKind::Text(TextKind::State)) => {
+            bail!("{input} is not a save; try `sov state show`")
+        }
+        _ => {}
     }
     let description =
         Description::of(&input.contents, args.stats).with_context(|| input.to_string())?;
+    opened::check_unwritten()?;
     if console.json {
         console.json(&description)?;
     } else {

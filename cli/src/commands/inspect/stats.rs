@@ -3,8 +3,8 @@
 use sov_inspect::describe::{LayerStats, NationShare, Share, Stats};
 
 use super::heading;
-use crate::console::Console;
-use crate::escape::plain;
+use crate::print::console::Console;
+use crate::print::escape::plain;
 
 pub fn print(console: &Console, stats: &Stats) {
     heading(console, "Layers");

@@ -3,8 +3,8 @@
 use sov_inspect::describe::TileReport;
 use sov_savefmt::{Biome, Layer, Resource};
 
-use crate::console::Console;
-use crate::table::owner_label;
+use crate::print::console::Console;
+use crate::print::table::owner_label;
 
 pub fn print(console: &Console, tile: &TileReport) {
     let number = |value: Option<f32>| value.map(|value| format!("{value:?}"));

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
+use sov_savefmt::Part;
 use sov_savefmt::items::Spelling;
 
-use crate::carrier::{Carrier, Destination, Part, write_text};
-use crate::console::Console;
-use crate::input::Input;
-use crate::values::one_of;
+use crate::flags::values::one_of;
+use crate::io::edit::Destination;
+use crate::io::part::PartText;
+use crate::print::console::Console;
 
 /// Write a list in either spelling, or as JSON. From a save, this takes the list out
 #[derive(clap::Args)]
@@ -29,15 +30,17 @@ pub struct Args {
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let spelling = args.to.unwrap_or(if console.json { Spelling::Json } else { Spelling::Named });
-    let input = Input::open(&args.file)?;
-    let output = args.destination.or_stdout(&input, false)?;
-    let carrier = Carrier::open(&input, Part::Items)?;
-    let text = carrier.list(console)?.spelt(spelling).with_context(|| input.to_string())?;
-    if !args.destination.is_in_place() {
-        return write_text(&text, &output, console);
+    let spelt = |part: &PartText| {
+        part.list(console)?.spelt(spelling).with_context(|| part.input().to_string())
+    };
+    if !args.destination.in_place {
+        return args.destination.extract(&args.file, Part::Items, console, spelt);
     }
-    if carrier.is_in_save() && spelling == Spelling::Json {
-        bail!("{input}: a save holds its list as the game spells it; write the JSON with -o");
-    }
-    carrier.write(&text, &output, console)
+    args.destination.edit(&args.file, Part::Items, console, |part| {
+        let input = part.input();
+        if spelling == Spelling::Json && input.is_save() {
+            bail!("{input}: a save holds its list as the game spells it; write the JSON with -o");
+        }
+        Ok((spelt(part)?, ()))
+    })
 }

@@ -7,14 +7,13 @@ use clap::ArgGroup;
 use serde_json::{Value, json};
 use sov_inspect::lists::Story;
 use sov_savefmt::items::{Change, Diff, Item, ItemWorld, SURFACE, is_placed};
-use sov_savefmt::{Point, Vector};
+use sov_savefmt::{Part, Point, Vector};
 
-use crate::carrier::{Carrier, Destination, Part};
-use crate::console::{Console, count};
-use crate::escape::plain;
-use crate::input::Input;
-use crate::lands;
-use crate::values::numbers;
+use crate::flags::values::numbers;
+use crate::io::edit::Destination;
+use crate::io::lands;
+use crate::print::console::{Console, count};
+use crate::print::escape::plain;
 
 /// What every edit takes.
 #[derive(clap::Args)]
@@ -43,29 +42,28 @@ impl Target {
         console: &Console,
         edit: impl FnOnce(&mut ItemWorld) -> Result<Remark>,
     ) -> Result<()> {
-        let input = Input::open(&self.file)?;
-        let carrier = Carrier::open(&input, Part::Items)?;
-        let output = self.destination.or_stdout(&input, carrier.is_in_save())?;
         let lands = lands::load_optional(self.lands.as_deref(), console)?;
-        let mut world = ItemWorld::new(lands.as_ref(), carrier.list(console)?);
-        let before = world.clone();
-        let remark = edit(&mut world).with_context(|| input.to_string())?;
-        carrier.write(&world.moved().to_text()?, &output, console)?;
-        if let Some(warning) = world.moved().quota_warning() {
-            console.warn(warning);
-        }
+        let (stories, changes, remark) =
+            self.destination.edit(&self.file, Part::Items, console, |part| {
+                let mut world = ItemWorld::new(lands.as_ref(), part.list(console)?);
+                let before = world.clone();
+                let remark = edit(&mut world).with_context(|| part.input().to_string())?;
+                world.moved().quota_warning().inspect(|warning| console.warn(warning));
 
-        let entries = Diff::between(before.moved(), world.moved());
-        let in_world = |Change { id, .. }| Change::between(before.get(id), world.get(id));
-        let changes: Vec<_> = entries.changes().filter_map(in_world).collect();
+                let entries = Diff::between(before.moved(), world.moved());
+                let in_world = |Change { id, .. }| Change::between(before.get(id), world.get(id));
+                let changes: Vec<_> = entries.changes().filter_map(in_world).collect();
+                let stories = Vec::from_iter(changes.iter().map(|change| plain(Story(*change))));
+                Ok((world.moved().to_text()?.into_owned(), (stories, json!(changes), remark)))
+            })?;
         if console.json {
-            let fields = [("items", json!(changes))].into_iter().chain(remark.json);
+            let fields = [("items", changes)].into_iter().chain(remark.json);
             return console.json(&Value::from_iter(fields));
         }
-        changes.iter().for_each(|change| console.summary(plain(Story(*change))));
+        stories.iter().for_each(|story| console.summary(story));
         match remark.text {
             Some(text) => console.summary(text),
-            None if changes.is_empty() => console.summary("every item is where it was"),
+            None if stories.is_empty() => console.summary("every item is where it was"),
             None => {}
         }
         Ok(())
@@ -122,21 +120,21 @@ impl Move {
                     world.put_in(&self.id, holder)?;
                     self.target.warn_if_unseen(world, holder, console);
                 }
-                layer => world.move_to(&self.id, self.position(world)?, layer)?,
+                layer => self.place(world, layer)?,
             }
             Ok(Remark::default())
         })
     }
 
-    fn position(&self, world: &ItemWorld) -> Result<Point<f64>> {
+    fn place(&self, world: &mut ItemWorld, layer: Option<&str>) -> Result<()> {
         let Point { x, y } = self.by.unwrap_or_default();
-        match (self.to, world.get(&self.id)) {
-            (Some(to), _) => Ok(to),
-            (None, Some(item)) if item.is_placed() => Ok(item.position + Vector::new(x, y)),
-            (None, Some(_)) => bail!("`{}` is in an inventory; say where with --to X,Y", self.id),
-            // The move itself says why there is no such item.
-            (None, None) => Ok(Point::default()),
-        }
+        Ok(match self.to {
+            Some(to) => world.move_to(&self.id, to, layer),
+            None if world.get(&self.id).is_some_and(|item| !item.is_placed()) => {
+                bail!("`{}` is in an inventory; say where with --to X,Y", self.id)
+            }
+            None => world.move_by(&self.id, Vector::new(x, y), layer),
+        }?)
     }
 }
 

@@ -8,7 +8,7 @@ mod show;
 use anyhow::Result;
 
 use super::Answer;
-use crate::console::Console;
+use crate::print::console::Console;
 
 /// Show, resolve and edit moved-item lists, bare or inside a save
 #[derive(clap::Args)]

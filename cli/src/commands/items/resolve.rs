@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use sov_savefmt::Part;
 use sov_savefmt::items::{Item, ItemWorld, LandKey};
 use sov_savefmt::text::js_number;
 
-use crate::carrier::{Carrier, Part};
-use crate::console::{Console, STRONG, styled};
-use crate::input::Input;
-use crate::{lands, table};
+use crate::io::input::Input;
+use crate::io::lands;
+use crate::io::part::PartText;
+use crate::print::console::{Console, STRONG, styled};
+use crate::print::table;
 
 /// List where every item is now: the lands' defaults with the moved list laid over them
 #[derive(clap::Args)]
@@ -34,8 +36,8 @@ pub struct Args {
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let lands = lands::load(&args.lands, console)?;
     let input = args.moved.as_deref().map(Input::open).transpose()?;
-    let carrier = input.as_ref().map(|input| Carrier::open(input, Part::Items)).transpose()?;
-    let moved = carrier.as_ref().map(|carrier| carrier.list(console)).transpose()?;
+    let part = input.as_ref().map(|input| PartText::open(input, Part::Items)).transpose()?;
+    let moved = part.as_ref().map(|part| part.list(console)).transpose()?;
     let world = ItemWorld::new(Some(&lands), moved.unwrap_or_default());
     let mut items = args.around.map_or_else(|| world.items().collect(), |land| world.around(land));
     items.sort_by_key(|item| (item.id, item.list));

@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 use sov_inspect::lists::{Branch, ListName, Portrait, Totals, outline};
+use sov_savefmt::Part;
 use sov_savefmt::items::{Item, ItemList, ItemWorld};
 use sov_savefmt::text::js_number;
 
-use crate::carrier::{Carrier, Part};
-use crate::console::{Console, STRONG, count, styled};
-use crate::escape::plain;
-use crate::lands::{self, Source};
-use crate::table;
+use crate::io::lands::{self, Source};
+use crate::io::part::PartText;
+use crate::print::console::{Console, STRONG, count, styled};
+use crate::print::escape::plain;
+use crate::print::table;
 
 /// Deeper items are numbered rather than pushed further right.
 const DEEPEST_INDENT: usize = 20;
@@ -51,11 +52,19 @@ struct Nested<'a> {
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let input = match Source::open(&args.file, console)? {
-        Source::Lands(lands) => return show(args, lands.defaults(), None, console),
+        Source::Lands(lands) => {
+            if args.lands.is_some() {
+                console.warn(format_args!(
+                    "--lands has no effect, since {} holds lands",
+                    args.file.display()
+                ));
+            }
+            return show(args, lands.defaults(), None, console);
+        }
         Source::File(input) => input,
     };
-    let carrier = Carrier::open(&input, Part::Items)?;
-    let moved = carrier.list(console)?;
+    let part = PartText::open(&input, Part::Items)?;
+    let moved = part.list(console)?;
     match lands::load_optional(args.lands.as_deref(), console)? {
         Some(lands) => {
             let world = ItemWorld::new(Some(&lands), moved);

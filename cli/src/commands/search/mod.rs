@@ -13,10 +13,10 @@ use sov_savefmt::text::js_number;
 use sov_worldgen::search::{Event, Hit, Miss, SEED_LIMIT, Search, Test};
 
 use super::Answer;
-use crate::console::{Console, count};
-use crate::output::Force;
-use crate::recipe_flags::RecipeFlags;
-use crate::signals;
+use crate::flags::recipe::RecipeFlags;
+use crate::io::output::Force;
+use crate::print::console::{Console, count};
+use crate::process::signals;
 use sheet::Sheet;
 
 /// Find the seeds whose worlds pass some tests

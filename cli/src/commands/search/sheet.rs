@@ -7,10 +7,10 @@ use sov_inspect::render::{Scene, contact_sheet, thumbnail};
 use sov_worldgen::{Recipe, generate};
 
 use crate::commands::generate::best_view;
-use crate::console::{Console, count};
-use crate::input::is_standard_stream;
-use crate::output::{Force, Output};
-use crate::picture;
+use crate::io::input::is_standard_stream;
+use crate::io::output::{Force, Output};
+use crate::io::picture;
+use crate::print::console::{Console, count};
 
 const THUMBNAIL_SIDE: usize = 256;
 /// More would make a picture too large to look at.

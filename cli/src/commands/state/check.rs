@@ -6,8 +6,8 @@ use sov_savefmt::text::js_number;
 
 use super::names::{self, Name};
 use super::{Answer, Trial, load};
-use crate::console::{BAD, Console, GOOD, STRONG, styled};
-use crate::escape::plain;
+use crate::print::console::{BAD, Console, GOOD, STRONG, styled};
+use crate::print::escape::plain;
 
 /// Print a requirement as a tree with each flag's value; exit 1 if it fails
 #[derive(clap::Args)]

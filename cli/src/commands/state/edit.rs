@@ -1,19 +1,19 @@
 //! `sov state set` and `apply`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::ArgGroup;
 use serde::Serialize;
-use sov_savefmt::state::{self, Change, Rules, State, TEMPORARY, Value, ValueKind};
+use sov_savefmt::Part;
+use sov_savefmt::state::{self, Rules, State, TEMPORARY, ValueKind};
+use sov_savefmt::text::is_slip_for;
 
-use super::Trial;
 use super::names::{self, Name};
-use crate::carrier::{Carrier, Destination, Part};
-use crate::console::Console;
-use crate::escape::plain;
-use crate::input::Input;
-use crate::output::Output;
+use super::{Trial, load};
+use crate::io::edit::Destination;
+use crate::print::console::Console;
+use crate::print::state_change::describe;
 
 /// Set or remove flags and tags. A bare state is printed unless -o or --in-place is given
 #[derive(clap::Args)]
@@ -54,12 +54,8 @@ impl Set {
                  to try a value, use `sov state check --set`"
             );
         }
-        let input = Input::open(&self.state)?;
-        let carrier = Carrier::open(&input, Part::State)?;
-        let output = self.destination.or_stdout(&input, carrier.is_in_save())?;
-        let before = carrier.state(console)?;
-        let after = self.applied_to(before.clone())?;
-        persist(&after, &carrier, &output, console)?;
+        let edit = |state: &mut State| self.apply(state, console);
+        let (before, after, ()) = rewrite(&self.state, &self.destination, console, edit)?;
         if console.json {
             return console.json(&after);
         }
@@ -67,9 +63,13 @@ impl Set {
         Ok(())
     }
 
-    fn applied_to(&self, mut state: State) -> Result<State> {
+    fn apply(&self, state: &mut State, console: &Console) -> Result<()> {
         for (kind, names) in [(ValueKind::Flags, &self.unset), (ValueKind::Tags, &self.unset_tag)] {
-            names.iter().for_each(|it| drop(state.unset(kind, &it.partition, &it.name)));
+            for name in names {
+                if state.unset(kind, &name.partition, &name.name).is_none() {
+                    console.warn(not_there(state, kind, name));
+                }
+            }
         }
         for (Name { partition, name }, value) in &self.flags {
             state.set_flag(partition, name, *value)?;
@@ -77,8 +77,18 @@ impl Set {
         for (Name { partition, name }, text) in &self.tag {
             state.set_tag(partition, name, Some(text));
         }
-        Ok(state)
+        Ok(())
     }
+}
+
+fn not_there(state: &State, kind: ValueKind, name: &Name) -> String {
+    let typed = name.to_string();
+    let known = ValueKind::ALL.into_iter().flat_map(|kind| {
+        state.entries(kind).map(move |(partition, name, _)| (kind, format!("{partition}.{name}")))
+    });
+    let near = known.filter(|(_, name)| is_slip_for(&typed, name)).min_by_key(|it| it.1 != typed);
+    let hint = near.map(|(kind, name)| format!("; the {kind} have {name}")).unwrap_or_default();
+    format!("{typed} is not among the {kind}, so there was nothing to unset{hint}")
 }
 
 /// Apply an action and print what changed. Nothing is written without -o or --in-place
@@ -104,15 +114,14 @@ struct Applied<'a> {
 impl Apply {
     pub fn run(&self, console: &Console) -> Result<()> {
         let action = self.trial.rule(console, Rules::action)?;
-        let input = Input::open(&self.trial.state)?;
-        let carrier = Carrier::open(&input, Part::State)?;
-        let output = self.destination.named(&input, carrier.is_in_save())?;
-        let before = carrier.state(console)?;
-        let mut after = before.clone();
-        let killed = action.apply(&mut after);
-        if let Some(output) = &output {
-            persist(&after, &carrier, output, console)?;
-        }
+        let (before, after, killed) = if self.destination.is_given() {
+            rewrite(&self.trial.state, &self.destination, console, |state| Ok(action.apply(state)))?
+        } else {
+            let before = load(&self.trial.state, console)?;
+            let mut after = before.clone();
+            let killed = action.apply(&mut after);
+            (before, after, killed)
+        };
         if console.json {
             return console.json(&Applied { state: &after, killed });
         }
@@ -122,7 +131,7 @@ impl Apply {
         if lines.is_empty() {
             lines.push("nothing changes".to_owned());
         }
-        if output.is_some() {
+        if self.destination.is_given() {
             lines.iter().for_each(|line| console.summary(line));
         } else {
             lines.iter().for_each(|line| console.line(line));
@@ -132,20 +141,22 @@ impl Apply {
     }
 }
 
-fn persist(state: &State, carrier: &Carrier, output: &Output, console: &Console) -> Result<()> {
-    carrier.write(&state.to_json_over(&carrier.text)?, output, console)?;
-    let left_out: Vec<_> = state.temporary_names().map(|it| format!("{TEMPORARY}.{it}")).collect();
+/// Writes the state at `path` as `edit` leaves it. Gives it before and after, and what `edit` gave.
+fn rewrite<R>(
+    path: &Path,
+    destination: &Destination,
+    console: &Console,
+    edit: impl FnOnce(&mut State) -> Result<R>,
+) -> Result<(State, State, R)> {
+    let (before, after, outcome) = destination.edit(path, Part::State, console, |part| {
+        let before = part.state(console)?;
+        let mut after = before.clone();
+        let outcome = edit(&mut after)?;
+        Ok((after.to_json_over(&part.text)?, (before, after, outcome)))
+    })?;
+    let left_out: Vec<_> = after.temporary_names().map(|it| format!("{TEMPORARY}.{it}")).collect();
     if !left_out.is_empty() {
         console.warn(format_args!("left out of the file, as temporary: {}", left_out.join(", ")));
     }
-    Ok(())
-}
-
-/// `flag i.gold: 3 -> 8`.
-pub fn describe(change: &Change) -> String {
-    let Change { kind, partition, name, before, after } = change;
-    let [before, after] =
-        [before, after].map(|value| value.as_ref().map_or("unset".to_owned(), Value::to_string));
-    let noun = kind.key().trim_end_matches('s');
-    plain(format_args!("{noun} {partition}.{name}: {before} -> {after}"))
+    Ok((before, after, outcome))
 }

@@ -8,14 +8,13 @@ mod show;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use sov_savefmt::Part;
 use sov_savefmt::state::{Rules, State};
 
 use super::Answer;
-use crate::carrier::{Carrier, Part};
-use crate::console::Console;
-use crate::input::{Input, is_standard_stream};
-
-pub use edit::describe;
+use crate::io::input::{Input, is_standard_stream};
+use crate::io::part::PartText;
+use crate::print::console::Console;
 
 /// Read and edit flags and tags, bare or inside a save, and try rules on them
 #[derive(clap::Args)]
@@ -51,7 +50,7 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
 }
 
 fn load(path: &Path, console: &Console) -> Result<State> {
-    Carrier::open(&Input::open(path)?, Part::State)?.state(console)
+    PartText::open(&Input::open(path)?, Part::State)?.state(console)
 }
 
 /// A state, and a rule to try on it.

@@ -8,8 +8,8 @@ use sov_savefmt::text::js_number;
 
 use super::load;
 use super::names::Name;
-use crate::console::{Console, STRONG, styled};
-use crate::escape::plain;
+use crate::print::console::{Console, STRONG, styled};
+use crate::print::escape::plain;
 
 /// Print one flag, which is 0 if it is missing, or one tag
 #[derive(clap::Args)]

@@ -3,19 +3,16 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use sov_inspect::lists::{TextFile, check_files, is_text_file_name, kind_in_folder};
+use sov_inspect::classify::{FileKind, classify_found, may_be_ours};
+use sov_inspect::lists::{TextFile, check_files};
 use sov_inspect::validate::{Options, validate};
-use sov_savefmt::files::is_save_name;
-use sov_savefmt::items::LandKey;
+use sov_savefmt::files::check_finished;
 use sov_savefmt::{Contents, Error, Finding, TextKind};
 
 use super::report::Checked;
-use crate::console::Console;
-use crate::input::Input;
-use crate::tree;
-
-/// A held file up to this long is copied, since a process may map only so many.
-const COPIED_BYTES: usize = 1 << 20;
+use crate::io::input::Input;
+use crate::io::tree::{self, Tree};
+use crate::print::console::Console;
 
 enum Outcome {
     Checked(Result<Vec<Finding>, String>),
@@ -25,10 +22,11 @@ enum Outcome {
     PassedOver,
 }
 
-/// Checks every file that `paths` stand for, and gives them in order.
-pub fn all(paths: &[PathBuf], options: &Options, console: &Console) -> Vec<Checked> {
-    let found = tree::files(paths, |path| is_save_name(path) || is_text_file_name(path));
-    let found: Vec<PathBuf> = found.into_iter().map(|file| file.path).collect();
+/// Checks every file that `paths` stand for, and gives them in order, with the number of files in
+/// folders that were passed over.
+pub fn all(paths: &[PathBuf], options: &Options, console: &Console) -> (Vec<Checked>, usize) {
+    let Tree { files, folders, passed_over } = tree::search(paths, may_be_ours);
+    let found: Vec<PathBuf> = files.into_iter().map(|file| file.path).collect();
     let named: HashSet<&PathBuf> = paths.iter().collect();
 
     let progress = console.progress(found.len() as u64, "{pos}/{len} files");
@@ -48,37 +46,39 @@ pub fn all(paths: &[PathBuf], options: &Options, console: &Console) -> Vec<Check
         _ => None,
     });
     let mut of_held = check_files(&held.collect::<Vec<_>>(), options.lands).into_iter();
+    let passed_over =
+        passed_over + outcomes.iter().filter(|it| matches!(it, Outcome::PassedOver)).count();
+    let unfinished = folders.into_iter().filter_map(|folder| {
+        let finding = check_finished(&folder).err()?;
+        Some(Checked::new(folder, Ok(vec![finding])))
+    });
     let checked = found.into_iter().zip(outcomes).filter_map(|(path, outcome)| match outcome {
         Outcome::Checked(result) => Some(Checked::new(path, result)),
-        Outcome::Held(..) => Some(Checked::new(path, Ok(of_held.next()?))),
+        Outcome::Held(_, contents) => {
+            let findings = of_held.next()?;
+            let result = contents.check_unwritten().map(|()| findings);
+            Some(Checked::new(path, result.map_err(|error| error.to_string())))
+        }
         Outcome::PassedOver => None,
     });
-    checked.collect()
+    (unfinished.chain(checked).collect(), passed_over)
 }
 
 fn one(path: &Path, from_folder: bool, options: &Options) -> Result<Outcome, Error> {
-    let contents = Input::open_damaged(path)?.contents;
-    let kind = match LandKey::from_path(path) {
-        _ if is_save_name(path) => None,
-        Some(_) => Some(TextKind::Land),
-        None if from_folder => kind_in_folder(path, &contents),
-        None => TextKind::of(&contents),
+    let input = Input::open_damaged(path)?;
+    let kind = if from_folder { classify_found(path, &input.contents) } else { input.kind() };
+    let contents = input.contents;
+    let findings = match kind {
+        None if from_folder => return Ok(Outcome::PassedOver),
+        Some(FileKind::Text(kind)) => {
+            contents.check()?;
+            if matches!(kind, TextKind::Land | TextKind::Items) {
+                return Ok(Outcome::Held(kind, contents));
+            }
+            Ok(check_files(&[TextFile { path, kind, bytes: &contents, from_folder }], None)
+                .concat())
+        }
+        _ => validate(&contents, options),
     };
-    let Some(kind) = kind else {
-        if from_folder && !is_save_name(path) {
-            return Ok(Outcome::PassedOver);
-        }
-        return Ok(Outcome::Checked(Ok(validate(&contents, options)?)));
-    };
-    contents.check()?;
-    Ok(match kind {
-        TextKind::Land | TextKind::Items if contents.len() > COPIED_BYTES => {
-            Outcome::Held(kind, contents)
-        }
-        TextKind::Land | TextKind::Items => Outcome::Held(kind, Contents::new(contents.to_vec())?),
-        TextKind::State | TextKind::Rules => {
-            let file = TextFile { path, kind, bytes: &contents, from_folder };
-            Outcome::Checked(Ok(check_files(&[file], None).concat()))
-        }
-    })
+    contents.check_unwritten().and(findings).map(|findings| Outcome::Checked(Ok(findings)))
 }

@@ -1,8 +1,9 @@
 //! A report as workflow commands, which GitHub Actions shows as annotations.
 
 use super::report::{Checked, Report};
-use crate::console::Console;
-use crate::escape::plain;
+use crate::print::console::Console;
+use crate::print::escape::plain;
+use crate::print::findings::described;
 
 pub fn print(report: &Report, console: &Console) {
     for file in &report.files {
@@ -13,7 +14,7 @@ pub fn print(report: &Report, console: &Console) {
             let level = if report.fails(finding) { "error" } else { "warning" };
             let at = finding.place.text.map(|at| format!("line={},col={},", at.line, at.column));
             let properties = format!("{}title={}", at.unwrap_or_default(), finding.code);
-            console.line(annotation(level, file, &properties, &finding.to_string()));
+            console.line(annotation(level, file, &properties, &described(finding)));
         }
     }
     console.summary(report.totals());

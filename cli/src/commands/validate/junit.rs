@@ -6,7 +6,7 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 use sov_savefmt::Finding;
 
 use super::report::{Checked, Report};
-use crate::escape::plain;
+use crate::print::escape::plain;
 
 type Xml = quick_xml::Writer<Vec<u8>>;
 

@@ -12,9 +12,9 @@ use sov_inspect::validate::Options;
 
 use self::report::Report;
 use super::Answer;
-use crate::console::{Console, count};
-use crate::input;
-use crate::lands;
+use crate::io::input;
+use crate::io::lands;
+use crate::print::console::{Console, count};
 
 /// Check saves, item lists, lands, states and rules, and report all that is wrong
 #[derive(clap::Args)]
@@ -69,16 +69,16 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         (Some(_), true) => bail!("--json and --format ask for two formats; give one of them"),
         (format, false) => format.unwrap_or(Format::Text),
     };
-    let recipe = args.recipe.as_deref().map(crate::recipe_flags::read).transpose()?;
+    let recipe = args.recipe.as_deref().map(crate::flags::recipe::read).transpose()?;
     let lands = lands::load_optional(args.lands.as_deref(), console)?;
     let options = Options { deep: args.deep, recipe: recipe.as_ref(), lands: lands.as_ref() };
 
-    let files = check::all(&args.paths, &options, console);
+    let (files, passed_over) = check::all(&args.paths, &options, console);
     if files.is_empty() {
         let paths: Vec<String> = args.paths.iter().map(|path| input::name(path)).collect();
         bail!("{}: found no saves (.sov), item lists, lands, states or rules", paths.join(", "));
     }
-    let report = Report { files, strict: args.strict };
+    let report = Report { files, passed_over, strict: args.strict };
     match format {
         Format::Text => report.print_text(console),
         Format::Json => report.print_json(console)?,

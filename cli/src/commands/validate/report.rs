@@ -6,10 +6,10 @@ use anyhow::Result;
 use serde::Serialize;
 use sov_savefmt::{Code, Finding};
 
-use crate::console::{Console, GOOD, count, styled};
-use crate::escape::plain;
-use crate::input;
-use crate::warnings::finding_line;
+use crate::io::input;
+use crate::print::console::{Console, GOOD, count, styled};
+use crate::print::escape::plain;
+use crate::print::findings::finding_line;
 
 /// One file's outcome.
 pub struct Checked {
@@ -36,6 +36,8 @@ impl Checked {
 
 pub struct Report {
     pub files: Vec<Checked>,
+    /// How many files in the folders are none of ours.
+    pub passed_over: usize,
     pub strict: bool,
 }
 
@@ -53,13 +55,17 @@ impl Report {
         self.files.iter().flat_map(|file| &file.findings)
     }
 
-    /// `3 files, 2 valid: 1 error, 0 warnings`.
+    /// `3 files, 2 valid: 1 error, 0 warnings`, after a line for any that were passed over.
     pub fn totals(&self) -> String {
         let valid = self.files.iter().filter(|file| self.passes(file)).count();
         let errors = self.findings().filter(|finding| finding.is_error()).count();
         let warnings = count(self.findings().count() - errors, "warning");
         let (files, errors) = (count(self.files.len(), "file"), count(errors, "error"));
-        format!("{files}, {valid} valid: {errors}, {warnings}")
+        let others = match self.passed_over {
+            0 => String::new(),
+            others => format!("{} passed over\n", count(others, "other file")),
+        };
+        format!("{others}{files}, {valid} valid: {errors}, {warnings}")
     }
 
     pub fn print_text(&self, console: &Console) {
@@ -72,7 +78,7 @@ impl Report {
                 console.line(format_args!("{name}: {}", finding_line(finding)));
             }
         }
-        if self.files.len() > 1 {
+        if self.files.len() + self.passed_over > 1 {
             console.summary(self.totals());
         }
         if self.findings().any(is_mendable) {
@@ -96,7 +102,7 @@ impl Report {
             findings: &file.findings,
             error: file.failure.as_deref(),
         });
-        console.json(&serde_json::json!({ "files": entries.collect::<Vec<_>>() }))
+        console.json(&serde_json::json!({ "files": entries.collect::<Vec<_>>(), "passedOver": self.passed_over }))
     }
 }
 

@@ -2,8 +2,8 @@
 
 use ::console::{measure_text_width, truncate_str};
 
-use crate::console::Console;
-use crate::escape::plain;
+use crate::print::console::Console;
+use crate::print::escape::plain;
 
 /// Text from a file, made plain and short enough that it cannot push other columns away.
 pub fn cell(text: String) -> String {

@@ -1,11 +1,17 @@
 //! Opening what a command reads.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+use sov_inspect::classify::{FileKind, classify};
 use sov_inspect::damage::diagnose;
-use sov_savefmt::{Code, Contents, Error, Finding, Reading, Save};
+use sov_savefmt::files::Access;
+use sov_savefmt::{Code, Contents, Error, Finding, Reading, SaveFile};
+use sov_worldgen::seed_base;
+
+use super::opened;
 
 /// Whether a path stands for stdin or stdout.
 pub fn is_standard_stream(path: &Path) -> bool {
@@ -23,8 +29,13 @@ impl Input {
     pub fn open_damaged(path: &Path) -> Result<Self, Error> {
         let contents = match is_standard_stream(path) {
             true => Contents::read(std::io::stdin().lock())?,
-            false => Contents::open(path)?,
+            false => Contents::open_with(path, Access::Map)?,
         };
+        // This leads to the file that a shell has put on stdin, where the system tells.
+        opened::record(
+            if is_standard_stream(path) { Path::new("/dev/stdin") } else { path },
+            Some(&contents),
+        );
         Ok(Self { path: path.to_owned(), contents })
     }
 
@@ -35,14 +46,22 @@ impl Input {
         Ok(input)
     }
 
+    pub fn kind(&self) -> Option<FileKind> {
+        classify(&self.path, &self.contents)
+    }
+
+    pub fn is_save(&self) -> bool {
+        self.kind() == Some(FileKind::Save)
+    }
+
     /// The file as text.
-    pub fn text(&self) -> Result<std::borrow::Cow<'_, str>> {
+    pub fn text(&self) -> Result<Cow<'_, str>> {
         sov_savefmt::text::decode(&self.contents).with_context(|| self.to_string())
     }
 
     /// The file as a save of any version.
-    pub fn load(&self) -> Result<Save<'_>> {
-        sov_worldgen::load(&Reading::new(&self.contents)).map_err(|error| self.refusal(error))
+    pub fn load(&self) -> Result<SaveFile<'_>> {
+        SaveFile::decode(&self.contents, seed_base).map_err(|error| self.refusal(error))
     }
 
     /// Names the file in a reader's error, with its cause, and says what to try.
@@ -50,7 +69,7 @@ impl Input {
         let error = error.code().and_then(|_| self.cause()).map_or(error, Error::from);
         match error.code() {
             None | Some(Code::TooNew | Code::NotASave | Code::OverLimit | Code::LfsPointer) => {
-                anyhow!("{self}: {error}")
+                anyhow!(error).context(self.to_string())
             }
             Some(_) => anyhow!(
                 "{self}: {error}\n`sov inspect` shows the damage, and `sov repair` mends it"

@@ -3,13 +3,13 @@
 use std::fmt::Write;
 
 use anyhow::Result;
+use sov_inspect::diff::BackgroundChange;
 use sov_inspect::lists::Story;
 use sov_savefmt::items::{Change, ChangeKind, Diff};
 use sov_savefmt::{json, parallel};
 
-use super::Repainted;
-use crate::console::{Console, STRONG, count, styled};
-use crate::escape::{plain, plain_json};
+use crate::print::console::{Console, STRONG, count, styled};
+use crate::print::escape::{plain, plain_json};
 
 const LINES_PER_JOB: usize = 4096;
 const JOBS_PER_BATCH: usize = 16;
@@ -45,7 +45,7 @@ fn print_lines(
     }
 }
 
-pub fn print_items(diff: &Diff, console: &Console) {
+pub fn print(diff: &Diff, console: &Console) {
     for kind in ChangeKind::ALL {
         let indexes: Vec<usize> = diff.indexes_of(kind).collect();
         if !indexes.is_empty() {
@@ -62,7 +62,7 @@ pub fn print_items(diff: &Diff, console: &Console) {
 }
 
 /// One change a line, so that a huge difference is never held whole.
-pub(super) fn print_json(diff: &Diff, repainted: &[Repainted], console: &Console) -> Result<()> {
+pub fn print_json(diff: &Diff, backgrounds: &[BackgroundChange], console: &Console) -> Result<()> {
     console.line("{\"items\":[");
     print_lines(diff, &Vec::from_iter(0..diff.len()), ",\n", console, |change, are_words, text| {
         let start = text.len();
@@ -72,11 +72,10 @@ pub(super) fn print_json(diff: &Diff, repainted: &[Repainted], console: &Console
             *text += &plain_json(json);
         }
     });
-    match repainted {
+    match backgrounds {
         [] => console.line("]}"),
-        _ => {
-            console.line(format_args!("],\"lands\":{}}}", plain_json(json::stringify(repainted)?)))
-        }
+        _ => console
+            .line(format_args!("],\"lands\":{}}}", plain_json(json::stringify(backgrounds)?))),
     }
     Ok(())
 }

@@ -8,8 +8,9 @@ use sov_savefmt::{Size, limits};
 use sov_worldgen::Recipe;
 use sov_worldgen::recipe::PRESETS;
 
-use crate::input::Input;
-use crate::values;
+use crate::flags::values;
+use crate::io::input::Input;
+use crate::print::remedies::flags;
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None, next_help_heading = "Recipe (later wins)")]
@@ -20,7 +21,7 @@ pub struct RecipeFlags {
 
     /// Settings in TOML or JSON; may be repeated. `sov recipe` prints them all
     #[arg(long, short, value_name = "FILE")]
-    recipe: Vec<PathBuf>,
+    pub recipe: Vec<PathBuf>,
 
     /// One setting, such as map.seaLevel=0.3; may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
@@ -53,12 +54,14 @@ impl RecipeFlags {
             recipe.merge_text(&input.text()?).with_context(|| input.to_string())?;
         }
         for (key, value) in &self.set {
-            recipe.set(key, value).map_err(|finding| anyhow!("--set: {}", finding.message))?;
+            recipe
+                .set(key, value)
+                .map_err(|it| anyhow!("--set: {}{}", it.message, flags(it.remedies)))?;
         }
         if let Some(size) = self.size {
             recipe = recipe.with_size(size);
         }
-        let files = self.recipe.iter().map(|path| crate::input::name(path) + ": ");
+        let files = self.recipe.iter().map(|path| crate::io::input::name(path) + ": ");
         let files: String = files.collect();
         recipe.check().map_err(|finding| anyhow!("{files}{}", finding.message))?;
         Ok(recipe)

@@ -1,22 +1,23 @@
 //! `sov migrate`.
 
-mod file;
-
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use serde::Serialize;
 use serde_json::json;
-use sov_savefmt::FormatVersion;
-use sov_savefmt::files::is_save_name;
+use sov_inspect::migrate::{Migration, Target};
+use sov_savefmt::files::Existing;
+use sov_savefmt::{Error, FormatVersion, is_save_name};
 
 use super::Answer;
-use crate::console::{Console, count, file_size};
-use crate::escape::plain;
-use crate::input::{self, is_standard_stream};
-use crate::output::Force;
-use crate::tree::{self, Found};
-use file::{Destination, Outcome, Status, Target};
+use crate::flags::recipe;
+use crate::io::input::{Input, is_standard_stream};
+use crate::io::output::{Force, Output};
+use crate::io::tree::{self, Found};
+use crate::print::console::{Console, count, file_size};
+use crate::print::escape::plain;
+use crate::print::findings;
 
 /// Convert saves between format versions, with nothing lost
 #[derive(clap::Args)]
@@ -60,53 +61,77 @@ pub struct Args {
     force: Force,
 }
 
+/// The file that a save's new form goes to. `--check` has none.
+type Destination = Option<(PathBuf, Existing)>;
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Status {
+    Migrated,
+    Unchanged,
+    WouldMigrate,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Outcome {
+    path: String,
+    status: Status,
+    from: FormatVersion,
+    bytes_before: u64,
+    bytes_after: Option<u64>,
+}
+
 pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let on_seed = args.base.is_some();
     ensure!(
         !on_seed || args.to != FormatVersion::V1,
         "version 1 has no deltas; use --base with --to 2"
     );
-    let recipe = args.recipe.as_deref().map(input::Input::open).transpose()?;
-    let target = Target { version: args.to, on_seed, recipe };
+    let recipe = args.recipe.as_deref().map(recipe::read).transpose()?;
+    let target =
+        if on_seed { Target::DeltaOnSeed(recipe.as_ref()) } else { Target::Version(args.to) };
     let jobs = plan(&args)?;
 
     let total = jobs.len();
     let progress = console.progress(total as u64, "{pos}/{len} saves");
     let outcomes = tree::each(jobs, |job| {
-        let outcome = job
-            .and_then(|(path, destination)| file::migrate(&path, &target, &destination, console));
+        let outcome = job.and_then(|(path, destination)| {
+            migrate(&path, target, destination, args.in_place, console)
+        });
         progress.inc(1);
         outcome
     });
     progress.finish_and_clear();
     report(&outcomes, args.to, console)?;
 
-    let errors: Vec<_> = outcomes.iter().filter_map(|outcome| outcome.as_ref().err()).collect();
-    if let ([only], 1) = (&errors[..], total) {
-        bail!("{only:#}");
+    let would_change = outcomes.iter().flatten().any(|it| it.status == Status::WouldMigrate);
+    let mut errors: Vec<_> = outcomes.into_iter().filter_map(Result::err).collect();
+    if let Some(only) = errors.pop_if(|_| total == 1) {
+        return Err(only);
     }
     let failures = errors.len();
-    errors.into_iter().for_each(|error| console.error(error));
+    errors.into_iter().for_each(|error| console.error(&error));
     ensure!(failures == 0, "{failures} of {} could not be migrated", count(total, "file"));
-    Ok(outcomes.iter().flatten().all(|outcome| outcome.status != Status::WouldMigrate).into())
+    Ok((!would_change).into())
 }
 
 /// Each file with where its new form goes.
 fn plan(args: &Args) -> Result<Vec<Result<(PathBuf, Destination)>>> {
-    let found = tree::files(&args.paths, is_save_name);
+    let found = tree::search(&args.paths, is_save_name).files;
     ensure!(!found.is_empty(), "found no .sov or .sov.gz files");
     let is_lone_file = matches!(&args.paths[..], [only] if !only.is_dir());
     let mut taken = HashSet::new();
     let mut destination = |Found { path, relative }: &Found| match &args.output {
-        None if args.check => Ok(Destination::Nowhere),
+        None if args.check => Ok(None),
         None if is_standard_stream(path) => bail!("stdin cannot be changed in place; use -o"),
-        None => Ok(Destination::InPlace),
+        None => Ok(Some((path.clone(), Existing::Replace))),
         Some(file) if is_lone_file && !names_a_folder(file) => {
-            Ok(Destination::File(file.clone(), args.force))
+            Ok(Some((file.clone(), args.force.existing())))
         }
         Some(folder) if is_standard_stream(folder) => bail!("only one save can go to stdout"),
         Some(folder) if taken.insert(relative.clone()) => {
-            Ok(Destination::File(folder.join(relative), args.force))
+            Ok(Some((folder.join(relative), args.force.existing())))
         }
         Some(folder) => bail!(
             "{}: another save also goes to {}",
@@ -115,6 +140,48 @@ fn plan(args: &Args) -> Result<Vec<Result<(PathBuf, Destination)>>> {
         ),
     };
     Ok(found.iter().map(|found| Ok((found.path.clone(), destination(found)?))).collect())
+}
+
+fn migrate(
+    path: &Path,
+    target: Target,
+    destination: Destination,
+    in_place: bool,
+    console: &Console,
+) -> Result<Outcome> {
+    let output = destination.map(|(file, existing)| Output::binary(&file, existing)?.editing(path));
+    let (output, input) = (output.transpose()?, Input::open(path)?);
+    let migration =
+        Migration::new(&input.contents, target).map_err(|error| input.refusal(error))?;
+    let is_needed = migration.is_needed();
+    let outcome = Outcome {
+        path: input.to_string(),
+        status: if is_needed { Status::WouldMigrate } else { Status::Unchanged },
+        from: migration.from(),
+        bytes_before: input.contents.len() as u64,
+        bytes_after: None,
+    };
+    let Some(output) = output.filter(|_| is_needed || !in_place) else { return Ok(outcome) };
+    let (output, mut warnings) = (output.stored_like(&input), Vec::new());
+    let written = match is_standard_stream(&output.path) {
+        true => output.stage(console, |out| migration.write(out).map(|found| warnings = found)),
+        false => output.stage_file(|path, existing, gzipped| {
+            let (file, found) = migration.stage(path, existing, gzipped)?;
+            let length = file.length();
+            warnings = found;
+            Ok((Some(file), length))
+        }),
+    };
+    // A library's error that is not one of writing is about the input.
+    let (staged, bytes) = written.map_err(|error| match error.downcast_ref::<Error>() {
+        None | Some(Error::Io(_)) => error,
+        Some(_) => input.refusal(error.downcast().expect("it is one")),
+    })?;
+    findings::warn(console, &input, &warnings);
+    drop(migration);
+    output.commit_edit(staged, input)?;
+    let status = if is_needed { Status::Migrated } else { Status::Unchanged };
+    Ok(Outcome { status, bytes_after: Some(bytes), ..outcome })
 }
 
 fn names_a_folder(path: &Path) -> bool {

@@ -11,7 +11,8 @@ use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use crate::escape::{plain, plain_json};
+use crate::print::escape::{plain, plain_json};
+use crate::print::remedies::flags_behind;
 
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
@@ -108,7 +109,8 @@ impl Console {
     }
 
     pub fn error(&self, error: &anyhow::Error) {
-        let lines: Vec<String> = format!("{error:#}").lines().map(plain).collect();
+        let lines: Vec<String> =
+            format!("{error:#}{}", flags_behind(error)).lines().map(plain).collect();
         self.aside(format_args!("{}: {}", styled(BAD, "error"), lines.join("\n     | ")));
     }
 

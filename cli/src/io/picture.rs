@@ -8,8 +8,8 @@ use anyhow::{Result, bail};
 use sov_inspect::render::{Picture, is_render};
 use sov_savefmt::files::Existing;
 
-use crate::console::Console;
-use crate::output::{Force, Output};
+use crate::io::output::{Force, Output};
+use crate::print::console::Console;
 
 /// The extensions of pictures that are not PNG.
 const OTHER_FORMATS: [&str; 8] = ["jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "svg"];

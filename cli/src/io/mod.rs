@@ -1,0 +1,10 @@
+//! The files that commands read and write.
+
+pub mod edit;
+pub mod input;
+pub mod lands;
+pub mod opened;
+pub mod output;
+pub mod part;
+pub mod picture;
+pub mod tree;

@@ -1,0 +1,196 @@
+//! Writing what a command makes, so that nothing is lost and nothing is left half done.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use sov_savefmt::files::{Existing, Lock, NewFile, StagedFile, commit_set};
+use sov_savefmt::{Error, gzip, is_gzip_name, parallel};
+
+use super::input::{Input, is_standard_stream};
+use super::opened;
+use crate::print::console::Console;
+
+/// The `--force` flag of every command that writes.
+#[derive(clap::Args, Clone, Copy)]
+pub struct Force {
+    /// Replace files that are already there
+    #[arg(long, short)]
+    pub force: bool,
+}
+
+impl Force {
+    pub fn existing(self) -> Existing {
+        if self.force { Existing::Replace } else { Existing::Keep }
+    }
+}
+
+/// A file or stdout, known to be free for writing.
+pub struct Output {
+    pub path: PathBuf,
+    existing: Existing,
+    gzipped: bool,
+    /// Held if this is to replace the input that it is an edit of.
+    lock: Option<Lock>,
+}
+
+impl Output {
+    /// Call this before the work, so that a refusal comes at once.
+    pub fn new(path: &Path, existing: Existing) -> Result<Self> {
+        if !is_standard_stream(path) {
+            existing.permits(path).map_err(|error| failure(path, error.into()))?;
+        }
+        Ok(Self { path: path.to_owned(), existing, gzipped: is_gzip_name(path), lock: None })
+    }
+
+    /// As [`new`](Self::new), for bytes that would garble a terminal.
+    pub fn binary(path: &Path, existing: Existing) -> Result<Self> {
+        let output = Self::new(path, existing)?;
+        output.refuse_terminal().map(|()| output)
+    }
+
+    pub fn refuse_terminal(&self) -> Result<()> {
+        if is_standard_stream(&self.path) && io::stdout().is_terminal() {
+            bail!("stdout is a terminal, and the output is binary; redirect it, or name a file");
+        }
+        Ok(())
+    }
+
+    /// Says that the output is an edit of `input`, and so may replace it. If it is that very file,
+    /// this waits for other edits, so call it before opening the input.
+    pub fn editing(self, input: &Path) -> Result<Self> {
+        let real = |path: &Path| path.canonicalize().ok().filter(|_| !is_standard_stream(path));
+        if self.lock.is_some() || real(input).is_none_or(|input| Some(input) != real(&self.path)) {
+            return Ok(self);
+        }
+        let lock = Lock::acquire(input).map_err(|error| failure(input, error.into()))?;
+        Ok(Self { lock: Some(lock), ..self })
+    }
+
+    /// An edit in place keeps the gzip that its input had, whatever its name.
+    pub fn stored_like(self, input: &Input) -> Self {
+        let gzipped = if self.lock.is_some() { input.contents.was_gzipped() } else { self.gzipped };
+        Self { gzipped, ..self }
+    }
+
+    /// Closes the input, since Windows replaces no file that is open, and then names the edit.
+    pub fn commit_edit(&self, staged: Option<StagedFile>, input: Input) -> Result<()> {
+        let (name, watch) = (input.to_string(), input.contents.watch().cloned());
+        drop(input);
+        let Some(staged) = staged else { return Ok(()) };
+        let committed = match watch {
+            Some(original) if self.lock.is_some() => staged.commit_over(&original),
+            watch => {
+                watch.map_or(Ok(()), |watch| watch.check_unwritten()).context(name)?;
+                StagedFile::commit_all([staged]).map_err(Error::from)
+            }
+        };
+        committed.map_err(|error| failure(&self.path, error))
+    }
+
+    /// Writes the whole output, and returns its length.
+    pub fn write(
+        &self,
+        console: &Console,
+        write: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
+    ) -> Result<u64> {
+        let (staged, length) = self.stage(console, write)?;
+        commit(staged)?;
+        Ok(length)
+    }
+
+    /// Writes the output but leaves it unnamed until [`commit`]. Stdout cannot wait, and gives `None`.
+    pub fn stage(
+        &self,
+        console: &Console,
+        write: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
+    ) -> Result<(Option<StagedFile>, u64)> {
+        if is_standard_stream(&self.path) {
+            let mut out = Counted { out: BufWriter::new(console.take_stdout()), length: 0 };
+            return match write(&mut out).and_then(|()| Ok(out.flush()?)) {
+                Err(Error::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+                    Ok((None, out.length))
+                }
+                written => written.map(|()| (None, out.length)).context("cannot write to stdout"),
+            };
+        }
+        let staged = self.stage_file(|path, existing, gzipped| {
+            let mut file = NewFile::create(path, existing)?;
+            gzip(gzipped, &mut file, write)?;
+            Ok(file.stage()?)
+        })?;
+        let length = staged.length();
+        Ok((Some(staged), length))
+    }
+
+    /// Lets `stage` make the file, given its path, what to do about an old one, and whether to gzip.
+    pub fn stage_file<T>(
+        &self,
+        stage: impl FnOnce(&Path, Existing, bool) -> Result<T, Error>,
+    ) -> Result<T> {
+        if self.lock.is_none() && self.path.is_file() && opened::is_input(&self.path) {
+            bail!(
+                "{} is also an input, which this would destroy; name another output",
+                self.path.display()
+            );
+        }
+        stage(&self.path, self.existing, self.gzipped).map_err(|error| failure(&self.path, error))
+    }
+}
+
+/// Gives staged files their names.
+pub fn commit(staged: impl IntoIterator<Item = StagedFile>) -> Result<()> {
+    opened::check_unwritten()?;
+    StagedFile::commit_all(staged).context("cannot put a finished file in its place")
+}
+
+/// Writes files into `folder` side by side, and returns their total length. They replace
+/// the old ones as a set.
+pub fn write_folder<F: Send>(
+    console: &Console,
+    folder: &Path,
+    existing: Existing,
+    files: impl IntoIterator<Item = (String, F)>,
+    write: impl Fn(F, &mut dyn Write) -> Result<(), Error> + Send + Sync,
+) -> Result<u64> {
+    if is_standard_stream(folder) {
+        bail!("the output is several files, which cannot go to stdout; name a folder");
+    }
+    let check =
+        |(name, file): (String, F)| Ok((Output::new(&folder.join(&name), existing)?, name, file));
+    let outputs = files.into_iter().map(check).collect::<Result<Vec<_>>>()?;
+    let staged = parallel::try_map(outputs, |(output, name, file)| {
+        output.stage(console, |out| write(file, out)).map(|(staged, _)| Some(name).zip(staged))
+    })?;
+    let staged: Vec<_> = staged.into_iter().flatten().collect();
+    let length = staged.iter().map(|(_, file)| file.length()).sum();
+    opened::check_unwritten()?;
+    commit_set(folder, staged).map_err(|error| failure(folder, error.into()))?;
+    Ok(length)
+}
+
+fn failure(path: &Path, error: Error) -> anyhow::Error {
+    let path = path.display();
+    match error {
+        Error::Io(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+            anyhow!("{path} already exists; pass --force to replace it, or choose another name")
+        }
+        Error::Io(error) => anyhow!("cannot write {path}: {error}"),
+        error => anyhow!(error).context(format!("{path} was not written")),
+    }
+}
+
+struct Counted<W> {
+    out: W,
+    length: u64,
+}
+
+impl<W: Write> Write for Counted<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write(bytes).inspect(|&written| self.length += written as u64)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}

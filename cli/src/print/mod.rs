@@ -1,0 +1,8 @@
+//! What a person reads.
+
+pub mod console;
+pub mod escape;
+pub mod findings;
+pub mod remedies;
+pub mod state_change;
+pub mod table;
