@@ -1,4 +1,4 @@
-.PHONY: bench build js test test-rust test-js lint lint-rust lint-js dist fuzz
+.PHONY: bench build check-platforms js test test-rust test-js lint lint-rust lint-js dist fuzz
 
 build:
 	cargo build --release --locked -p sov
@@ -27,6 +27,9 @@ lint-rust:
 
 lint-js: js
 	cd js && npm run lint
+
+check-platforms:
+	node js/scripts/check-platforms.js
 
 # `make bench ROWS="generate search"` runs only the rows whose names hold one of those words.
 bench: js

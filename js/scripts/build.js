@@ -3,7 +3,7 @@
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { TARGET, wasmToolchain } from './toolchain.js';
+import { TARGET, toolchainFor } from './toolchain.js';
 import { cargoProgram, packageFolder, repository, run } from './tools.js';
 
 const MODULES = ['saves', 'worlds', 'rules'];
@@ -42,7 +42,7 @@ function makeFactory(name) {
   );
 }
 
-const toolchain = wasmToolchain();
+const toolchain = toolchainFor(TARGET);
 const bindgen = cargoProgram('sov-bindgen');
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(join(dist, 'wasm'), { recursive: true });
