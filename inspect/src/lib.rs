@@ -5,13 +5,11 @@ pub mod describe;
 pub mod diff;
 pub mod export;
 pub mod lists;
-mod loose;
 pub mod render;
 pub mod repair;
-mod spread;
+mod support;
 pub mod unpacked;
 pub mod validate;
-mod words;
 mod zlib;
 
-pub use loose::Json;
+pub use support::header_json::Json;

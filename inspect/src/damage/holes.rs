@@ -10,8 +10,8 @@ use sov_savefmt::{Code, Finding, Layer, TileRun, parallel};
 
 use super::plain::Plain;
 use super::zeros;
-use crate::spread::cut;
-use crate::words::counted;
+use crate::support::tile_scan::cut;
+use crate::support::wording::counted;
 
 const SECTOR: usize = 512;
 /// The bytes that one thread probes at a time.

@@ -9,8 +9,8 @@ use sov_savefmt::{
     parallel,
 };
 
-use crate::spread::{histogram, jobs};
-use crate::words::nation_names;
+use crate::support::tile_scan::{histogram, jobs};
+use crate::support::wording::nation_names;
 use sov_savefmt::json;
 
 /// Ranges and shares. Lost tiles are left out of all of them.

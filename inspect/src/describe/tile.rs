@@ -9,8 +9,8 @@ use sov_savefmt::{
 };
 use sov_worldgen::seed_base;
 
+use crate::support::wording::nation_names;
 use crate::validate::examine;
-use crate::words::nation_names;
 
 /// What is at a tile. A field is `None` if its layer is [lost](Self::lost) there.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -7,7 +7,7 @@ use serde::Serialize;
 use sov_savefmt::{Layer, Rect, Save, UNCLAIMED};
 
 use super::tiles::{Pair, overlap};
-use crate::words::nation_names;
+use crate::support::wording::nation_names;
 
 /// Most of a row is unchanged, and is passed over this many tiles at a time.
 const STRIDE: usize = 32;

@@ -5,8 +5,8 @@ use std::ops::Range;
 use serde::Serialize;
 use sov_savefmt::{Float, Layer, Layers, Point, Rect, Size, TileSet};
 
-use crate::spread::Spread;
-use crate::words::value_at;
+use crate::support::tile_scan::MarkedTiles;
+use crate::support::wording::value_at;
 
 /// How a layer differs.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -58,11 +58,11 @@ pub(crate) fn changed_tiles(
     layer: Layer,
     tolerance: Option<f64>,
     within: &[Range<usize>],
-) -> Option<Spread> {
+) -> Option<MarkedTiles> {
     let (size, pair) = (overlap(sides), Pair::new(sides, layer, tolerance));
     match layer.is_float() {
-        true => Spread::of(size, within, |tiles| pair.float_changes(tiles)),
-        false => Spread::of(size, within, |tiles| pair.byte_changes(tiles)),
+        true => MarkedTiles::of(size, within, |tiles| pair.float_changes(tiles)),
+        false => MarkedTiles::of(size, within, |tiles| pair.byte_changes(tiles)),
     }
 }
 

@@ -5,7 +5,7 @@ use sov_savefmt::{Biome, Layer, PointKind, Rect, Resource, Rgb, UNCLAIMED};
 use super::color::{BLACK, INVALID, RIVER, layer_palette};
 use super::fields::Ramp;
 use super::{Scene, View, relief, shortened};
-use crate::words::counted;
+use crate::support::wording::counted;
 
 /// One item of a legend.
 #[derive(Debug, PartialEq)]

@@ -12,7 +12,7 @@ use sov_savefmt::{
 
 use super::BAND_ROWS;
 use super::nations::Banner;
-use crate::spread::histogram;
+use crate::support::tile_scan::histogram;
 
 /// The game's default, for a save whose own is unreadable.
 const USUAL_SEA_LEVEL: f64 = 0.37;

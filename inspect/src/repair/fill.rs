@@ -106,8 +106,10 @@ fn restore(patient: &mut Patient, seed: &Source, layer: Layer) -> Result<Vec<Pat
     };
     let unsound = patient.unsound(layer);
     let sound = runs::outside(&unsound, patient.size().tiles());
-    let blocks =
-        sound.into_iter().flat_map(|tiles| crate::spread::cut(tiles, BLOCK)).filter(differs);
+    let blocks = sound
+        .into_iter()
+        .flat_map(|tiles| crate::support::tile_scan::cut(tiles, BLOCK))
+        .filter(differs);
     let mut changed = Runs::new();
     for tile in blocks.flatten().filter(|&tile| differs(&(tile..tile + 1))) {
         match changed.last_mut().filter(|last| last.end == tile) {

@@ -9,7 +9,7 @@ use sov_worldgen::{Recipe, strategic_points};
 use super::account::{Entry, Origin};
 use super::patient::Patient;
 use super::source::Source;
-use crate::words::counted;
+use crate::support::wording::counted;
 
 pub(super) const PART: &str = "header.strategicPoints";
 

@@ -7,7 +7,7 @@ use sov_savefmt::{Layer, Size, parallel};
 use super::patient::Patient;
 use super::runs;
 use super::source::Candidate;
-use crate::spread::{cut, jobs};
+use crate::support::tile_scan::{cut, jobs};
 
 /// The map is cut into this many cells each way, to tell how far differences spread.
 const CELLS: usize = 8;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use sov_savefmt::{Content, Finding, HEADER_START, Layer, Region, TileRun};
 
-use crate::spread::Spread;
+use crate::support::tile_scan::MarkedTiles;
 
 /// Gives findings their bytes. Without regions, as for a save in memory, it gives none.
 #[derive(Clone, Copy, Default)]
@@ -16,7 +16,7 @@ pub(crate) struct Places<'r> {
 
 impl Places<'_> {
     /// Places a finding at some tiles: their own bytes, or the compressed bands that hold them.
-    pub fn at_tiles(self, finding: Finding, layer: Layer, spread: &Spread) -> Finding {
+    pub fn at_tiles(self, finding: Finding, layer: Layer, spread: &MarkedTiles) -> Finding {
         let bytes_of = |tile: usize| {
             self.regions.iter().find_map(|region| match &region.content {
                 Content::Tiles(run) if run.layer == layer && run.tiles.contains(&tile) => {

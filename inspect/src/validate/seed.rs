@@ -7,7 +7,7 @@ use sov_worldgen::{Origin, Recipe, elevation_could_be};
 
 use super::places::Places;
 use crate::diff::changed_tiles;
-use crate::words::{counted, tile_value};
+use crate::support::wording::{counted, tile_value};
 
 /// More than a last bit of elevation can move the sea level by.
 pub(crate) const SEA_LEVEL_SLACK: f64 = 1e-6;

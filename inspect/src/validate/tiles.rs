@@ -5,8 +5,8 @@ use std::ops::Range;
 use sov_savefmt::{Code, Finding, Float, Header, Layer, Layers, TileSet, TilesByLayer, UNCLAIMED};
 
 use super::places::Places;
-use crate::spread::Spread;
-use crate::words::{counted, tile_value};
+use crate::support::tile_scan::MarkedTiles;
+use crate::support::wording::{counted, tile_value};
 
 /// The values that a layer may hold.
 #[derive(Clone, Copy)]
@@ -43,16 +43,21 @@ impl Allowed {
         }
     }
 
-    fn breaches(self, layers: &Layers, layer: Layer, within: &[Range<usize>]) -> Option<Spread> {
+    fn breaches(
+        self,
+        layers: &Layers,
+        layer: Layer,
+        within: &[Range<usize>],
+    ) -> Option<MarkedTiles> {
         let (size, bytes) = (layers.size(), layers.bytes(layer));
         match (self, layers.floats(layer)) {
             (Self::Anything, _) => None,
             (_, Some(floats)) => {
-                Spread::of(size, within, |tiles| floats[tiles].iter().map(is_outside_unit))
+                MarkedTiles::of(size, within, |tiles| floats[tiles].iter().map(is_outside_unit))
             }
             _ => {
                 let is_unknown = self.unknown_id();
-                Spread::of(size, within, |tiles| bytes[tiles].iter().map(is_unknown))
+                MarkedTiles::of(size, within, |tiles| bytes[tiles].iter().map(is_unknown))
             }
         }
     }

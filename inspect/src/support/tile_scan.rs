@@ -10,7 +10,7 @@ const JOB_TILES: usize = 1 << 18;
 
 /// The tiles whose mark is not the default one (`false`, or 0).
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Spread {
+pub(crate) struct MarkedTiles {
     pub count: usize,
     pub area: Rect,
     /// From the first marked tile to the last, by row-major index.
@@ -50,7 +50,7 @@ where
     std::array::from_fn(|value| parts.iter().map(|counts| counts[value]).sum())
 }
 
-impl Spread {
+impl MarkedTiles {
     /// Looks over `tiles`, which are in order. `marks` gives the marks of a part of one row; a plain
     /// `map` over slices lets the compiler vectorise the pass.
     pub fn of<M, I>(
@@ -142,13 +142,16 @@ mod tests {
             let hits: Vec<usize> =
                 (0..size.tiles()).filter(|tile| marks[*tile] > 0 && !hole.contains(tile)).collect();
             let area = hits.iter().map(|&tile| size.area_of(tile..tile + 1)).reduce(Rect::union);
-            let expected = area.map(|area| Spread {
+            let expected = area.map(|area| MarkedTiles {
                 count: hits.len(),
                 area,
                 span: hits[0]..hits[hits.len() - 1] + 1,
                 peak: *hits.iter().rev().max_by_key(|&&tile| marks[tile]).unwrap(),
             });
-            assert_eq!(Spread::of(size, &kept, |tiles| marks[tiles].iter().copied()), expected);
+            assert_eq!(
+                MarkedTiles::of(size, &kept, |tiles| marks[tiles].iter().copied()),
+                expected
+            );
         }
     }
 }

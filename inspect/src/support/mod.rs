@@ -1,0 +1,5 @@
+//! Small parts that several modules share.
+
+pub(crate) mod header_json;
+pub(crate) mod tile_scan;
+pub(crate) mod wording;
