@@ -11,6 +11,7 @@ test: test-rust test-js
 
 test-rust:
 	cargo test --workspace --locked
+	cargo test -p sov-worldgen --no-default-features --test bare --locked
 
 test-js: js
 	node js/scripts/setup.js --browser
@@ -24,6 +25,8 @@ lint-rust:
 		cargo clippy --manifest-path $$crate/Cargo.toml --workspace --all-targets --locked \
 			--target-dir target -- -D warnings || exit 1; \
 	done
+	cargo clippy -p sov-savefmt -p sov-worldgen --no-default-features --locked -- -D warnings
+	! cargo tree -p sov-worldgen --no-default-features -e normal --locked | grep -E ' (image|noise|toml) v'
 
 lint-js: js
 	cd js && npm run lint

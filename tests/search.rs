@@ -49,6 +49,27 @@ fn with_no_tests_a_sheet_browses_the_seeds() {
 }
 
 #[test]
+fn negative_seeds_are_the_text_that_generate_takes() {
+    let scratch = Scratch::new();
+    let search = format!("search {SMALL} --seeds -3..3 --where land>=0");
+    let found = hits(&scratch.run(0, &format!("{search} --json")));
+    assert_eq!((found.len(), found[0]["seed"].as_str()), (6, Some("-3")));
+    for (seed, hit) in (-3..).zip(&found) {
+        let generate = format!("generate {SMALL} --seed {seed} --json -o {}.sov", seed + 3);
+        let world = scratch.run(0, &generate).json();
+        assert_eq!((&hit["seed"], &hit["land"]), (&world["seed"], &world["land"]));
+    }
+
+    let first = scratch.run(0, &format!("{search} --limit 1 --sheet first.png"));
+    assert!(first.stdout.starts_with("-3\tland="), "{}", first.stdout);
+    assert!(first.stderr.contains("resume with --seeds -2..3"), "{}", first.stderr);
+    scratch.run(0, "render 0.sov --view biome --scale 1.6 -o world.png");
+    let [sheet, world] = ["first.png", "world.png"]
+        .map(|name| image::load_from_memory(&scratch.read(name)).unwrap());
+    assert!(sheet.crop_imm(10, 10, 256, 192).into_rgb8() == world.into_rgb8());
+}
+
+#[test]
 fn bad_arguments_are_explained() {
     let scratch = Scratch::new();
     scratch.refuses(

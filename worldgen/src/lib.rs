@@ -9,55 +9,55 @@
 //! assert_eq!(world.elevation.tiles().len(), 20_000);
 //! # Ok::<(), sov_savefmt::Error>(())
 //! ```
+//!
+//! # Features
+//!
+//! All are on by default. A runtime that only opens deltas on a seed, with [`seed_base`], needs
+//! none of them.
+//!
+//! | feature | adds | links |
+//! |---|---|---|
+//! | `earthlike` | The earthlike generator and `Heightmap` | `noise`, `image` |
+//! | `toml` | Recipes in TOML as well as JSON | `toml` |
+//! | `threads` | Work on every core | `rayon` |
 
 // The tests share their measures with an example, which knows the crate by its name.
 #[cfg(test)]
 extern crate self as sov_worldgen;
 
-mod census;
-mod classic;
-mod earthlike;
-mod job;
-mod mask;
-mod origin;
-mod progress;
-pub mod recipe;
-mod rounding;
-pub mod search;
-mod seed_delta;
+// Each module imports only from those above it.
+mod support;
+
+#[doc(hidden)]
 pub mod simplex;
+
+pub mod recipe;
+
+mod job;
+
 mod stages;
-mod stream;
-mod suggest;
+
+mod classic;
+#[cfg(feature = "earthlike")]
+mod earthlike;
+
+mod generate;
+
+mod saves;
+pub mod search;
 #[cfg(test)]
 mod tests;
-mod writing;
 
-use sov_savefmt::{Result, Rgb, Seed, World};
-
-pub use census::Census;
-pub use classic::elevation::elevation_could_be;
+#[cfg(feature = "earthlike")]
 pub use earthlike::Heightmap;
-use job::Job;
-pub use origin::{Origin, Provenance, nations, strategic_points};
-pub use progress::{Progress, Stage};
+pub use generate::{generate, nation_names_and_colors, nations, strategic_points};
+pub use job::progress::{Progress, Stage};
 pub use recipe::{Generator, Recipe};
-pub use rounding::narrow_down;
-pub use seed_delta::{load, seed_base, seed_base_for};
-pub use writing::{generate_file, generate_save, header_of};
-
-/// The world of a seed and a recipe. It is the same on every machine and with any threads.
-pub fn generate(seed: &Seed, recipe: &Recipe, progress: Progress) -> Result<World> {
-    recipe.check()?;
-    let job = Job::new(seed, recipe);
-    match recipe.generator {
-        Generator::Classic => classic::generate(&job, progress, &mut Default::default()),
-        Generator::Earthlike => earthlike::generate(&job, progress),
-    }
-}
-
-/// The names and map colours of a seed's first `count` nations. They need no terrain.
-pub fn nation_banners(seed: &Seed, recipe: &Recipe, count: usize) -> Vec<(String, Rgb)> {
-    let names = stages::nations::names::names(seed, &recipe.names, count);
-    names.into_iter().zip(stages::nations::colors(seed, count)).collect()
-}
+pub use saves::*;
+pub use support::census::Census;
+// Shared with the other crates of `sov`, and no part of the API.
+#[cfg(feature = "png")]
+#[doc(hidden)]
+pub use support::png;
+#[doc(hidden)]
+pub use {classic::elevation::elevation_could_be, support::rounding::narrow_down};

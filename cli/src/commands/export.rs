@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 use sov_inspect::damage::diagnose;
 use sov_inspect::export::{File, Options, Target, export};
-use sov_inspect::render::{Scene, excerpt};
+use sov_inspect::render::{Scene, partial_save};
 use sov_savefmt::items::LandKey;
 use sov_savefmt::{Reading, Rect};
 
@@ -58,7 +58,7 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let land_tiles = args.land_tiles.unwrap_or(Options::default().land_tiles);
     let input = Input::open(&args.save)?;
     let reading = Reading::new(&input.contents);
-    let part = excerpt(&reading, args.target.layers());
+    let part = partial_save(&reading, args.target.layers());
     let save = part.map_or_else(|| input.load(), Ok)?;
     let scene = Scene::of_save(&save);
     let export = export(&scene, args.target, &Options { region: args.region, land_tiles })

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValue, TypedValueParser};
 use serde::Serialize;
 use sov_inspect::damage::diagnose;
-use sov_inspect::render::{Options, Scene, View, excerpt, render};
+use sov_inspect::render::{Options, Scene, View, partial_save, render};
 use sov_savefmt::{Base, Error, Layer, Reading, Rect, Size, parallel};
 use sov_worldgen::seed_base;
 
@@ -101,10 +101,12 @@ fn with_scene<R>(
     let mut errors = diagnosis.findings.iter().filter(|finding| finding.is_error()).cloned();
     let cause = match errors.next() {
         Some(finding) => finding.into(),
-        None => match excerpt(&reading, layers).map_or_else(|| sov_worldgen::load(&reading), Ok) {
-            Ok(save) => return draw(&Scene::of_save(&save)),
-            Err(error) => error,
-        },
+        None => {
+            match partial_save(&reading, layers).map_or_else(|| sov_worldgen::load(&reading), Ok) {
+                Ok(save) => return draw(&Scene::of_save(&save)),
+                Err(error) => error,
+            }
+        }
     };
 
     let reading = Reading::new(diagnosis.bytes(&input.contents));

@@ -46,7 +46,7 @@ fn spoils_its_bytes(code: Code) -> bool {
     !matches!(code, Code::Truncated | Code::TooNew | Code::NotASave | Code::OverLimit)
 }
 
-/// Cuts a region that nothing vouches for at the edges of the damage.
+/// Splits a region that has no checksum where the damage starts and ends.
 fn split(region: &Region, damage: &[Range<u64>]) -> Vec<Region> {
     if region.state != RegionState::Present {
         return vec![region.clone()];

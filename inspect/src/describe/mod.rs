@@ -18,6 +18,7 @@ use crate::validate::examine;
 /// A save's header, byte map and findings.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub struct Description {
     /// The file's length, out of its gzip.
     pub bytes: usize,
@@ -31,7 +32,7 @@ pub struct Description {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub restored_regions: Vec<Stretch>,
     /// All that is wrong with it.
-    pub findings: Vec<Exhibit>,
+    pub findings: Vec<FindingWithBytes>,
     /// Figures on the tiles that survive, if they were asked for and any do.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stats: Option<Stats>,
@@ -39,7 +40,7 @@ pub struct Description {
 
 /// A finding, with the bytes around it.
 #[derive(Clone, Debug, Serialize)]
-pub struct Exhibit {
+pub struct FindingWithBytes {
     /// The finding.
     #[serde(flatten)]
     pub finding: Finding,
@@ -73,9 +74,9 @@ impl Description {
 
             // Where undoing the first finding moved the bytes, the others count in what that gave.
             let in_file = if case.moved.is_some() { 1 } else { case.findings.len() };
-            let exhibit = |(index, finding): (usize, &Finding)| {
+            let with_bytes = |(index, finding): (usize, &Finding)| {
                 let bytes = case.moved.filter(|_| index >= in_file).unwrap_or(contents);
-                Exhibit { finding: finding.clone(), around: excerpt(bytes, finding) }
+                FindingWithBytes { finding: finding.clone(), around: excerpt(bytes, finding) }
             };
             let (outer, inner) = case.findings.split_at(in_file);
             let (regions, restored_regions) = match case.moved {
@@ -88,7 +89,7 @@ impl Description {
                 header: header(case.moved.unwrap_or(contents), case.reading(), whole_header),
                 regions,
                 restored_regions,
-                findings: case.findings.iter().enumerate().map(exhibit).collect(),
+                findings: case.findings.iter().enumerate().map(with_bytes).collect(),
                 stats: remains.as_ref().filter(|_| with_stats).map(Stats::of),
             })
         })

@@ -15,6 +15,7 @@ use sov_savefmt::json;
 
 /// Ranges and shares. Lost tiles are left out of all of them.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Stats {
     /// Each layer's range.
     pub layers: Vec<LayerStats>,
@@ -69,7 +70,7 @@ pub struct NationShare {
     pub name: Option<String>,
     /// How it is ruled.
     pub government: Option<Government>,
-    /// Where it is ruled from.
+    /// Where it is ruled from, if that is on the map.
     pub capital: Option<Point>,
     /// How many tiles it holds.
     pub tiles: usize,
@@ -78,10 +79,10 @@ pub struct NationShare {
 }
 
 impl Stats {
-    pub(super) fn of(remains: &Salvage) -> Self {
-        let header = remains.header.as_ref();
+    pub(super) fn of(salvage: &Salvage) -> Self {
+        let header = salvage.header.as_ref();
         let sea = header.and_then(|header| header.sea_level().ok());
-        let counts = parallel::map(Layer::ALL, |layer| Counts::of(remains, layer, sea));
+        let counts = parallel::map(Layer::ALL, |layer| Counts::of(salvage, layer, sea));
         let [elevation, _, _, biomes, rivers, resources, _, owners] = &counts[..] else {
             unreachable!("there are eight layers")
         };
@@ -93,12 +94,12 @@ impl Stats {
         let ground = coast.into_iter().filter(|_| sea.is_some()).chain(others).flatten();
 
         Self {
-            layers: counts.iter().map(|counts| counts.stats(remains)).collect(),
+            layers: counts.iter().map(|counts| counts.stats(salvage)).collect(),
             ground: ground.collect(),
             biomes: biomes.shares(&Biome::ALL.map(Biome::key)),
             resources: resources.shares(&Resource::ALL.map(Resource::key)),
             points: header.map(points).unwrap_or_default(),
-            nations: nations(remains, owners),
+            nations: nations(salvage, owners),
         }
     }
 }
@@ -112,18 +113,20 @@ fn points(header: &Header) -> BTreeMap<PointKind, usize> {
     counts
 }
 
-fn nations(remains: &Salvage, owners: &Counts) -> Vec<NationShare> {
-    let header = remains.header.as_ref();
+fn nations(salvage: &Salvage, owners: &Counts) -> Vec<NationShare> {
+    let header = salvage.header.as_ref();
     let mut names = header.map(|header| nation_names(header.document())).unwrap_or_default();
     let records = header.and_then(|header| header.nations().ok()?).unwrap_or_default();
+    let size = salvage.layers.size();
     let nation = |number: u8| {
         let (name, tiles) = (names.remove(&number), owners.ids[usize::from(number)]);
         let record = records.get(usize::from(number));
+        let capital = record.map(|nation| size.point_at(nation.capital));
         (tiles > 0 || name.is_some()).then(|| NationShare {
             number,
             name,
             government: record.map(|nation| nation.government),
-            capital: record.map(|nation| remains.layers.size().point_at(nation.capital)),
+            capital: capital.filter(|&at| size.contains(at)),
             tiles,
             share: tiles as f64 / owners.tiles.max(1) as f64,
         })
@@ -142,9 +145,9 @@ struct Counts {
 }
 
 impl Counts {
-    fn of(remains: &Salvage, layer: Layer, sea: Option<f64>) -> Self {
-        let (layers, width) = (&remains.layers, layer.tile_bytes());
-        let kept = remains.lost[layer].complement(layers.size());
+    fn of(salvage: &Salvage, layer: Layer, sea: Option<f64>) -> Self {
+        let (layers, width) = (&salvage.layers, layer.tile_bytes());
+        let kept = salvage.lost[layer].complement(layers.size());
         let bytes =
             |tiles: &Range<usize>| &layers.bytes(layer)[tiles.start * width..tiles.end * width];
         let mut digest = xxhash_rust::xxh3::Xxh3::new();
@@ -167,7 +170,7 @@ impl Counts {
         Self { layer, tiles, sum, ids, digest: digest.digest() }
     }
 
-    fn stats(&self, remains: &Salvage) -> LayerStats {
+    fn stats(&self, salvage: &Salvage) -> LayerStats {
         let sum = Some(self.sum).filter(|sum| sum.valid > 0);
         LayerStats {
             layer: self.layer,
@@ -175,7 +178,7 @@ impl Counts {
             max: sum.map(|sum| sum.max),
             mean: sum.map(|sum| sum.total / sum.valid as f64),
             invalid: self.tiles - self.sum.valid,
-            lost: remains.layers.size().tiles() - self.tiles,
+            lost: salvage.layers.size().tiles() - self.tiles,
             digest: format!("{:016x}", self.digest),
         }
     }

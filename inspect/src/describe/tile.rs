@@ -15,6 +15,7 @@ use crate::validate::examine;
 /// What is at a tile. A field is `None` if its layer is [lost](Self::lost) there.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub struct TileReport {
     /// The tile.
     #[serde(flatten)]

@@ -1,4 +1,4 @@
-//! JSON values that differ in meaning. Spacing, key order and the spelling of a value are none.
+//! JSON values that differ in meaning. Spacing, key order and the spelling of a value do not count.
 
 use std::collections::HashMap;
 

@@ -4,7 +4,7 @@ use sov_savefmt::{Grid, Layer, Result, Rgb, Save, Size, parallel};
 
 use super::tiles::{Pair, overlap};
 use super::{Change, Options, SaveDiff};
-use crate::render::key::Entry;
+use crate::render::legend_entries::Entry;
 use crate::render::{Frame, Picture, legend};
 
 /// Water and land, then both again in a cell that holds a change, then what only one map covers.
@@ -60,7 +60,7 @@ impl SaveDiff {
             }
         }
         if legend {
-            legend::attach(&picture, "changes", &self.key(before != after))
+            legend::attach(&picture, "changes", &self.legend_entries(before != after))
         } else {
             Ok(picture)
         }
@@ -91,7 +91,7 @@ impl SaveDiff {
         }
     }
 
-    fn key(&self, sizes_differ: bool) -> Vec<Entry> {
+    fn legend_entries(&self, sizes_differ: bool) -> Vec<Entry> {
         let layers = LAYERS.into_iter().filter_map(|(layer, color)| {
             let change = self.layers.iter().find(|change| change.layer == layer)?;
             Some(Entry::swatch(color, layer.key(), change.count.to_string()))

@@ -1,4 +1,4 @@
-//! Strategic points, matched by tile and kind, so that their order is no difference.
+//! Strategic points, matched by tile and kind, so that their order does not count.
 
 use std::collections::BTreeMap;
 

@@ -61,6 +61,7 @@ fn a_tolerance_forgives_small_changes_and_never_nan() {
         [None, Some(0.0), Some(0.124), Some(0.125), Some(1e300)].map(count),
         [3, 2, 2, 1, 1]
     );
+    assert_eq!([Some(f64::NAN), Some(-1.0)].map(count), [3, 3]);
 }
 
 #[test]
@@ -99,7 +100,7 @@ fn maps_of_two_sizes_are_compared_and_drawn_where_both_have_tiles() {
 
     let picture = diff.picture([&wide, &narrow], &options, false).unwrap();
     assert_eq!(picture.size(), Size::new(20, 14));
-    assert_ne!(picture.color_at(7, 9), picture.color_at(8, 9));
+    assert_ne!(picture.color_at(7, 9).unwrap(), picture.color_at(8, 9).unwrap());
 }
 
 #[test]

@@ -38,11 +38,11 @@ pub struct LargestChange {
 impl LayerChange {
     pub(super) fn of(sides: [&Layers; 2], layer: Layer, tolerance: Option<f64>) -> Option<Self> {
         let size = overlap(sides);
-        let spread = changed_tiles(sides, layer, tolerance, &TileSet::all(size))?;
-        let at = size.point_at(spread.peak);
+        let changed = changed_tiles(sides, layer, tolerance, &TileSet::all(size))?;
+        let at = size.point_at(changed.peak);
         let [before, after] = sides.map(|side| value_at(side, layer, at));
         let largest = LargestChange { at, before, after, change: (after - before).abs() };
-        Some(Self { layer, count: spread.count, area: spread.area, largest })
+        Some(Self { layer, count: changed.count, area: changed.area, largest })
     }
 }
 
@@ -78,6 +78,7 @@ pub(super) struct Pair<'p> {
 impl<'p> Pair<'p> {
     pub fn new(sides: [&'p Layers<'p>; 2], layer: Layer, tolerance: Option<f64>) -> Self {
         // Rounded as the tiles are, so that a change of 0.1 is within a tolerance of 0.1.
+        let tolerance = tolerance.filter(|&tolerance| tolerance >= 0.0);
         let tolerated = tolerance.map_or(0, |tolerance| distance(tolerance as f32));
         Self { sides, layer, overlap: overlap(sides), tolerated }
     }
@@ -91,7 +92,7 @@ impl<'p> Pair<'p> {
         })
     }
 
-    /// Most rows are equal, and nothing tells that faster than comparing their bytes.
+    /// Most rows are equal, and comparing their bytes is the quickest way to find out.
     fn unless_equal(&self, tiles: Range<usize>) -> [&'p [u8]; 2] {
         let [before, after] = self.bytes(tiles);
         if before == after { [&[], &[]] } else { [before, after] }
@@ -126,7 +127,8 @@ impl<'p> Pair<'p> {
     }
 }
 
-/// Bits order magnitudes, with NaN above all. One is added so that 0 against −0 is a change too.
+/// A number that grows with the change, and is greatest for NaN. It is at least 1, so that 0
+/// against −0 is a change too.
 #[inline]
 fn distance(change: f32) -> u32 {
     change.abs().to_bits() + 1

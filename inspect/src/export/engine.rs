@@ -3,6 +3,8 @@
 use serde_json::{Value, json};
 use sov_savefmt::Size;
 
+pub(super) const COLOR_MAP: &str = "color.png";
+
 /// The suggested settings make a tile one metre wide, and elevation 1 this far above elevation 0.
 const METRES_HIGH: f64 = 256.0;
 const UNITY_SIDES: [usize; 8] = [33, 65, 129, 257, 513, 1025, 2049, 4097];
@@ -88,7 +90,7 @@ impl Engine {
             }
             Self::Godot => json!({
                 "height_file_name": self.heightmap_name(),
-                "color_file_name": super::terrain::COLOR_MAP,
+                "color_file_name": COLOR_MAP,
                 "import_scale": METRES_HIGH,
                 "height_offset": tidy(floor),
                 "r16_range": { "x": 0, "y": 1 },
@@ -99,7 +101,7 @@ impl Engine {
     }
 }
 
-/// Short enough to type.
+/// Rounds to four decimals, so that the number is short enough to type.
 fn tidy(value: f64) -> f64 {
     (value * 1e4).round() / 1e4 + 0.0
 }

@@ -4,8 +4,8 @@ use serde_json::json;
 use sov_savefmt::items::{Background, Item, Land, LandKey, SURFACE};
 use sov_savefmt::{Biome, Error, Layer, Point, Rect, Result, Size, limits, parallel};
 
-use super::scatter::{Find, Scatter};
-use super::{File, Product};
+use super::scatter::{PlacedItem, Scatter};
+use super::{File, TargetFiles};
 use crate::render::Scene;
 
 const UNDERGROUND: &str = "_u";
@@ -13,7 +13,7 @@ const UNDERGROUND: &str = "_u";
 const MAX_LANDS: usize = 1 << 17;
 
 /// The region's top-left corner becomes that of land 0_0.
-pub(super) fn export(scene: &Scene, region: Rect, land_tiles: usize) -> Result<Product> {
+pub(super) fn export(scene: &Scene, region: Rect, land_tiles: usize) -> Result<TargetFiles> {
     let size = count_lands(region.size, land_tiles)?;
     let scatter = Scatter::new(scene, land_tiles);
     let lands = parallel::try_map(0..size.tiles(), |number| -> Result<_> {
@@ -26,13 +26,13 @@ pub(super) fn export(scene: &Scene, region: Rect, land_tiles: usize) -> Result<P
         let height = land_tiles.min(region.rows().end - corner.y);
         let tiles = Rect { origin: corner, size: Size::new(width, height) };
 
-        let (key, finds) = (LandKey::new(land.x as i64, land.y as i64), scatter.finds(tiles));
-        let text = land_text(key, &finds, &background(scene, tiles))?;
-        Ok((File::new(key.file_name(), text.into()), finds.len()))
+        let (key, items) = (LandKey::new(land.x as i64, land.y as i64), scatter.items(tiles));
+        let text = land_text(key, &items, &background(scene, tiles))?;
+        Ok((File::new(key.file_name(), text.into()), items.len()))
     })?;
     let items: usize = lands.iter().map(|(_, items)| items).sum();
     let import = json!({ "lands": size.to_string(), "tilesPerLand": land_tiles, "items": items });
-    Ok(Product { files: lands.into_iter().map(|(file, _)| file).collect(), size, import })
+    Ok(TargetFiles { files: lands.into_iter().map(|(file, _)| file).collect(), size, import })
 }
 
 fn count_lands(tiles: Size, land_tiles: usize) -> Result<Size> {
@@ -52,19 +52,19 @@ fn count_lands(tiles: Size, land_tiles: usize) -> Result<Size> {
     Ok(lands)
 }
 
-fn land_text(land: LandKey, finds: &[Find], background: &Background) -> Result<String> {
-    let ids: Vec<String> = finds.iter().map(|find| id(land, find)).collect();
-    let items = finds.iter().zip(&ids).map(|(find, id)| {
-        let list = if find.underground { UNDERGROUND } else { SURFACE };
-        Item::new(id, list, find.kind).at(Point::new(find.at.x as f64, find.at.y as f64))
+fn land_text(land: LandKey, items: &[PlacedItem], background: &Background) -> Result<String> {
+    let ids: Vec<String> = items.iter().map(|item| id(land, item)).collect();
+    let records = items.iter().zip(&ids).map(|(item, id)| {
+        let list = if item.underground { UNDERGROUND } else { SURFACE };
+        Item::new(id, list, item.kind).at(Point::new(item.at.x as f64, item.at.y as f64))
     });
-    Land::file_text(items, background)
+    Land::file_text(records, background)
 }
 
-/// Names a place, not a rank, so that editing the world leaves the other items' ids alone.
-fn id(land: LandKey, find: &Find) -> String {
-    let list = if find.underground { 'u' } else { 's' };
-    format!("{}x{}{list}{}", land.x, land.y, find.plot)
+/// The id comes from the item's plot, so that editing the world changes no other item's id.
+fn id(land: LandKey, item: &PlacedItem) -> String {
+    let list = if item.underground { 'u' } else { 's' };
+    format!("{}x{}{list}{}", land.x, land.y, item.plot)
 }
 
 /// The colour of the commonest biome.

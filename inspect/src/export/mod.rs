@@ -15,10 +15,11 @@ use serde_json::{Value, json};
 use sov_savefmt::{Code, Finding, Layer, Rect, Result, Size, keyed_enum, parallel};
 
 use self::engine::Engine;
-use crate::render::{Scene, checked_region};
+use crate::render::Scene;
 
 keyed_enum! {
     /// What an export is for.
+    #[non_exhaustive]
     pub enum Target {
         Unity = "unity",
         Unreal = "unreal",
@@ -72,6 +73,7 @@ impl File {
 
 /// A folder's worth of files.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Export {
     /// Every file. The last is `export.json`, which holds the summary.
     pub files: Vec<File>,
@@ -82,7 +84,7 @@ pub struct Export {
 }
 
 /// What a target makes of a region.
-struct Product {
+struct TargetFiles {
     files: Vec<File>,
     /// The extent of the result, in the target's own units.
     size: Size,
@@ -91,8 +93,8 @@ struct Product {
 
 /// Converts a world, or a region of it. The same save always gives the same bytes.
 pub fn export(scene: &Scene, target: Target, options: &Options) -> Result<Export> {
-    let region = checked_region(scene.size, options.region)?;
-    let Product { mut files, size, import } = match target {
+    let region = scene.checked_region(options.region)?;
+    let TargetFiles { mut files, size, import } = match target {
         Target::Unity => terrain::export(scene, region, Engine::Unity),
         Target::Unreal => terrain::export(scene, region, Engine::Unreal),
         Target::Godot => terrain::export(scene, region, Engine::Godot),
@@ -124,7 +126,7 @@ fn height(bytes: [u8; 4]) -> f32 {
 /// The lowest and highest heights of a region, and how many of its elevations are invalid.
 fn height_range(scene: &Scene, region: Rect) -> ([f32; 2], usize) {
     let rows = parallel::map(region.rows(), |y| {
-        let row = &scene.layers.elevation()[scene.stretch(region, y)];
+        let row = &scene.layers.elevation()[scene.row_tiles(region, y)];
         // The bits of floats from 0 up sort as the floats do, and integer comparisons vectorise.
         let bits = row.iter().map(|&bytes| height(bytes).to_bits() as i32);
         let invalid = row.iter().filter(|&&bytes| height(bytes) != f32::from_le_bytes(bytes));

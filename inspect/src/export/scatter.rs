@@ -14,7 +14,7 @@ const MARGIN: usize = 20;
 
 /// A thing to put in a land.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Find {
+pub(super) struct PlacedItem {
     /// The game's type.
     pub kind: &'static str,
     pub underground: bool,
@@ -24,7 +24,7 @@ pub(super) struct Find {
     pub at: Point,
 }
 
-/// Chance comes from the seed and the place alone, so no land depends on another.
+/// Places items by random numbers from the seed and the place, so no land depends on another.
 pub(super) struct Scatter<'a> {
     scene: &'a Scene<'a>,
     land_tiles: usize,
@@ -38,30 +38,30 @@ impl<'a> Scatter<'a> {
     }
 
     /// The items of the land on these tiles, which at the region's edge do not fill it.
-    pub fn finds(&self, land: Rect) -> Vec<Find> {
+    pub fn items(&self, land: Rect) -> Vec<PlacedItem> {
         let resources = self.scene.histogram(Layer::ResourceType, land);
         let has_ore = resources[Resource::Iron as usize] + resources[Resource::Gold as usize] > 0;
-        let mut finds = Vec::new();
+        let mut items = Vec::new();
         for plot in 0..PLOTS * PLOTS {
             let place =
                 [land.origin.x, land.origin.y, plot].map(|part| (part as u32).to_le_bytes());
-            let [x, y, luck, _]: [u16; 4] =
+            let [x, y, chance, _]: [u16; 4] =
                 bytemuck::cast(xxh3_64_with_seed(place.as_flattened(), self.key));
             let origin = Point::new(plot % PLOTS * PLOT_SIDE, plot / PLOTS * PLOT_SIDE);
-            let inset = |roll: u16| MARGIN + usize::from(roll) % (PLOT_SIDE - 2 * MARGIN);
+            let inset = |random: u16| MARGIN + usize::from(random) % (PLOT_SIDE - 2 * MARGIN);
             let at = Point::new(origin.x + inset(x), origin.y + inset(y));
-            if let Some(kind) = self.standing_at(land, at, luck as u8) {
-                finds.push(Find { kind, underground: false, plot, at });
+            if let Some(kind) = self.standing_at(land, at, chance as u8) {
+                items.push(PlacedItem { kind, underground: false, plot, at });
             }
             if has_ore && let Some((kind, at)) = self.best_ore(land, origin) {
-                finds.push(Find { kind, underground: true, plot, at });
+                items.push(PlacedItem { kind, underground: true, plot, at });
             }
         }
-        finds
+        items
     }
 
     /// A tree on timber or a rock on stone, as likely as the tile is dense. Rivers stay clear.
-    fn standing_at(&self, land: Rect, at: Point, luck: u8) -> Option<&'static str> {
+    fn standing_at(&self, land: Rect, at: Point, chance: u8) -> Option<&'static str> {
         let tile = self.tile_under(land, at)?;
         let (resource, density) = self.resource(tile);
         let kind = match resource? {
@@ -69,10 +69,10 @@ impl<'a> Scatter<'a> {
             Resource::Stone => "rock_02",
             _ => return None,
         };
-        (luck < density && self.scene.bytes(Layer::RiverMask)[tile] == 0).then_some(kind)
+        (chance < density && self.scene.bytes(Layer::RiverMask)[tile] == 0).then_some(kind)
     }
 
-    /// The richest ore of a plot, gold before iron. Veins are thin, so nothing is left to chance.
+    /// The richest ore of a plot, gold before iron. Ore is rare, so it is always placed.
     fn best_ore(&self, land: Rect, plot: Point) -> Option<(&'static str, Point)> {
         let step = (PLOTS * PLOT_SIDE / self.land_tiles).clamp(1, PLOT_SIDE);
         let along = move |start: usize| (start + step / 2..start + PLOT_SIDE).step_by(step);

@@ -4,15 +4,13 @@ use bytemuck::Pod;
 use serde_json::json;
 use sov_savefmt::{Grid, Layer, Rect, Result, Size, memory, parallel};
 
-use super::engine::Engine;
+use super::engine::{COLOR_MAP, Engine};
 use super::ground::{GROUNDS, Ground};
 use super::resample::{nearest, resample};
-use super::{File, Product, height};
+use super::{File, TargetFiles, height};
 use crate::render::{Options, Png, Scene, View, render, round_small};
 
-pub(super) const COLOR_MAP: &str = "color.png";
-
-pub(super) fn export(scene: &Scene, region: Rect, engine: Engine) -> Result<Product> {
+pub(super) fn export(scene: &Scene, region: Rect, engine: Engine) -> Result<TargetFiles> {
     let size = engine.heightmap_size(region.size);
     let textures = engine.texture_size(size);
     let mut files = vec![
@@ -35,14 +33,14 @@ pub(super) fn export(scene: &Scene, region: Rect, engine: Engine) -> Result<Prod
             files.push(File::new(name, Png::rgba(textures, &splat).encode()?));
         }
     }
-    Ok(Product { files, size, import })
+    Ok(TargetFiles { files, size, import })
 }
 
 /// Elevations 0 to 1 become 0 to 65535 whatever the region holds, so that regions fit together.
 fn heightmap(scene: &Scene, region: Rect, size: Size, engine: Engine) -> Result<Vec<u8>> {
     let add_row = |y: usize, weight: f32, sums: &mut [f32]| {
         let y = if engine == Engine::Unity { region.size.height - 1 - y } else { y };
-        let row = &scene.layers.elevation()[scene.stretch(region, region.origin.y + y)];
+        let row = &scene.layers.elevation()[scene.row_tiles(region, region.origin.y + y)];
         sums.iter_mut().zip(row).for_each(|(sum, &bytes)| *sum += weight * height(bytes));
     };
     let heights = resample(region.size, size, add_row, |height: f32| {
@@ -70,7 +68,7 @@ fn ground_weights(scene: &Scene, region: Rect, size: Size) -> Result<Grid<[u8; G
     let ones = |biome, river| 1 << (8 * Ground::of(biome, river) as u64);
     let (dry, wet): ([u64; 256], u64) = (std::array::from_fn(|id| ones(id as u8, 0)), ones(0, 1));
     let add_row = |y: usize, weight: u64, sums: &mut [u64]| {
-        let tiles = scene.stretch(region, region.origin.y + y);
+        let tiles = scene.row_tiles(region, region.origin.y + y);
         let biomes = &scene.bytes(Layer::BiomeIds)[tiles.clone()];
         let rivers = &scene.bytes(Layer::RiverMask)[tiles];
         for ((sum, &biome), &river) in sums.iter_mut().zip(biomes).zip(rivers) {

@@ -10,7 +10,7 @@ use sov_savefmt::{Biome, FormatVersion, Point, Reading, Resource, Save, keys};
 use super::ground::Ground;
 use super::*;
 use crate::render::samples::{generated_save, lopsided_save, nation};
-use crate::render::{excerpt, is_render};
+use crate::render::{is_render, partial_save};
 
 /// The elevations of the north-west, north-east, south-west and south-east tiles, as samples.
 const CORNERS: [u16; 4] = [6554, 44891, 14090, 52428];
@@ -214,7 +214,10 @@ fn lands_follow_the_seed_and_the_density() {
     save.header.set(keys::ID, "another").unwrap();
     assert_eq!(items(&save), first);
 
-    save.layers.bytes_mut(Layer::ResourceDensity).unwrap().fill(50);
+    let size = save.layers.size();
+    for at in (0..size.tiles()).map(|tile| size.point_at(tile)) {
+        save.layers.set_value(Layer::ResourceDensity, at, 50.0).unwrap();
+    }
     let sparse = items(&save);
     assert!(sparse.is_subset(&first) && sparse.len() < first.len() / 2);
 
@@ -227,7 +230,7 @@ fn the_layers_that_a_target_names_are_all_that_it_reads() {
     let save = generated_save();
     let file = save.encode(FormatVersion::V2).unwrap();
     for target in Target::ALL {
-        let part = excerpt(&Reading::new(&file), target.layers()).unwrap();
+        let part = partial_save(&Reading::new(&file), target.layers()).unwrap();
         assert!(
             exported(&part, target, None).files == exported(&save, target, None).files,
             "{target}"

@@ -8,9 +8,9 @@ use serde_json::json;
 use sov_savefmt::{Layer, Point, Rect, Result, StrategicPoint};
 
 use super::tileset::{self, COLUMNS, TILE, Tile};
-use super::{File, Product};
+use super::{File, TargetFiles};
+use crate::png::zlib::{Repeats, compress_rows};
 use crate::render::{Capital, Scene};
-use crate::zlib::{Repeats, compress_rows};
 
 const MAP_FILE: &str = "world.tmx";
 const TILESET_FILE: &str = "tileset.png";
@@ -29,7 +29,7 @@ struct Object {
     properties: Vec<Property>,
 }
 
-pub(super) fn export(scene: &Scene, region: Rect) -> Result<Product> {
+pub(super) fn export(scene: &Scene, region: Rect) -> Result<TargetFiles> {
     let mut xml = Xml::new_with_indent(Vec::new(), ' ', 1);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     let mut groups = [("points", points(scene)), ("capitals", capitals(scene)?)];
@@ -39,7 +39,7 @@ pub(super) fn export(scene: &Scene, region: Rect) -> Result<Product> {
     write_map(&mut xml, scene, region, &groups)?;
     let mut text = xml.into_inner();
     text.push(b'\n');
-    Ok(Product {
+    Ok(TargetFiles {
         files: vec![File::new(MAP_FILE, text), File::new(TILESET_FILE, tileset::png()?)],
         size: region.size,
         import: json!({ "file": MAP_FILE, "tileWidth": TILE, "tileHeight": TILE }),
@@ -114,7 +114,7 @@ fn points(scene: &Scene) -> Vec<Object> {
 
 fn capitals(scene: &Scene) -> Result<Vec<Object>> {
     let object = |capital: Capital| {
-        let nation = scene.banner(capital.owner);
+        let nation = scene.nation_style(capital.owner);
         let [r, g, b] = nation.color;
         let mut properties = vec![
             ("nation", "int", capital.owner.to_string()),
@@ -152,7 +152,7 @@ fn write_data(xml: &mut Xml, scene: &Scene, region: Rect, layer: Layer) -> io::R
     let ids: [u32; 256] = std::array::from_fn(|value| Tile::global_id(layer, value as u8));
     let stream =
         compress_rows(region.size.height, 4 * region.size.width, Repeats::Patterns, |y, row| {
-            let values = &scene.bytes(layer)[scene.stretch(region, region.origin.y + y)];
+            let values = &scene.bytes(layer)[scene.row_tiles(region, region.origin.y + y)];
             for (id, &value) in row.as_chunks_mut().0.iter_mut().zip(values) {
                 *id = ids[usize::from(value)].to_le_bytes();
             }

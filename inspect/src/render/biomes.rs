@@ -7,6 +7,7 @@ use sov_savefmt::{Biome, Layer, Rect, Resource, Rgb, UNCLAIMED};
 use super::Scene;
 use super::codes::Coding;
 use super::color::{BLACK, INVALID, RIVER, blend};
+use crate::support::tile_scan::positions_other_than;
 
 /// The ground's codes are the biome ids, then these.
 const UNKNOWN_BIOME: u8 = Biome::ALL.len() as u8;
@@ -48,15 +49,6 @@ impl Coding for Ground<'_> {
         };
         blend(BLACK, color, self.brightness)
     }
-}
-
-/// Where a row that is mostly `usual` is not.
-pub(super) fn positions_other_than(usual: u8, row: &[u8]) -> impl Iterator<Item = usize> {
-    const RUN: usize = 32;
-    let runs = row.chunks(RUN).enumerate();
-    runs.filter(move |(_, run)| <&[u8; RUN]>::try_from(*run).ok() != Some(&[usual; RUN]))
-        .flat_map(|(index, run)| index * RUN..index * RUN + run.len())
-        .filter(move |&x| row[x] != usual)
 }
 
 /// The ground, tinted by its resource as strongly as that is dense.
@@ -134,7 +126,7 @@ impl Coding for Territories<'_> {
         let Some(owner) = ((code & !Self::BORDER) >> GROUND_BITS).checked_sub(1) else {
             return ground;
         };
-        let tinted = blend(ground, self.0.scene.banner(owner as u8).color, 0.45);
+        let tinted = blend(ground, self.0.scene.nation_style(owner as u8).color, 0.45);
         if code & Self::BORDER == 0 { tinted } else { blend(tinted, BLACK, 0.4) }
     }
 }

@@ -22,12 +22,12 @@ pub(super) fn draw(picture: &mut Picture, scene: &Scene, frame: &Frame) -> Resul
     for capital in &capitals {
         let centre = frame.centre_of(capital.tile);
         picture.pen(WHITE)?.ring(centre, radius as u32, 4);
-        picture.pen(scene.banner(capital.owner).color)?.ring(centre, radius as u32, 2);
+        picture.pen(scene.nation_style(capital.owner).color)?.ring(centre, radius as u32, 2);
         let [x, y] = [centre.x, centre.y].map(|at| (at as usize).saturating_sub(reach));
         taken.push(Rect::new(x, y, 2 * reach, 2 * reach));
     }
     for (index, capital) in capitals.iter().enumerate() {
-        let name = shortened(&scene.banner(capital.owner).name);
+        let name = shortened(&scene.nation_style(capital.owner).name);
         if let Some(label) = room_beside(taken[index], font.measure(&name), frame.pixels, &taken) {
             picture.pen(PANEL)?.rect(label);
             picture.pen(PANEL_TEXT)?.text(label.origin, &name, font);

@@ -1,4 +1,4 @@
-//! From a small number a tile to a picture with as few bytes a pixel as its colours allow.
+//! Drawing views that give each tile a numbered colour, with a palette where 256 are enough.
 
 use std::ops::Range;
 
@@ -82,7 +82,7 @@ impl Rows<'_> {
             for y in top..height.min(top + BAND_ROWS) {
                 self.encode(y, &mut codes);
                 for run in codes.chunks(RUN) {
-                    for &code in if is_even(run) { &run[..1] } else { run } {
+                    for &code in if is_uniform(run) { &run[..1] } else { run } {
                         if !seen[usize::from(code)] {
                             seen[usize::from(code)] = true;
                             used.push(code);
@@ -112,7 +112,7 @@ impl Rows<'_> {
             for (row, y) in pixels.chunks_mut(width).zip(band * BAND_ROWS..) {
                 self.encode(y, &mut codes);
                 for (pixels, run) in row.chunks_mut(RUN).zip(codes.chunks(RUN)) {
-                    if is_even(run) {
+                    if is_uniform(run) {
                         pixels[..RUN].fill(table[usize::from(run[0])]);
                     } else {
                         pixels
@@ -128,6 +128,6 @@ impl Rows<'_> {
 
 /// Whether a run is whole and all of one code.
 #[inline]
-fn is_even(run: &[u16]) -> bool {
+fn is_uniform(run: &[u16]) -> bool {
     <&[u16; RUN]>::try_from(run).is_ok_and(|run| *run == [run[0]; RUN])
 }

@@ -4,9 +4,9 @@ use sov_savefmt::{Biome, Layer, Resource, Rgb, UNCLAIMED};
 
 pub(super) const BLACK: Rgb = [0, 0, 0];
 pub(super) const WHITE: Rgb = [255, 255, 255];
-/// A value that no save should hold. Nothing in nature's palette is near it.
+/// For a value that no save should hold. No other colour of a view is near it.
 pub(super) const INVALID: Rgb = [255, 0, 255];
-/// Behind legends and thumbnails. Greys cost a grey picture no extra colours.
+/// Behind legends and thumbnails. They are greys, so they add no colours to a grey picture.
 pub(super) const PANEL: Rgb = [28, 28, 28];
 pub(super) const PANEL_TEXT: Rgb = [232, 232, 232];
 /// Rivers at the coast and at the summits.

@@ -135,7 +135,7 @@ impl Pen<'_> {
     /// Draws a line that is `width` pixels thick.
     pub fn line(&mut self, from: Point<i32>, to: Point<i32>, width: u32) {
         let style = PrimitiveStyle::with_stroke(BinaryColor::On, width);
-        let line = Line::new(foreign(from), foreign(to)).into_styled(style);
+        let line = Line::new(graphics_point(from), graphics_point(to)).into_styled(style);
         self.plot(line.pixels().map(|pixel| pixel.0));
     }
 
@@ -150,14 +150,14 @@ impl Pen<'_> {
             Point::new(to.x + x.round() as i32, to.y + y.round() as i32)
         };
         self.line(from, behind((head / 2.0).min(length), 0.0), width);
-        let [left, right] = [-0.4, 0.4].map(|side| foreign(behind(head, head * side)));
-        self.plot(Triangle::new(foreign(to), left, right).points());
+        let [left, right] = [-0.4, 0.4].map(|side| graphics_point(behind(head, head * side)));
+        self.plot(Triangle::new(graphics_point(to), left, right).points());
     }
 
     /// Draws the outline of a circle, `width` pixels thick.
     pub fn ring(&mut self, centre: Point<i32>, radius: u32, width: u32) {
         let style = PrimitiveStyle::with_stroke(BinaryColor::On, width);
-        let ring = Circle::with_center(foreign(centre), 2 * radius + 1).into_styled(style);
+        let ring = Circle::with_center(graphics_point(centre), 2 * radius + 1).into_styled(style);
         self.plot(ring.pixels().map(|pixel| pixel.0));
     }
 
@@ -187,13 +187,14 @@ impl Pen<'_> {
 
 fn fill<T: Copy>(grid: &mut Grid<T>, rect: Rect, value: T) {
     let Size { width, height } = grid.size();
-    let columns = rect.origin.x.min(width)..rect.columns().end.min(width);
-    for y in rect.origin.y..rect.rows().end.min(height) {
+    let columns =
+        rect.origin.x.min(width)..rect.origin.x.saturating_add(rect.size.width).min(width);
+    for y in rect.origin.y..rect.origin.y.saturating_add(rect.size.height).min(height) {
         grid.row_mut(y)[columns.clone()].fill(value);
     }
 }
 
-fn foreign(point: Point<i32>) -> graphics::Point {
+fn graphics_point(point: Point<i32>) -> graphics::Point {
     graphics::Point::new(point.x, point.y)
 }
 
@@ -220,8 +221,8 @@ impl graphics::DrawTarget for Zoomed<'_, '_> {
         I: IntoIterator<Item = graphics::Pixel<BinaryColor>>,
     {
         for graphics::Pixel(at, _) in pixels {
-            let x = self.origin.x + at.x as usize * self.zoom;
-            let y = self.origin.y + at.y as usize * self.zoom;
+            let x = self.origin.x.saturating_add(at.x as usize * self.zoom);
+            let y = self.origin.y.saturating_add(at.y as usize * self.zoom);
             self.pen.rect(Rect::new(x, y, self.zoom, self.zoom));
         }
         Ok(())

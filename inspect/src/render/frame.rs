@@ -5,21 +5,12 @@ use std::ops::Range;
 use sov_savefmt::limits::{MAX_SIDE, MAX_TILES};
 use sov_savefmt::{Error, Point, Rect, Result, Size};
 
-/// The region of a map that was asked for, or all of it.
-pub(crate) fn checked_region(map: Size, region: Option<Rect>) -> Result<Rect> {
-    let Some(region) = region else { return Ok(map.bounds()) };
-    let Rect { origin, size } = region;
+/// Whether a region has any tiles, and all of them are on the map.
+pub(super) fn region_fits(Rect { origin, size }: Rect, map: Size) -> bool {
     let fits = |start: usize, length: usize, side: usize| {
         length > 0 && start.checked_add(length).is_some_and(|end| end <= side)
     };
-    if fits(origin.x, size.width, map.width) && fits(origin.y, size.height, map.height) {
-        return Ok(region);
-    }
-    Err(Error::Misuse(format!(
-        "the region {origin},{},{} does not fit the {map} map; \
-         expected X,Y,W,H with W and H of at least 1, X+W at most {} and Y+H at most {}",
-        size.width, size.height, map.width, map.height
-    )))
+    fits(origin.x, size.width, map.width) && fits(origin.y, size.height, map.height)
 }
 
 /// A region of the map, and the size of its picture.
@@ -33,6 +24,12 @@ pub struct Frame {
 impl Frame {
     /// A region at `scale` pixels a tile, unless that is past the limits of a picture.
     pub fn new(region: Rect, scale: f64) -> Result<Self> {
+        if !region_fits(region, Size::new(usize::MAX, usize::MAX)) {
+            return Err(Error::Misuse(format!(
+                "a region of {} tiles cannot be drawn",
+                region.size
+            )));
+        }
         if !(scale > 0.0 && scale.is_finite()) {
             let message = format!("expected a scale above 0, such as 0.25 or 4, found {scale}");
             return Err(Error::Misuse(message));

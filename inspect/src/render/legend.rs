@@ -4,7 +4,7 @@ use sov_savefmt::{Point, Rect, Result, Rgb, Size};
 
 use super::color::{PANEL, PANEL_TEXT};
 use super::draw::Font;
-use super::key::Entry;
+use super::legend_entries::Entry;
 use super::picture::Picture;
 
 /// A short map is given room for this many lines before a second column starts.

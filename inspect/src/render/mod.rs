@@ -18,15 +18,15 @@ mod capitals;
 mod codes;
 mod color;
 mod draw;
-mod excerpt;
-mod fields;
 mod frame;
-pub(crate) mod key;
 pub(crate) mod legend;
+pub(crate) mod legend_entries;
 mod marks;
 mod nations;
+mod partial_save;
 mod picture;
-mod png;
+mod single_layer;
+
 mod relief;
 #[cfg(test)]
 pub(crate) mod samples;
@@ -42,18 +42,18 @@ use sov_savefmt::{Layer, Rect, Result};
 pub(crate) use self::color::RIVER;
 pub use self::color::layer_palette;
 pub use self::draw::{Font, Pen};
-pub use self::excerpt::excerpt;
 pub use self::frame::Frame;
-pub(crate) use self::frame::checked_region;
+pub use self::partial_save::partial_save;
+
 pub(crate) use self::nations::Capital;
 pub use self::picture::Picture;
-pub use self::png::{Png, is_render};
 pub use self::scene::Scene;
 pub use self::sheet::{contact_sheet, thumbnail};
 pub use self::view::View;
+pub use crate::png::{Png, is_render};
 
 use self::biomes::{Ground, Resources, Territories};
-use self::fields::{Bytes, Ramp};
+use self::single_layer::{Bytes, Ramp};
 
 /// The rows that one thread takes at a time.
 const BAND_ROWS: usize = 64;
@@ -89,11 +89,11 @@ impl Options {
     }
 
     fn frame(&self, scene: &Scene) -> Result<Frame> {
-        Frame::new(checked_region(scene.size, self.region)?, self.scale)
+        Frame::new(scene.checked_region(self.region)?, self.scale)
     }
 }
 
-/// Draws a view. Any bit pattern draws: an invalid value is magenta.
+/// Draws a view. A tile that holds an invalid value is drawn in magenta.
 pub fn render(scene: &Scene, view: View, options: &Options) -> Result<Picture> {
     let frame = options.frame(scene)?;
     let mut picture = paint(scene, view, frame.region)?;
@@ -112,9 +112,13 @@ pub fn render(scene: &Scene, view: View, options: &Options) -> Result<Picture> {
     if !options.legend {
         return Ok(picture);
     }
-    let mut entries = key::entries(scene, view, frame.region);
+    let mut entries = legend_entries::entries(scene, view, frame.region);
     if has_lost {
-        entries.push(key::Entry::swatch(color::INVALID, "lost (hatched)", String::new()));
+        entries.push(legend_entries::Entry::swatch(
+            color::INVALID,
+            "lost (hatched)",
+            String::new(),
+        ));
     }
     legend::attach(&picture, view.key(), &entries)
 }

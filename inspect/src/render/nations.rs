@@ -1,18 +1,13 @@
 //! The nations' names, colours and capitals, which a save from the game does not hold.
 
 use sov_savefmt::{Layer, Point, Result, Rgb, UNCLAIMED};
-use sov_worldgen::{Recipe, nation_banners};
+use sov_worldgen::{Recipe, nation_names_and_colors};
 
 use super::Scene;
-use super::biomes::positions_other_than;
-use super::color::owner_color;
 
-/// How a nation is shown.
-#[derive(Clone, Debug)]
-pub(crate) struct Banner {
-    pub name: String,
-    pub color: Rgb,
-}
+use super::color::owner_color;
+use super::scene::NationStyle;
+use crate::support::tile_scan::positions_other_than;
 
 /// Where a nation is ruled from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,21 +19,24 @@ pub(crate) struct Capital {
 }
 
 impl Scene<'_> {
-    /// The banner of any value of the `ownership` layer.
-    pub(crate) fn banner(&self, owner: u8) -> &Banner {
-        let banners = self.banners.get_or_init(|| {
-            let mut known = self.known_banners().into_iter();
-            let plain = |owner| (format!("Nation {owner}"), owner_color(owner));
-            let banners = (0..=u8::MAX).map(|owner| known.next().unwrap_or_else(|| plain(owner)));
-            banners.map(|(name, color)| Banner { name, color }).collect()
+    /// The style of any value of the `ownership` layer.
+    pub(crate) fn nation_style(&self, owner: u8) -> &NationStyle {
+        let styles = self.styles.get_or_init(|| {
+            let mut known = self.known_styles().into_iter();
+            let numbered = |owner| (format!("Nation {owner}"), owner_color(owner));
+            let styles = (0..=u8::MAX).map(|owner| known.next().unwrap_or_else(|| numbered(owner)));
+            styles.map(|(name, color)| NationStyle { name, color }).collect()
         });
-        &banners[usize::from(owner)]
+        &styles[usize::from(owner)]
     }
 
-    fn known_banners(&self) -> Vec<(String, Rgb)> {
+    fn known_styles(&self) -> Vec<(String, Rgb)> {
         match (&self.nations, &self.seed) {
             (Some(nations), _) => nations.iter().map(|it| (it.name.clone(), it.color)).collect(),
-            (None, Some(seed)) => nation_banners(seed, &Recipe::classic(self.size), self.owners()),
+            (None, Some(seed)) => {
+                nation_names_and_colors(seed, &Recipe::classic(self.size), self.owners())
+                    .unwrap_or_default()
+            }
             (None, None) => Vec::new(),
         }
     }
@@ -59,7 +57,7 @@ impl Scene<'_> {
             return Ok(on_the_map.map(|(owner, index)| exact(owner, index)).collect());
         }
         let founded = self.first_capitals()?;
-        // A capital that its nation does not hold was lost in play, or comes of another recipe.
+        // A capital that its nation does not hold was lost in play, or the recipe differs.
         let settled = |middle: Capital| match founded.get(usize::from(middle.owner)) {
             Some(&index) if self.bytes(Layer::Ownership)[index] == middle.owner => {
                 exact(middle.owner, index)
@@ -131,7 +129,7 @@ mod tests {
         let shown = scene.capitals().unwrap().into_iter().map(|capital| {
             (
                 scene.size.index_of(capital.tile),
-                scene.banner(capital.owner).color,
+                scene.nation_style(capital.owner).color,
                 capital.estimated,
             )
         });

@@ -1,9 +1,9 @@
 //! A picture in memory.
 
-use sov_savefmt::{Grid, Result, Rgb, Size, memory, parallel};
+use sov_savefmt::{Error, Grid, Point, Result, Rgb, Size, memory, parallel};
 
 use super::BAND_ROWS;
-use super::png::Png;
+use crate::png::Png;
 
 /// A picture to draw on and to save. It takes a byte a pixel until it needs a 257th colour.
 #[derive(Clone, Debug)]
@@ -24,6 +24,9 @@ pub(super) enum Pixels {
 impl Picture {
     /// A picture of one colour.
     pub fn new(size: Size, background: Rgb) -> Result<Self> {
+        if size.width.checked_mul(size.height).is_none_or(|pixels| pixels == 0) {
+            return Err(Error::Misuse(format!("a picture cannot have {size} pixels")));
+        }
         Ok(Self::indexed(Grid::zeroed(size)?, vec![background]))
     }
 
@@ -43,20 +46,17 @@ impl Picture {
         }
     }
 
-    /// The colour of one pixel.
-    ///
-    /// # Panics
-    /// If the pixel is outside the picture.
-    pub fn color_at(&self, x: usize, y: usize) -> Rgb {
-        match &self.pixels {
+    /// The colour of a pixel, if it is in the picture.
+    pub fn color_at(&self, x: usize, y: usize) -> Option<Rgb> {
+        self.size().contains(Point::new(x, y)).then(|| match &self.pixels {
             Pixels::Indexed { indices, palette } => palette[usize::from(indices.row(y)[x])],
             Pixels::Direct(colors) => colors.row(y)[x],
-        }
+        })
     }
 
     /// The picture as a PNG file, tagged as a render so that a later one may replace it.
     pub fn to_png(&self) -> Result<Vec<u8>> {
-        self.untagged_png().tagged_as_render().encode()
+        self.untagged_png().encode_sound(true)
     }
 
     pub(crate) fn untagged_png(&self) -> Png<'_> {

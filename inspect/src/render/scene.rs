@@ -6,16 +6,23 @@ use std::sync::OnceLock;
 
 use serde_json::value::RawValue;
 use sov_savefmt::{
-    Code, Finding, Header, Layer, Layers, Nation, Rect, Salvage, Save, Seed, Size, StrategicPoint,
-    TilesByLayer, World, keys,
+    Code, Error, Finding, Header, Layer, Layers, Nation, Rect, Result, Rgb, Salvage, Save, Seed,
+    Size, StrategicPoint, TilesByLayer, World, keys,
 };
 
 use super::BAND_ROWS;
-use super::nations::Banner;
+use super::frame::region_fits;
 use crate::support::tile_scan::histogram;
 
 /// The game's default, for a save whose own is unreadable.
 const USUAL_SEA_LEVEL: f64 = 0.37;
+
+/// How a nation is shown.
+#[derive(Clone, Debug)]
+pub(crate) struct NationStyle {
+    pub name: String,
+    pub color: Rgb,
+}
 
 /// A world to draw or export, borrowed from wherever it is.
 #[derive(Debug)]
@@ -28,9 +35,11 @@ pub struct Scene<'a> {
     pub(crate) seed: Option<Seed>,
     /// The nations, where the source carries them.
     pub(super) nations: Option<Cow<'a, [Nation]>>,
-    pub(super) banners: OnceLock<Vec<Banner>>,
+    pub(super) styles: OnceLock<Vec<NationStyle>>,
     pub(super) lost: TilesByLayer,
     warnings: Vec<Finding>,
+    /// Why nothing can be made of it. Drawing or exporting it then fails with this.
+    unusable: Option<String>,
 }
 
 impl<'a> Scene<'a> {
@@ -39,16 +48,21 @@ impl<'a> Scene<'a> {
         Self::bare(layers.view(), sea_level)
     }
 
-    /// A world as a generator left it.
+    /// A world as a generator left it. If its grids differ in size, drawing or exporting it fails.
     pub fn of_world(world: &'a World) -> Self {
+        let layers = Layers::try_from(world);
+        let unusable = layers.as_ref().err().map(ToString::to_string);
+        let no_tiles =
+            |_| Layers::borrowed(Size::new(0, 0), [&[]; 8]).expect("no tiles need no bytes");
         Self {
             points: Cow::Borrowed(&world.points),
             nations: Some(Cow::Borrowed(&world.nations)),
-            ..Self::bare(world.try_into().expect("a world's grids have one size"), world.sea_level)
+            unusable,
+            ..Self::bare(layers.unwrap_or_else(no_tiles), world.sea_level)
         }
     }
 
-    /// A save. What its header holds amiss is passed over, and noted in [`Self::warnings`].
+    /// A save. Invalid values in its header are passed over, and noted in [`Self::warnings`].
     pub fn of_save(save: &'a Save) -> Self {
         Self::of_layers(&save.layers, USUAL_SEA_LEVEL).described_by(&save.header)
     }
@@ -83,9 +97,10 @@ impl<'a> Scene<'a> {
             name: None,
             seed: None,
             nations: None,
-            banners: OnceLock::new(),
+            styles: OnceLock::new(),
             lost: TilesByLayer::default(),
             warnings: Vec::new(),
+            unusable: None,
         }
     }
 
@@ -111,6 +126,22 @@ impl<'a> Scene<'a> {
         self.warnings.push(Finding::warning(Code::BadValue, message));
     }
 
+    /// The region that was asked for, or the whole map. All drawing and exporting starts here.
+    pub(crate) fn checked_region(&self, region: Option<Rect>) -> Result<Rect> {
+        let (map, region) = (self.size, region.unwrap_or(self.size.bounds()));
+        let Rect { origin, size } = region;
+        Err(Error::Misuse(match &self.unusable {
+            Some(why) => why.clone(),
+            None if self.sea_level.is_nan() => "expected a sea level, found NaN".into(),
+            None if region_fits(region, map) => return Ok(region),
+            None => format!(
+                "the region {origin},{},{} does not fit the {map} map; \
+                 expected X,Y,W,H with W and H of at least 1, X+W at most {} and Y+H at most {}",
+                size.width, size.height, map.width, map.height
+            ),
+        }))
+    }
+
     pub(crate) fn bytes(&self, layer: Layer) -> &[u8] {
         self.layers.bytes(layer)
     }
@@ -121,7 +152,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The row-major indices of the part of the map's row `y` that lies in a region's columns.
-    pub(crate) fn stretch(&self, region: Rect, y: usize) -> Range<usize> {
+    pub(crate) fn row_tiles(&self, region: Rect, y: usize) -> Range<usize> {
         let start = y * self.size.width + region.origin.x;
         start..start + region.size.width
     }
@@ -135,7 +166,7 @@ impl<'a> Scene<'a> {
     ) -> Vec<Range<usize>> {
         let kept = self.lost[layer].complement(self.size);
         let mut parts = Vec::new();
-        for row in rows.map(|y| self.stretch(region, y)) {
+        for row in rows.map(|y| self.row_tiles(region, y)) {
             let from_here = &kept[kept.partition_point(|tiles| tiles.end <= row.start)..];
             let in_row = from_here.iter().take_while(|tiles| tiles.start < row.end);
             parts.extend(in_row.map(|tiles| tiles.start.max(row.start)..tiles.end.min(row.end)));

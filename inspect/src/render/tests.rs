@@ -2,11 +2,14 @@
 
 use std::collections::HashSet;
 
-use sov_savefmt::{Biome, FormatVersion, Grid, Point, Reading, Rgb, Size, TileRun, World, keys};
+use sov_savefmt::{
+    Biome, FormatVersion, Grid, Layers, Point, Reading, Rgb, Size, TileRun, World, keys,
+};
 
 use super::color::{BLACK, INVALID, RIVER, WHITE};
 use super::samples::{generated_save, lopsided_save, lopsided_world};
 use super::*;
+use crate::export::{Target, export};
 
 fn drawn(world: &World, view: View) -> Picture {
     render(&Scene::of_world(world), view, &Options::default()).unwrap()
@@ -41,7 +44,7 @@ fn the_games_views_have_the_games_colours() {
         (View::Strategic, 28, 17, WHITE),
         (View::Political, 39, 0, [98, 150, 82]),
     ] {
-        assert_eq!(drawn(&world, view).color_at(x, y), color, "{view} at {x},{y}");
+        assert_eq!(drawn(&world, view).color_at(x, y).unwrap(), color, "{view} at {x},{y}");
     }
 }
 
@@ -49,11 +52,18 @@ fn the_games_views_have_the_games_colours() {
 fn territory_is_tinted_and_darker_at_its_border() {
     let world = lopsided_world();
     let political = drawn(&world, View::Political);
-    let tint = Scene::of_world(&world).banner(0).color;
-    let inside = political.color_at(22, 4);
+    let tint = Scene::of_world(&world).nation_style(0).color;
+    let inside = political.color_at(22, 4).unwrap();
     assert_eq!(inside, color::blend(Biome::Woodland.color(), tint, 0.45));
     for (x, y) in [(20, 4), (24, 4), (22, 2), (22, 6)] {
-        assert!(political.color_at(x, y).iter().zip(inside).all(|(&edge, inside)| edge < inside));
+        assert!(
+            political
+                .color_at(x, y)
+                .unwrap()
+                .iter()
+                .zip(inside)
+                .all(|(&edge, inside)| edge < inside)
+        );
     }
 }
 
@@ -61,7 +71,7 @@ fn territory_is_tinted_and_darker_at_its_border() {
 fn relief_is_lit_from_the_north_west_over_a_deepening_sea() {
     let mut world = lopsided_world();
     let brightness = |world: &World, x, y| -> u32 {
-        drawn(world, View::Relief).color_at(x, y).map(u32::from).iter().sum()
+        drawn(world, View::Relief).color_at(x, y).unwrap().map(u32::from).iter().sum()
     };
     assert!(brightness(&world, 0, 0) < brightness(&world, 10, 0));
     let facing = brightness(&world, 35, 5);
@@ -114,9 +124,11 @@ fn a_legend_is_added_beside_the_map() {
         let map = picture.picked(&Vec::from_iter(0..40), &Vec::from_iter(0..24)).unwrap();
         assert_eq!(colors(&map), colors(&drawn(&world, view)), "{view}");
     }
-    let key = key::entries(&Scene::of_world(&world), View::Biome, Rect::new(29, 0, 4, 4));
-    let woodland = key::Entry::swatch(Biome::Woodland.color(), "woodland", "100.0%".into());
-    assert_eq!(key, [woodland, key::Entry::swatch(RIVER[0], "river", "25.0%".into())]);
+    let key =
+        legend_entries::entries(&Scene::of_world(&world), View::Biome, Rect::new(29, 0, 4, 4));
+    let woodland =
+        legend_entries::Entry::swatch(Biome::Woodland.color(), "woodland", "100.0%".into());
+    assert_eq!(key, [woodland, legend_entries::Entry::swatch(RIVER[0], "river", "25.0%".into())]);
 }
 
 #[test]
@@ -140,7 +152,7 @@ fn invalid_values_are_magenta() {
     world.elevation[Point::new(1, 1)] = f32::NAN;
     world.biome_ids[Point::new(35, 1)] = 26;
     for (view, x) in [(View::Elevation, 1), (View::Relief, 1), (View::Biome, 35)] {
-        assert_eq!(drawn(&world, view).color_at(x, 1), INVALID, "{view}");
+        assert_eq!(drawn(&world, view).color_at(x, 1).unwrap(), INVALID, "{view}");
     }
 }
 
@@ -172,7 +184,10 @@ fn what_survives_shows_between_the_stripes() {
 #[test]
 fn lost_tiles_count_for_nothing_in_a_legend() {
     let mut save = lopsided_save();
-    save.layers.bytes_mut(Layer::Ownership).unwrap()[405..].fill(1);
+    let size = save.layers.size();
+    for at in (405..960).map(|tile| size.point_at(tile)) {
+        save.layers.set_value(Layer::Ownership, at, 1.0).unwrap();
+    }
     let lost = [TileRun { layer: Layer::Ownership, tiles: 405..960 }];
     let scene = Scene::of_save(&save).with_lost(lost.into_iter().collect());
     let counts = scene.histogram(Layer::Ownership, scene.size.bounds());
@@ -199,6 +214,31 @@ fn regions_off_the_map_and_absurd_scales_are_refused() {
     for scale in [0.0, -1.0, f64::NAN, f64::INFINITY, 1e4] {
         assert!(refused(Options { scale, ..Options::default() }), "{scale}");
     }
+}
+
+#[test]
+fn a_world_that_cannot_be_drawn_is_an_error() {
+    let uneven = World { humidity: Grid::zeroed(Size::new(24, 40)).unwrap(), ..lopsided_world() };
+    let no_sea = World { sea_level: f64::NAN, ..lopsided_world() };
+    let no_tiles = Layers::zeroed(Size::new(0, 5)).unwrap();
+    for (scene, words) in [
+        (Scene::of_world(&uneven), "a 40x24 world has a 24x40 grid"),
+        (Scene::of_world(&no_sea), "NaN"),
+        (Scene::of_layers(&no_tiles, 0.3), "0x5 map"),
+    ] {
+        let drawn = View::ALL.map(|view| thumbnail(&scene, view, 9).unwrap_err());
+        let exported = Target::ALL.map(|it| export(&scene, it, &Default::default()).unwrap_err());
+        assert!(drawn.iter().chain(&exported).all(|error| error.to_string().contains(words)));
+    }
+}
+
+#[test]
+fn pixels_that_make_no_picture_are_an_error() {
+    let size = Size::new(2, 1);
+    assert!(Png::grey(size, &[0]).encode().is_err());
+    assert!(Png::indexed(size, &[0, 1], &[BLACK]).encode().is_err());
+    assert!(Picture::new(Size::new(usize::MAX, 2), BLACK).is_err());
+    assert!(Frame::new(Rect::new(0, 0, 0, 1), 1.0).is_err());
 }
 
 #[test]
@@ -243,7 +283,7 @@ fn the_layers_that_a_view_names_are_all_that_it_reads() {
     for view in View::ALL {
         for legend in [false, true] {
             let options = Options { legend, ..Options::default() };
-            let part = excerpt(&Reading::new(&file), &options.layers(view)).unwrap();
+            let part = partial_save(&Reading::new(&file), &options.layers(view)).unwrap();
             assert!(part.layers != save.layers);
             let [part, whole] =
                 [&part, &save].map(|it| render(&Scene::of_save(it), view, &options));

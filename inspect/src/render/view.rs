@@ -6,6 +6,7 @@ use sov_savefmt::{Error, Layer, keyed_enum};
 
 keyed_enum! {
     /// A way of drawing a world: the game's seven, the shaded relief, then the layers as stored.
+    #[non_exhaustive]
     pub enum View {
         Elevation = "elevation",
         Temperature = "temperature",

@@ -1,5 +1,5 @@
-//! Any JSON that a header can hold, also what `serde_json::Value` refuses or has no room for: half a
-//! surrogate pair, a number past binary64, or millions of values.
+//! Any JSON that a header can hold, including what `serde_json::Value` refuses or has no room for:
+//! half a surrogate pair, a number past binary64, or millions of values.
 
 use std::fmt;
 

@@ -1,4 +1,4 @@
-//! Summing up a set of tiles in one pass: how many, where, and which stands out most.
+//! Quick passes over many tiles: how many hold each value, and where the marked ones lie.
 
 use std::ops::Range;
 
@@ -48,6 +48,15 @@ where
         counts
     });
     std::array::from_fn(|value| parts.iter().map(|counts| counts[value]).sum())
+}
+
+/// The positions in a row that do not hold `usual`. It is quick where nearly all do.
+pub(crate) fn positions_other_than(usual: u8, row: &[u8]) -> impl Iterator<Item = usize> {
+    const RUN: usize = 32;
+    let runs = row.chunks(RUN).enumerate();
+    runs.filter(move |(_, run)| <&[u8; RUN]>::try_from(*run).ok() != Some(&[usual; RUN]))
+        .flat_map(|(index, run)| index * RUN..index * RUN + run.len())
+        .filter(move |&x| row[x] != usual)
 }
 
 impl MarkedTiles {

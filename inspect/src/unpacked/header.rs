@@ -1,4 +1,4 @@
-//! The header as readable files, and back with the spelling of all that was not edited.
+//! The header as readable files, and back again. What was not edited keeps its spelling.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -47,10 +47,10 @@ impl Part {
             return Ok(json::compact(&checked_json(file)?));
         }
         let clean =
-            |list: &str| list.replace('\r', "").trim().trim_start_matches('\u{feff}').to_owned();
-        let list = clean(&text::decode(file)?);
-        let unedited =
-            original.filter(|json| json::string(json).is_some_and(|was| clean(&was) == list));
+            |list: &[u8]| text::decode(list).map(|list| list.replace('\r', "").trim().to_owned());
+        let list = clean(file)?;
+        let is_same = |was: &str| clean(was.as_bytes()).is_ok_and(|was| was == list);
+        let unedited = original.filter(|json| json::string(json).is_some_and(|was| is_same(&was)));
         unedited.map_or_else(|| stringify(&list), |json| Ok(json.to_owned()))
     }
 }
@@ -95,7 +95,7 @@ pub(super) fn join(folder: Folder, defaults: &Meta) -> Result<(Header, FormatVer
         let Some(file) = folder(part.file) else { continue };
         if members.iter().any(|member| member.key == part.key) {
             let message = format!("{HEADER} has `{}` too; keep one", part.key);
-            return Err(in_file(part.file)(Error::Misuse(message)));
+            return Err(in_file(part.file)(Error::unsuitable(message)));
         }
         let value = part.value_of(file, original.and_then(|original| original.raw(part.key)));
         members.push(Member::new(part.key, value.map_err(in_file(part.file))?));
@@ -106,25 +106,24 @@ pub(super) fn join(folder: Folder, defaults: &Meta) -> Result<(Header, FormatVer
     });
     // A place in the joined text would mean nothing to the person who wrote the files.
     let header = header.and_then(Header::completing).map_err(|error| match error {
-        Error::Refused(finding) => Error::Misuse(finding.message),
+        Error::Refused(finding) => Finding { place: Box::default(), ..finding }.into(),
         other => other,
     });
     Ok((header.map_err(in_file(HEADER))?, version))
 }
 
 fn read_header(file: Option<&[u8]>) -> Result<(Vec<Member>, FormatVersion)> {
-    let missing = || {
-        Error::Misuse("the file is missing; it needs at least width, height and seaLevel".into())
-    };
+    let missing =
+        || Error::unsuitable("the file is missing; it needs at least width, height and seaLevel");
     let text = json::compact(&checked_json(file.ok_or_else(missing)?)?);
     if !text.starts_with('{') {
         let found = json::excerpt(&text);
-        return Err(Error::Misuse(format!("expected an object in braces, found {found}")));
+        return Err(Error::unsuitable(format!("expected an object in braces, found {found}")));
     }
     let header = Document::parse(text.as_bytes())?;
     let version = header.raw(keys::FORMAT_VERSION).unwrap_or("1");
     let version: FormatVersion = version.parse().map_err(|error: Error| {
-        Error::Misuse(format!("{error} for `formatVersion`, found {}", json::excerpt(version)))
+        Error::unsuitable(format!("{error} for `formatVersion`, found {}", json::excerpt(version)))
     })?;
     let members = header.spelt_members().filter(|(key, ..)| !is_worked_out(key));
     let members = members.map(|(key, spelt, value)| Member {
@@ -172,7 +171,7 @@ fn add_defaults(
     for (key, value) in values {
         let expected = original.is_none_or(|original| original.raw(key).is_some());
         if expected && !members.iter().any(|member| member.key == key) {
-            let value = value.ok_or_else(|| Error::Misuse(format!("`{key}` is missing")))?;
+            let value = value.ok_or_else(|| Error::unsuitable(format!("`{key}` is missing")))?;
             members.push(Member::new(key, value));
         }
     }

@@ -10,16 +10,18 @@ use std::borrow::Cow;
 use std::io::Write;
 
 use sov_savefmt::{
-    Error, FormatVersion, Layer, Layers, Meta, Result, Save, Size, keyed_enum, parallel,
+    Error, Finding, FormatVersion, Layer, Layers, Meta, Result, Save, Size, keyed_enum, parallel,
 };
 
 /// Bytes that followed the end of the save.
 const TRAILING: &str = "trailing.bin";
-/// The save that painted layers are compared with. Named `.sov`, it would be migrated with its tree.
+/// The save that painted layers are compared with. It is not named `.sov`, so that migrating
+/// a folder leaves it alone.
 const UNPAINTED: &str = "original/layers.bin";
 
 keyed_enum! {
     /// How a layer's file stores it. The key is the file's extension.
+    #[non_exhaustive]
     pub enum LayerFormat {
         /// The layer's own bytes.
         Raw = "raw",
@@ -147,7 +149,9 @@ fn unpainted<'a>(folder: Folder<'_, 'a>, size: Size) -> Result<Option<Save<'a>>,
     let save = folder(UNPAINTED).map(Save::decode).transpose().map_err(|error| {
         let advice = "restore it, or remove it to take every tile from the pictures";
         in_file(UNPAINTED)(match error {
-            Error::Refused(finding) => Error::Misuse(format!("{finding}; {advice}")),
+            Error::Refused(finding) => {
+                Finding { message: format!("{}; {advice}", finding.message), ..finding }.into()
+            }
             other => other,
         })
     })?;
@@ -175,14 +179,15 @@ fn find_layer<'a>(folder: Folder<'_, 'a>, layer: Layer) -> Result<LayerFile<'a>,
             format!("{} holds the same layer; remove one", other.format.file_name(layer)),
         ),
     };
-    Err(in_file(&format.file_name(layer))(Error::Misuse(message)))
+    Err(in_file(&format.file_name(layer))(Error::unsuitable(message)))
 }
 
 impl<'a> LayerFile<'a> {
     fn read(&self, size: Size, unpainted: Option<&[u8]>) -> Result<Cow<'a, [u8]>> {
         match self.format {
             LayerFormat::Raw => {
-                self.layer.check_length(size, self.bytes).map(|()| self.bytes.into())
+                let checked = self.layer.check_length(size, self.bytes);
+                checked.map(|()| self.bytes.into()).map_err(|it| Error::unsuitable(it.to_string()))
             }
             LayerFormat::Npy => npy::read(self.layer, size, self.bytes),
             LayerFormat::Png => {
@@ -196,8 +201,37 @@ fn check_size(expected: Size, found: Size) -> Result<()> {
     if expected == found {
         return Ok(());
     }
-    Err(Error::Misuse(format!(
+    Err(Error::unsuitable(format!(
         "expected {expected} tiles, as {} says, found {found}",
         header::HEADER
     )))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::render::samples::lopsided_save;
+
+    #[test]
+    fn a_bad_file_is_not_the_callers_mistake() {
+        let save = lopsided_save();
+        let meta = Meta { id: "a".into(), name: "b".into(), seed: 1.into(), created_at: 0 };
+        for format in LayerFormat::ALL {
+            let mut files = std::collections::HashMap::new();
+            for (name, write) in unpack(&save, FormatVersion::V1, format) {
+                write(files.entry(name).or_insert_with(Vec::new)).unwrap();
+            }
+            for bad in [&format.file_name(Layer::Humidity), header::HEADER] {
+                for bytes in [None, Some(&b"[]"[..]), Some(b"{}")] {
+                    let good = |name: &str| files.get(name).map(Vec::as_slice);
+                    let folder = |name: &str| if name == bad { bytes } else { good(name) };
+                    let error = pack(&folder, &meta).unwrap_err().error;
+                    assert!(
+                        matches!(error, Error::Refused(_) | Error::Unsuitable { .. }),
+                        "{error}"
+                    );
+                }
+            }
+        }
+    }
 }

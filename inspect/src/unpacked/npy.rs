@@ -24,12 +24,11 @@ pub(super) fn write(layer: Layer, size: Size, bytes: &[u8], out: &mut dyn Write)
 
 /// Reads an array of any plain number type, since NumPy's arithmetic changes types freely.
 pub(super) fn read(layer: Layer, size: Size, file: &[u8]) -> Result<Cow<'_, [u8]>> {
-    let misuse = |message: String| Error::Misuse(message);
     let array = Array::parse(file)
-        .ok_or_else(|| misuse("expected a two-dimensional array from numpy.save".into()))?;
+        .ok_or_else(|| Error::unsuitable("expected a two-dimensional array from numpy.save"))?;
     super::check_size(size, array.size)?;
     let (item_bytes, value) = reader(array.dtype).ok_or_else(|| {
-        misuse(format!(
+        Error::unsuitable(format!(
             "expected little-endian numbers such as '{}', found '{}'",
             own_type(layer),
             array.dtype
@@ -37,7 +36,10 @@ pub(super) fn read(layer: Layer, size: Size, file: &[u8]) -> Result<Cow<'_, [u8]
     })?;
     let needed = size.tiles() as u64 * item_bytes as u64;
     if array.data.len() as u64 != needed {
-        return Err(misuse(format!("expected {needed} bytes of data, found {}", array.data.len())));
+        return Err(Error::unsuitable(format!(
+            "expected {needed} bytes of data, found {}",
+            array.data.len()
+        )));
     }
     let same_type = array.dtype == own_type(layer);
     if same_type && !array.by_columns {
@@ -53,7 +55,7 @@ pub(super) fn read(layer: Layer, size: Size, file: &[u8]) -> Result<Cow<'_, [u8]
             value if layer.is_float() => tile.copy_from_slice(&(value as f32).to_le_bytes()),
             value if f64::from(value as u8) == value => tile[0] = value as u8,
             value => {
-                return Err(misuse(format!(
+                return Err(Error::unsuitable(format!(
                     "at {at}: expected a whole number from 0 to 255, found {value}"
                 )));
             }

@@ -1,10 +1,10 @@
 //! Layers as pictures to paint on: amounts as greys, ids as their palette's colours.
 
 use std::collections::HashMap;
-use std::io::{Cursor, Write};
+use std::io::Write;
 
-use png::{BitDepth, Transformations};
 use sov_savefmt::{Error, Layer, Result, Rgb, Size, memory};
+use sov_worldgen::png::{PngReader, Samples};
 
 use super::palette::{self, holds_ids};
 use super::shades::{Resaving, STEP};
@@ -14,7 +14,7 @@ pub(super) fn write(layer: Layer, size: Size, bytes: &[u8], out: &mut dyn Write)
     let png = if layer.is_float() {
         Png::grey16(size, &shades_of(bytes)?).encode()
     } else if holds_ids(layer) {
-        // An editor offers every colour of the palette, so it has no invalid id that the layer lacks.
+        // Editors offer every colour of the palette, so it stops at the highest id that is needed.
         let highest = bytes.iter().copied().fold(layer.max_value(), u8::max);
         Png::indexed(size, bytes, &layer_palette(layer)[..=usize::from(highest)]).encode()
     } else {
@@ -113,52 +113,47 @@ fn convert_pixels<T: Copy>(
     tiles: &mut [T],
     convert: impl Fn([u16; 3]) -> Result<T, String>,
 ) -> Result<()> {
-    let unreadable =
-        |error| Error::Misuse(format!("expected a PNG picture; save it as one again ({error})"));
-    let mut decoder = png::Decoder::new(Cursor::new(file));
-    decoder.set_transformations(Transformations::EXPAND);
-    let mut reader = decoder.read_info().map_err(unreadable)?;
-    super::check_size(
-        size,
-        Size::new(reader.info().width as usize, reader.info().height as usize),
-    )?;
-    let mut samples = memory::zeroed(reader.output_buffer_size().unwrap_or(usize::MAX / 2))?;
-    let frame = reader.next_frame(&mut samples).map_err(unreadable)?;
-    let fill = match (frame.color_type.samples(), frame.bit_depth == BitDepth::Sixteen) {
-        (1, false) => fill::<1, 1, T, _>,
-        (2, false) => fill::<2, 1, T, _>,
-        (3, false) => fill::<3, 1, T, _>,
-        (_, false) => fill::<4, 1, T, _>,
-        (1, true) => fill::<1, 2, T, _>,
-        (2, true) => fill::<2, 2, T, _>,
-        (3, true) => fill::<3, 2, T, _>,
-        (_, true) => fill::<4, 2, T, _>,
+    let reader = PngReader::new(file, "picture")?;
+    super::check_size(size, reader.size())?;
+    let channels = reader.channels();
+    let filled = match reader.samples()? {
+        Samples::Eight(samples) => fill(channels, &samples, tiles, convert),
+        Samples::Sixteen(samples) => fill(channels, &samples, tiles, convert),
     };
-    fill(&samples, tiles, convert).map_err(|(index, complaint)| {
+    filled.map_err(|(index, complaint)| {
         let at = size.point_at(index);
-        Error::Misuse(format!("pixel x {}, y {}: {complaint}", at.x, at.y))
+        Error::unsuitable(format!("pixel x {}, y {}: {complaint}", at.x, at.y))
     })
 }
 
-fn fill<
-    const CHANNELS: usize,
-    const BYTES: usize,
-    T: Copy,
-    F: Fn([u16; 3]) -> Result<T, String>,
->(
-    samples: &[u8],
+/// A failure gives the pixel's index and what is wrong with it.
+fn fill<S: Copy + PartialEq + Into<u16>, T: Copy>(
+    channels: usize,
+    samples: &[S],
     tiles: &mut [T],
-    convert: F,
+    convert: impl Fn([u16; 3]) -> Result<T, String>,
 ) -> Result<(), (usize, String)> {
-    let pixels = samples.as_chunks::<BYTES>().0.as_chunks::<CHANNELS>().0;
+    match channels {
+        1 => fill_from::<1, S, T>(samples.as_chunks().0, tiles, convert),
+        2 => fill_from::<2, S, T>(samples.as_chunks().0, tiles, convert),
+        3 => fill_from::<3, S, T>(samples.as_chunks().0, tiles, convert),
+        _ => fill_from::<4, S, T>(samples.as_chunks().0, tiles, convert),
+    }
+}
+
+fn fill_from<const CHANNELS: usize, S: Copy + PartialEq + Into<u16>, T: Copy>(
+    pixels: &[[S; CHANNELS]],
+    tiles: &mut [T],
+    convert: impl Fn([u16; 3]) -> Result<T, String>,
+) -> Result<(), (usize, String)> {
+    let widening = if size_of::<S>() == 1 { STEP } else { 1 };
     let mut last = None;
     for (index, (tile, pixel)) in tiles.iter_mut().zip(pixels).enumerate() {
         if let Some((_, value)) = last.filter(|(color, _)| color == pixel) {
             *tile = value;
             continue;
         }
-        let sample =
-            |channel: usize| u16::from_be_bytes([pixel[channel][0], pixel[channel][BYTES - 1]]);
+        let sample = |channel: usize| pixel[channel].into() * widening;
         if CHANNELS.is_multiple_of(2) && sample(CHANNELS - 1) != u16::MAX {
             return Err((index, "it is transparent; flatten the picture".into()));
         }

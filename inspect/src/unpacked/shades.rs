@@ -30,7 +30,7 @@ impl Resaving {
         // Of equals, the last is taken, and rounding is the likeliest.
         let counts = exact.iter().rev().map(|&way| (explained(way), way));
         let (_, best) = counts.max_by_key(|(count, _)| *count).expect("there is an exact way");
-        // Pixel by pixel, half of a faint stroke would pass for dithering. Its runs do not.
+        // Whole runs are compared, since half of the pixels of a faint stroke look like dithering.
         let runs = |way: Self| {
             let explains_all = |(written, read): &(&[u16], &[u16])| {
                 written.iter().zip(*read).fold(true, |all, (&a, &b)| all & way.explains(a, b))

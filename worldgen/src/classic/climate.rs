@@ -3,12 +3,12 @@
 use sov_savefmt::{Grid, Result, parallel};
 
 use super::inland::Inland;
+use crate::job::mask::Mask;
 use crate::job::{Job, bands};
-use crate::mask::Mask;
 use crate::recipe::{Humidity, Rivers, Temperature};
-use crate::rounding::unit;
 use crate::simplex::{Fractal, NearBuffer};
 use crate::stages::{Terrain, moisten};
+use crate::support::rounding::unit;
 
 /// What the climate is made from.
 pub(crate) struct Climate<'a> {
@@ -70,7 +70,7 @@ impl<'a> Climate<'a> {
                 let any_doubt = self.job.vectorized(
                     #[inline(always)]
                     || {
-                        // Only values of its own are sure not to overlap the row, as vector code needs.
+                        // Local copies cannot alias the row, which lets the loop be vectorised.
                         let (formula, slack, mut any_doubt) = (formula_of_row(y), slack, false);
                         let inputs =
                             levels.iter().zip(self.elevation.row(y)).zip(self.inland.row(y));

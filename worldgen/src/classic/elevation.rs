@@ -7,8 +7,8 @@ use sov_savefmt::{Grid, Point, Result, Seed, Size, parallel};
 use super::pow;
 use crate::Recipe;
 use crate::job::{Job, bands};
-use crate::rounding::unit;
 use crate::simplex::{Fractal, NearBuffer, RowBuffer};
+use crate::support::rounding::unit;
 
 pub(crate) fn elevation(job: &Job) -> Result<Grid<f32>> {
     let relief = Relief::new(job);
@@ -25,7 +25,11 @@ pub(crate) fn elevation(job: &Job) -> Result<Grid<f32>> {
 /// Whether the game could have given a tile of a classic world the elevation `saved`.
 ///
 /// JavaScript leaves the last bit of `pow` to the engine, which on rare tiles changes the rounding.
+/// The recipe must have passed [`Recipe::check`].
 pub fn elevation_could_be(seed: &Seed, recipe: &Recipe, at: Point, saved: f32) -> bool {
+    if !recipe.size().contains(at) {
+        return false;
+    }
     let (relief, mut scratch) = (Relief::new(&Job::new(seed, recipe)), Scratch::default());
     relief.fill_exactly(at.x..at.x + 1, at.y, &mut [0.0], &mut scratch);
     let power = recipe.elevation.redistribution_power;

@@ -3,6 +3,7 @@
 pub(crate) mod climate;
 pub(crate) mod elevation;
 mod inland;
+mod layer_writer;
 mod pow;
 pub(crate) mod rivers;
 pub(crate) mod sea_level;
@@ -10,10 +11,10 @@ pub(crate) mod sea_level;
 use bytemuck::cast_slice;
 use sov_savefmt::{Result, World};
 
+pub(crate) use self::layer_writer::LayerWriter;
 use crate::job::Job;
-use crate::progress::{Progress, Stages};
+use crate::job::progress::{Progress, Stages};
 use crate::stages::{self, Weather};
-use crate::writing::Sink;
 
 const STAGES: [&str; 9] = [
     "elevation",
@@ -27,9 +28,9 @@ const STAGES: [&str; 9] = [
     "nations",
 ];
 
-/// Makes a world. The stages that a save's header needs come first, so that `sink` can take each
+/// Makes a world. The stages that a save's header needs come first, so that `writer` can write each
 /// layer while the next is made.
-pub(crate) fn generate(job: &Job, progress: Progress, sink: &mut Sink) -> Result<World> {
+pub(crate) fn generate(job: &Job, progress: Progress, writer: &mut LayerWriter) -> Result<World> {
     let stages = Stages::new(&STAGES, progress);
     let elevation = stages.run("elevation", || elevation::elevation(job))?;
     let terrain = stages.run("sea level", || sea_level::flood(job, &elevation))?;
@@ -37,30 +38,30 @@ pub(crate) fn generate(job: &Job, progress: Progress, sink: &mut Sink) -> Result
     let points =
         stages.run("strategic points", || stages::strategic_points(job.recipe, &terrain, &rivers));
 
-    sink.begin(job.size(), terrain.sea, &points)?;
-    let (temperature, climate) = sink.take_while(&[cast_slice(elevation.tiles())], || {
+    writer.write_header(job.size(), terrain.sea, &points)?;
+    let (temperature, climate) = writer.write_while(&[cast_slice(elevation.tiles())], || {
         stages.begin("temperature");
         let climate = climate::Climate::new(job, &terrain)?;
         Ok((climate.temperature()?, climate))
     })?;
-    let (humidity, river_mask) = sink.take_while(&[cast_slice(temperature.tiles())], || {
+    let (humidity, river_mask) = writer.write_while(&[cast_slice(temperature.tiles())], || {
         stages.begin("humidity");
         Ok((climate.into_humidity(&rivers)?, rivers.to_grid()?))
     })?;
     let weather = Weather { temperature: &temperature, humidity: &humidity };
-    let biome_ids = sink.take_while(&[cast_slice(humidity.tiles())], || {
+    let biome_ids = writer.write_while(&[cast_slice(humidity.tiles())], || {
         stages.run("biomes", || stages::biomes(job, &terrain, weather))
     })?;
     let finished = [biome_ids.tiles(), river_mask.tiles()];
-    let (resource_type, resource_density) = sink.take_while(&finished, || {
+    let (resource_type, resource_density) = writer.write_while(&finished, || {
         stages.run("resources", || stages::resources(job, &terrain, &rivers, &biome_ids, &humidity))
     })?;
     let finished = [resource_type.tiles(), resource_density.tiles()];
-    let (nations, ownership) = sink.take_while(&finished, || {
+    let (nations, ownership) = writer.write_while(&finished, || {
         let spacing = job.recipe.nations.min_spacing;
         stages.run("nations", || stages::settle(job, &terrain, &rivers, &biome_ids, spacing))
     })?;
-    sink.take(&[ownership.tiles()])?;
+    writer.write(&[ownership.tiles()])?;
 
     Ok(World {
         sea_level: terrain.sea,

@@ -1,8 +1,8 @@
-//! A quick `pow` that knows when its binary32 result is beyond doubt.
+//! A quick `pow` that gives the exact binary32 result, or else says that it cannot.
 
 use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
-use crate::rounding::ROUNDER;
+use crate::support::rounding::ROUNDER;
 
 /// `f32(pow(base, power) · factor)`, by the formula that defines it.
 pub(super) fn exact(base: f64, power: f64, factor: f64) -> f32 {
@@ -61,7 +61,7 @@ fn degree_seven(c: [f64; 8], x: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stream::Stream;
+    use crate::support::random::Stream;
 
     #[test]
     fn the_exact_form_is_the_pinned_one() {

@@ -5,11 +5,11 @@ use std::ops::Range;
 use sov_savefmt::{Point, Result, parallel};
 
 use crate::job::Job;
-use crate::mask::{Around, Mask, joined, ones, pack};
+use crate::job::mask::{Around, Mask, joined, ones, pack};
 use crate::recipe::Rivers;
-use crate::rounding::unit;
 use crate::simplex::{Fractal, Octaves};
 use crate::stages::Terrain;
+use crate::support::rounding::unit;
 
 const WARP: Octaves = Octaves::single(0.002);
 /// Over how much of the rise rivers die out above the cutoff.

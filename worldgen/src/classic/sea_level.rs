@@ -3,11 +3,8 @@
 use sov_savefmt::{Grid, Result, parallel};
 
 use crate::job::Job;
-use crate::recipe::Map;
+use crate::recipe::derived::SAMPLE_STEP;
 use crate::stages::Terrain;
-
-/// The game ranks only every fourth tile.
-pub(crate) const SAMPLE_STEP: usize = 4;
 
 pub(crate) fn flood<'a>(job: &Job, elevation: &'a Grid<f32>) -> Result<Terrain<'a>> {
     let map = &job.recipe.map;
@@ -17,26 +14,6 @@ pub(crate) fn flood<'a>(job: &Job, elevation: &'a Grid<f32>) -> Result<Terrain<'
     }
     let ranked = ranked_sample(elevation.tiles(), map.sea_rank());
     Terrain::new(job, elevation, map.lowered_sea(ranked.into()))
-}
-
-impl Map {
-    /// With fewer land tiles than this, the sea is lowered.
-    pub(crate) fn min_land_tiles(&self) -> usize {
-        ((self.width * self.height) as f64 * self.min_land_ratio) as usize
-    }
-
-    pub(crate) fn sea_samples(&self) -> usize {
-        (self.width * self.height).div_ceil(SAMPLE_STEP)
-    }
-
-    /// The rank of the sample that a lowered sea lies just under.
-    pub(crate) fn sea_rank(&self) -> usize {
-        (self.sea_samples() as f64 * (1.0 - self.min_land_ratio)) as usize
-    }
-
-    pub(crate) fn lowered_sea(&self, ranked: f64) -> f64 {
-        self.sea_level.min(ranked - 0.001).max(0.05)
-    }
 }
 
 /// Selects by the upper half of the bits and then by the lower, so the samples are never copied.

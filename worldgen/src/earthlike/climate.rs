@@ -3,7 +3,7 @@
 use sov_savefmt::{Point, Result, Size};
 
 use super::elevation::Ground;
-use super::field::{self, Between, Dice, Field, Stretched, along, mix, ramp};
+use super::field::{self, Bilinear, Enlarged, Field, GridRandom, along, mix, ramp};
 use super::winds;
 use crate::recipe::Climate;
 
@@ -16,17 +16,17 @@ const HUMIDITIES: [(f64, f32); 7] =
     [(0.0, 0.03), (0.13, 0.18), (0.3, 0.34), (0.5, 0.5), (0.75, 0.68), (0.93, 0.83), (1.0, 0.97)];
 
 /// The climate on the tectonic grid.
-pub(super) struct Weather {
+pub(super) struct CoarseWeather {
     /// At sea level.
     temperature: Field,
     pub humidity: Field,
 }
 
-impl Weather {
+impl CoarseWeather {
     /// The weather over land that has this `rise`, which is 0 at sea.
-    pub fn over(rise: &Field, climate: &Climate, dice: Dice) -> Result<Self> {
+    pub fn over(rise: &Field, climate: &Climate, random: GridRandom) -> Result<Self> {
         let size = rise.size();
-        let latitude = latitudes(size, climate, dice.fork(0))?;
+        let latitude = latitudes(size, climate, random.fork(0))?;
         let land = field::from_cells(size, |at| f32::from(u8::from(rise[at] > 0.0)))?;
         let inland = field::blurred(&land, 16)?;
         let temperature = field::from_cells(size, |at| {
@@ -35,7 +35,7 @@ impl Weather {
             warmth + (warmth - 0.55) * 0.16 * (inland[at] - 0.5) + climate.warmth as f32
         })?;
         let rain = field::blurred(&winds::rainfall(rise, &latitude, climate)?, 2)?;
-        let rain = stirred(&rain, rise, dice.fork(1))?;
+        let rain = stirred(&rain, rise, random.fork(1))?;
         let scale = humidity_scale(&rain, rise);
         let humidity = field::from_cells(size, |at| {
             (along(&scale, rain[at]) + climate.wetness as f32).clamp(0.0, 1.0)
@@ -50,7 +50,7 @@ impl Weather {
             let thaw = ramp(-0.05, 0.3, self.temperature[at]);
             0.03 + humidity[at] * humidity[at] * thaw
         })?;
-        Stretched::smooth(&runoff, size)?.to_field()
+        Enlarged::smooth(&runoff, size)?.to_field()
     }
 
     /// Writes the temperature and humidity layers. `surroundings` is the smoothed rise.
@@ -58,15 +58,15 @@ impl Weather {
         &self,
         layers: [&mut Field; 2],
         Ground { elevation, sea }: Ground,
-        surroundings: &Stretched,
+        surroundings: &Enlarged,
         climate: &Climate,
-        dice: Dice,
+        random: GridRandom,
     ) -> Result<()> {
         let size = elevation.size();
-        let warmth = Stretched::smooth(&self.temperature, size)?;
-        let moisture = Stretched::smooth(&self.humidity, size)?;
+        let warmth = Enlarged::smooth(&self.temperature, size)?;
+        let moisture = Enlarged::smooth(&self.humidity, size)?;
         let third = Size::new(size.width.div_ceil(3), size.height.div_ceil(3));
-        let grain = Stretched::smooth(&dice.fractal(third, 4, 1.25)?, size)?;
+        let grain = Enlarged::smooth(&random.fractal(third, 4, 1.25)?, size)?;
         let cooling = climate.elevation_cooling as f32;
         field::update_together(
             layers,
@@ -80,7 +80,7 @@ impl Weather {
                     temperature.iter_mut().zip(humidity).zip(ground)
                 {
                     let rise = sea.rise(elevation).clamp(0.0, 1.0);
-                    // Woods follow the valleys and heath the ridges, so no biome ends in a clean line.
+                    // Ridges are colder and drier than valleys, so no biome ends in a clean line.
                     let exposure =
                         if sea.is_land(elevation) { prominence(rise, around) } else { 0.0 };
                     let chill = rise * cooling + 0.03 * exposure + 0.006 * grain;
@@ -102,21 +102,22 @@ pub(super) fn prominence(rise: f32, surroundings: f32) -> f32 {
 
 /// Steady winds leave straight belts and shadows, which real weather does not. This frays them over
 /// the plains, and leaves them be where a range holds them in place.
-fn stirred(rain: &Field, rise: &Field, dice: Dice) -> Result<Field> {
+fn stirred(rain: &Field, rise: &Field, random: GridRandom) -> Result<Field> {
     let size = rain.size();
-    let (east, south) = (dice.fork(0).fractal(size, 5, 1.8)?, dice.fork(1).fractal(size, 5, 1.8)?);
-    let (patches, ground) = (dice.fork(2).fractal(size, 6, 1.4)?, field::blurred(rise, 6)?);
+    let (east, south) =
+        (random.fork(0).fractal(size, 5, 1.8)?, random.fork(1).fractal(size, 5, 1.8)?);
+    let (patches, ground) = (random.fork(2).fractal(size, 6, 1.4)?, field::blurred(rise, 6)?);
     field::from_cells(size, |at| {
         let reach = mix(1.7, 0.5, ramp(0.1, 0.45, ground[at]));
         let from = Point::new(at.x as f32 + east[at] * reach, at.y as f32 + south[at] * reach);
-        Between::new(size, from).read(rain) * (1.0 + 0.07 * patches[at]).max(0.2)
+        Bilinear::new(size, from).read(rain) * (1.0 + 0.07 * patches[at]).max(0.2)
     })
 }
 
 /// Degrees north, bent as currents and jet streams bend the zones.
-fn latitudes(size: Size, climate: &Climate, dice: Dice) -> Result<Field> {
+fn latitudes(size: Size, climate: &Climate, random: GridRandom) -> Result<Field> {
     let (top, bottom) = (climate.north_latitude as f32, climate.south_latitude as f32);
-    let bends = dice.fractal(size, 6, 1.9)?;
+    let bends = random.fractal(size, 6, 1.9)?;
     let bend = (top - bottom).abs() / 300.0;
     field::from_cells(size, |at| {
         mix(top, bottom, (at.y as f32 + 0.5) / size.height as f32) + bends[at] * bend

@@ -1,11 +1,11 @@
-//! From the terrain's own units to the elevation layer, with the sea floor under it.
+//! From the landform's own units to the elevation layer, with the sea floor under it.
 
 use sov_savefmt::{Point, Result, Size};
 
-use super::field::{self, Dice, Field, Stretched, ramp};
+use super::field::{self, Enlarged, Field, GridRandom, ramp};
 use super::tectonics::Tectonics;
 use crate::Recipe;
-use crate::rounding::narrow_down;
+use crate::support::rounding::narrow_down;
 
 /// The share of the land that lies low enough to be beach.
 const BEACHES: f64 = 0.008;
@@ -68,14 +68,14 @@ impl Ground<'_> {
     }
 
     /// The mean rise of the land within a hundredth of the map or so, to measure ridges against.
-    pub fn surroundings(self) -> Result<Stretched> {
+    pub fn surroundings(self) -> Result<Enlarged> {
         let size = self.elevation.size();
         let cell = (field::side(size) / 160.0).max(2.0);
         let cells = |side: usize| ((side as f32 / cell) as usize).max(1);
         let mut rise =
             field::resample(self.elevation, Size::new(cells(size.width), cells(size.height)))?;
         rise.tiles_mut().iter_mut().for_each(|cell| *cell = self.sea.rise(*cell).max(0.0));
-        Stretched::smooth(&rise, size)
+        Enlarged::smooth(&rise, size)
     }
 }
 
@@ -117,15 +117,15 @@ pub(super) fn write(
     crust: &Field,
     tectonics: &Tectonics,
     recipe: &Recipe,
-    dice: Dice,
+    random: GridRandom,
 ) -> Result<()> {
     let (sea, land) = (Sea::at(recipe.map.sea_level), Hypsometry::fitted(height, recipe));
-    let floor = Stretched::smooth(&deep_floor(tectonics, recipe, dice)?, height.size())?;
+    let floor = Enlarged::smooth(&deep_floor(tectonics, recipe, random)?, height.size())?;
     let steepness = field::from_cells(tectonics.uplift.size(), |at| {
         // Where mountains meet the sea there is hardly a shelf.
         (1.0 + 3.0 * tectonics.uplift[at]) / (0.075 * recipe.continents.shelf as f32).max(1e-4)
     })?;
-    let steepness = Stretched::smooth(&steepness, height.size())?;
+    let steepness = Enlarged::smooth(&steepness, height.size())?;
     field::update_rows(
         height,
         #[inline(always)]
@@ -143,10 +143,10 @@ pub(super) fn write(
 }
 
 /// The depth of the sea beyond the shelves, on the tectonic grid.
-fn deep_floor(tectonics: &Tectonics, recipe: &Recipe, dice: Dice) -> Result<Field> {
+fn deep_floor(tectonics: &Tectonics, recipe: &Recipe, random: GridRandom) -> Result<Field> {
     let size = tectonics.crust.size();
     let coast = field::cutoff(tectonics.crust.tiles(), recipe.map.land_ratio.min(0.99));
-    let hills = dice.fractal(size, 4, 1.5)?;
+    let hills = random.fractal(size, 4, 1.5)?;
     field::from_cells(size, |at| {
         let out = (coast - tectonics.crust[at]).max(0.0);
         let plain = 0.36 + 0.5 * out / (out + 0.3);

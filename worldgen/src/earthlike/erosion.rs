@@ -12,7 +12,7 @@ const HILLSIDE: f64 = 0.02;
 /// The gentlest slope that sediment leaves, as a share of the balanced one.
 const FLOODPLAIN: f32 = 0.35;
 
-/// A great river is graded by its load and not by the rock under it: it cuts gorges through ranges
+/// A great river's slope hardly depends on the uplift under it, so it cuts gorges through ranges
 /// and builds up plains. This is the uplift whose slope it tends to, and the catchment at which it
 /// is halfway there.
 const GRADED: (f64, f64) = (0.085, 50.0);

@@ -1,13 +1,10 @@
 //! An author's own land, as a greyscale picture.
 
-use std::io::Cursor;
-
-use image::ImageDecoder;
-use image::codecs::png::PngDecoder;
-use sov_savefmt::{Error, Result, Seed, Size, World, limits, memory};
+use sov_savefmt::{Error, Remedy, Result, Seed, Size, World};
 
 use super::field::{self, Field};
 use crate::job::Job;
+use crate::support::png::{PngReader, Samples};
 use crate::{Generator, Progress, Recipe};
 
 /// Elevations from a PNG: black is 0 and white is 1.
@@ -21,15 +18,11 @@ pub struct Heightmap {
 impl Heightmap {
     /// Reads a PNG of any depth. Colours count by their brightness, and transparency as black.
     pub fn from_png(png: &[u8]) -> Result<Self> {
-        let decoder = PngDecoder::new(Cursor::new(png)).map_err(unreadable)?;
-        let (width, height) = decoder.dimensions();
-        let size = limits::checked_size(width.into(), height.into())?;
-        let color = decoder.color_type();
-        let channels = usize::from(color.channel_count());
-        if color.bytes_per_pixel() == color.channel_count() {
-            Self::decode::<u8>(decoder, size, channels, u8::MAX.into())
-        } else {
-            Self::decode::<u16>(decoder, size, channels, u16::MAX.into())
+        let reader = PngReader::new(png, "heightmap")?;
+        let (size, channels) = (reader.size(), reader.channels());
+        match reader.samples()? {
+            Samples::Eight(samples) => Self::of(&samples, size, channels, u8::MAX.into()),
+            Samples::Sixteen(samples) => Self::of(&samples, size, channels, u16::MAX.into()),
         }
     }
 
@@ -41,11 +34,12 @@ impl Heightmap {
     /// Refuses a recipe that is not valid, or whose generator cannot read heightmaps.
     pub fn check_recipe(recipe: &Recipe) -> Result<()> {
         if recipe.generator != Generator::Earthlike {
-            return Err(Error::Misuse(format!(
+            let message = format!(
                 "a heightmap needs the earthlike generator, and this recipe is for {}; \
                  start from the preset `earthlike`",
                 recipe.generator
-            )));
+            );
+            return Err(Error::Unsuitable { message, remedies: &[Remedy::Preset] });
         }
         Ok(recipe.check()?)
     }
@@ -53,17 +47,15 @@ impl Heightmap {
     /// The world with this land, stretched to the recipe's size. The seed decides the details.
     pub fn generate(&self, seed: &Seed, recipe: &Recipe, progress: Progress) -> Result<World> {
         Self::check_recipe(recipe)?;
-        super::generate(&Job { heightmap: Some(self), ..Job::new(seed, recipe) }, progress)
+        super::generate(&Job::new(seed, recipe), Some(self), progress)
     }
 
-    fn decode<T: bytemuck::Pod + Into<f32> + Sync>(
-        decoder: impl ImageDecoder,
+    fn of<T: Copy + Into<f32> + Sync>(
+        samples: &[T],
         size: Size,
         channels: usize,
         white: f32,
     ) -> Result<Self> {
-        let mut samples = memory::zeroed::<T>(size.tiles() * channels)?;
-        decoder.read_image(bytemuck::cast_slice_mut(&mut samples)).map_err(unreadable)?;
         let grey = field::from_cells(size, |at| {
             let sample =
                 |channel: usize| samples[size.index_of(at) * channels + channel].into() / white;
@@ -77,13 +69,6 @@ impl Heightmap {
 /// Rec. 709 luma, in a form that leaves a grey exactly as it is.
 fn brightness([red, green, blue]: [f32; 3]) -> f32 {
     green + 0.2126 * (red - green) + 0.0722 * (blue - green)
-}
-
-fn unreadable(error: image::ImageError) -> Error {
-    Error::Misuse(format!(
-        "expected a PNG heightmap, but it cannot be read ({error}); \
-         export it again as an 8- or 16-bit greyscale PNG"
-    ))
 }
 
 #[cfg(test)]
@@ -120,8 +105,9 @@ pub(super) mod tests {
         let whole =
             png(Size::new(16, 16), &std::array::from_fn::<u8, 256, _>(|i| (i * i) as u8), L8);
         for bytes in [&b""[..], b"GIF89a", &whole[..whole.len() / 2]] {
-            let error = Heightmap::from_png(bytes).unwrap_err().to_string();
-            assert!(error.starts_with("expected a PNG heightmap"), "{error}");
+            let error = Heightmap::from_png(bytes).unwrap_err();
+            assert!(matches!(error, Error::Unsuitable { .. }), "{error}");
+            assert!(error.to_string().starts_with("expected a PNG heightmap"), "{error}");
         }
     }
 }

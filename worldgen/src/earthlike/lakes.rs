@@ -3,8 +3,8 @@
 use sov_savefmt::{Grid, Point, Result, Size, Vector};
 
 use super::drainage::Pools;
-use super::field::{self, Dice, Field, bell};
-use super::terrain::LOWEST;
+use super::field::{self, Field, GridRandom, bell};
+use super::landform::LOWEST;
 
 /// A pool smaller than this share of the map, or than this many tiles, silts up.
 const SMALLEST: (f64, usize) = (1.0 / 25_000.0, 6);
@@ -17,38 +17,38 @@ pub(super) fn sink_basins(
     rise: &Field,
     humidity: &Field,
     count: usize,
-    dice: Dice,
+    random: GridRandom,
 ) -> Result<()> {
     const TRIES_A_LAKE: usize = 200;
     let sites = (0..(count * TRIES_A_LAKE) as i32).filter_map(|number| {
-        let roll = |part: i32| dice.unit(part, number);
+        let draw = |part: i32| random.unit(part, number);
         let on = |size: Size| {
-            let along = |part, side: usize| ((roll(part) * side as f32) as usize).min(side - 1);
+            let along = |part, side: usize| ((draw(part) * side as f32) as usize).min(side - 1);
             Point::new(along(0, size.width), along(1, size.height))
         };
         let at = on(rise.size());
-        let suits = (0.025..0.3).contains(&rise[at]) && humidity[at] > 0.2 + 0.6 * roll(2);
+        let suits = (0.025..0.3).contains(&rise[at]) && humidity[at] > 0.2 + 0.6 * draw(2);
         // Many small lakes and a few great ones.
-        let radius = 0.007 + 0.024 * roll(3) * roll(3) * roll(3) * (1.0 - 2.5 * rise[at]);
-        suits.then_some((number, radius, [roll(0), roll(1)]))
+        let radius = 0.007 + 0.024 * draw(3) * draw(3) * draw(3) * (1.0 - 2.5 * rise[at]);
+        suits.then_some((number, radius, [draw(0), draw(1)]))
     });
     for (number, radius, [x, y]) in sites.take(count) {
         let size = height.size();
         let centre = Point::new(x * size.width as f32, y * size.height as f32);
-        sink(height, centre, radius * field::side(size), dice.fork(number as u32))?;
+        sink(height, centre, radius * field::side(size), random.fork(number as u32))?;
     }
     Ok(())
 }
 
 /// Lowers a chain of overlapping bowls with an uneven floor, so that no lake is round.
-fn sink(height: &mut Field, centre: Point<f32>, radius: f32, dice: Dice) -> Result<()> {
+fn sink(height: &mut Field, centre: Point<f32>, radius: f32, random: GridRandom) -> Result<()> {
     /// How many radii the chain may reach from its centre.
     const REACH: f32 = 2.6;
     const FLOOR: usize = 64;
-    let roll = |part: i32, bowl: i32| dice.unit(part, bowl) * 2.0 - 1.0;
+    let draw = |part: i32, bowl: i32| random.unit(part, bowl) * 2.0 - 1.0;
     let bowls = [-2, -1, 0, 1, 2]
-        .map(|bowl| [0, 1].map(|axis| roll(axis, 9) * bowl as f32 * 0.6 + roll(axis, bowl) * 0.4));
-    let uneven = dice.fractal(Size::new(FLOOR, FLOOR), 4, 1.45)?;
+        .map(|bowl| [0, 1].map(|axis| draw(axis, 9) * bowl as f32 * 0.6 + draw(axis, bowl) * 0.4));
+    let uneven = random.fractal(Size::new(FLOOR, FLOOR), 4, 1.45)?;
     let depths = field::from_cells(uneven.size(), |at| {
         let [x, y] =
             [at.x, at.y].map(|cell| ((cell as f32 + 0.5) / FLOOR as f32 * 2.0 - 1.0) * REACH);

@@ -2,31 +2,31 @@
 
 use sov_savefmt::{Grid, Result, parallel};
 
-use super::climate::Weather;
+use super::climate::CoarseWeather;
 use super::coast::Coast;
 use super::drainage::Drainage;
 use super::elevation::{self, Hypsometry};
 use super::erosion::{self, StreamPower};
-use super::field::{self, Dice, Field};
-use super::terrain::{self, Terrain};
+use super::field::{self, Field, GridRandom};
+use super::landform::{self, Landform};
 use super::{lakes, tectonics};
 use crate::Recipe;
 use crate::job::Job;
-use crate::mask::Mask;
-use crate::progress::Stages;
+use crate::job::mask::Mask;
+use crate::job::progress::Stages;
 
 /// The share of the land that lakes may cover, unless an author drew their hollows.
 const MOST_LAKE: f64 = 0.02;
 
 pub(super) struct Land {
     pub elevation: Field,
-    pub weather: Weather,
+    pub weather: CoarseWeather,
     pub waters: Waters,
-    /// Map-sized buffers that are done with. Fresh pages cost as much as most stages.
+    /// Map-sized buffers that are done with. Allocating new ones takes as long as most stages.
     pub spare: [Field; 2],
 }
 
-/// Where the rain goes.
+/// How water flows over the land.
 pub(super) struct Waters {
     pub drainage: Drainage,
     /// The rain that passes through each tile.
@@ -51,47 +51,47 @@ impl Waters {
 }
 
 /// Land raised by plates and worn by rivers.
-pub(super) fn from_plates(recipe: &Recipe, dice: Dice, stages: &Stages) -> Result<Land> {
+pub(super) fn from_plates(recipe: &Recipe, random: GridRandom, stages: &Stages) -> Result<Land> {
     let size = recipe.size();
     let base = tectonics::base_size(size);
-    let tectonics = tectonics::tectonics(recipe, base, dice.fork(0))?;
+    let tectonics = tectonics::tectonics(recipe, base, random.fork(0))?;
     stages.begin("erosion");
     let coast = Coast::Share(recipe.map.land_ratio);
-    let mut terrain = terrain::shape(&tectonics, coast, recipe, size, dice.fork(1))?;
+    let mut landform = landform::shape(&tectonics, coast, recipe, size, random.fork(1))?;
 
-    let mut rise = terrain.coarse_height(base)?;
+    let mut rise = landform.coarse_height(base)?;
     let hypsometry = Hypsometry::fitted(&rise, recipe);
     rise.tiles_mut().iter_mut().for_each(|cell| *cell = hypsometry.rise(*cell));
-    let weather = Weather::over(&rise, &recipe.climate, dice.fork(2))?;
+    let weather = CoarseWeather::over(&rise, &recipe.climate, random.fork(2))?;
     let count = recipe.waterways.lakes;
-    lakes::sink_basins(&mut terrain.height, &rise, &weather.humidity, count, dice.fork(3))?;
+    lakes::sink_basins(&mut landform.height, &rise, &weather.humidity, count, random.fork(3))?;
 
     stages.begin("drainage");
     let law = StreamPower::new(recipe.erosion.concavity, size.tiles(), 0.25);
     let most_lake = (size.tiles() as f64 * recipe.map.land_ratio * MOST_LAKE) as usize;
-    let (waters, spare) = carve(&mut terrain, &law, &weather, most_lake, dice.fork(4))?;
-    let Terrain { crust, height: mut elevation, .. } = terrain;
-    elevation::write(&mut elevation, &crust, &tectonics, recipe, dice.fork(5))?;
+    let (waters, spare) = carve(&mut landform, &law, &weather, most_lake, random.fork(4))?;
+    let Landform { crust, height: mut elevation, .. } = landform;
+    elevation::write(&mut elevation, &crust, &tectonics, recipe, random.fork(5))?;
     Ok(Land { elevation, weather, waters, spare: [crust, spare] })
 }
 
 /// Routes the water at full size, and erodes once more so that it all runs downhill.
 /// Lakes get `most_lake` tiles at most. Also returns a spare buffer.
 pub(super) fn carve(
-    terrain: &mut Terrain,
+    landform: &mut Landform,
     law: &StreamPower,
-    weather: &Weather,
+    weather: &CoarseWeather,
     most_lake: usize,
-    dice: Dice,
+    random: GridRandom,
 ) -> Result<(Waters, Field)> {
-    let size = terrain.height.size();
-    let (drainage, pools) = Drainage::of(&terrain.height, dice)?;
-    let lakes = lakes::lasting(&pools, &terrain.height, most_lake)?;
+    let size = landform.height.size();
+    let (drainage, pools) = Drainage::of(&landform.height, random)?;
+    let lakes = lakes::lasting(&pools, &landform.height, most_lake)?;
     let (catchment, discharge) = parallel::join(
         || {
             let catchment = erosion::catchments(&drainage, pools.into_scratch());
             let is_lake = |cell: usize| lakes.tiles()[cell] != 0;
-            law.erode(&mut terrain.height, &terrain.uplift, &drainage, &catchment, is_lake);
+            law.erode(&mut landform.height, &landform.uplift, &drainage, &catchment, is_lake);
             catchment
         },
         || -> Result<Field> {

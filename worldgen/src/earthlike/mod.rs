@@ -1,25 +1,25 @@
-//! The earthlike generator: plates raise the land, rivers wear it down, and winds water it.
+//! The earthlike generator: plate tectonics, then erosion by rivers, then rain carried by winds.
 //!
 //! Its worlds must be the same on every machine, so it uses only arithmetic that IEEE 754 fixes,
-//! the `libm` crate, and random numbers that belong to places. Any change to a world needs a new
-//! [`REVISION`].
+//! the `libm` crate, and random numbers that depend only on position. Any change to a world needs
+//! a new [revision](crate::Generator::revision).
 
+mod biomes;
 mod climate;
 mod coast;
-mod cover;
 mod drainage;
-mod drawn;
 mod elevation;
 mod erosion;
 mod field;
 mod heightmap;
+mod heightmap_land;
 mod lakes;
 mod land;
+mod landform;
 mod landmarks;
 mod plates;
 mod rivers;
 mod tectonics;
-mod terrain;
 mod territory;
 #[cfg(test)]
 mod tests;
@@ -28,30 +28,31 @@ mod winds;
 use sov_savefmt::{Result, StrategicPoint, World, parallel};
 
 use self::elevation::{Ground, Sea};
-use self::field::Dice;
+use self::field::GridRandom;
 pub use self::heightmap::Heightmap;
 use self::land::Land;
 use crate::Recipe;
 use crate::job::Job;
-use crate::mask::Mask;
-use crate::progress::{Progress, Stages};
+use crate::job::mask::Mask;
+use crate::job::progress::{Progress, Stages};
 use crate::stages::{self, Terrain};
-use crate::stream::Stream;
-
-/// Saves record this, and are only made again by the revision that made them.
-pub(crate) const REVISION: u32 = 1;
+use crate::support::random::Stream;
 
 const STAGES: [&str; 7] =
     ["continents", "erosion", "drainage", "rivers", "climate", "biomes", "nations"];
 
-pub(crate) fn generate(job: &Job, progress: Progress) -> Result<World> {
+pub(crate) fn generate(
+    job: &Job,
+    heightmap: Option<&Heightmap>,
+    progress: Progress,
+) -> Result<World> {
     let (recipe, stages) = (job.recipe, Stages::new(&STAGES, progress));
-    let dice = Dice::new(Stream::new(job.seed, "earthlike").pick(1 << 31) as u32);
+    let random = GridRandom::new(Stream::new(job.seed, "earthlike").pick(1 << 31) as u32);
     stages.begin("continents");
     let Land { mut elevation, weather, mut waters, spare: [mut temperature, mut humidity] } =
-        match job.heightmap {
-            Some(heightmap) => drawn::from_heightmap(heightmap, recipe, dice, &stages)?,
-            None => land::from_plates(recipe, dice, &stages)?,
+        match heightmap {
+            Some(heightmap) => heightmap_land::from_heightmap(heightmap, recipe, random, &stages)?,
+            None => land::from_plates(recipe, random, &stages)?,
         };
 
     stages.begin("rivers");
@@ -66,7 +67,7 @@ pub(crate) fn generate(job: &Job, progress: Progress) -> Result<World> {
     stages.begin("climate");
     let surroundings = ground.surroundings()?;
     let layers = [&mut temperature, &mut humidity];
-    weather.write(layers, ground, &surroundings, &recipe.climate, dice.fork(6))?;
+    weather.write(layers, ground, &surroundings, &recipe.climate, random.fork(6))?;
     stages::moisten(
         job,
         &mut humidity,
@@ -76,10 +77,10 @@ pub(crate) fn generate(job: &Job, progress: Progress) -> Result<World> {
     );
 
     let weather = stages::Weather { temperature: &temperature, humidity: &humidity };
-    let biome_ids = stages.run("biomes", || cover::biomes(job, &terrain, weather))?;
+    let biome_ids = stages.run("biomes", || biomes::biomes(job, &terrain, weather))?;
 
     stages.begin("nations");
-    let travel = territory::Travel::over(ground, &surroundings, &river_mask, &lakes)?;
+    let travel = territory::TravelCosts::over(ground, &surroundings, &river_mask, &lakes)?;
     // Growing the nations takes one thread, so the rest runs beside it.
     let (settled, (resources, points)) = parallel::join(
         || territory::settle(job, &terrain, &rivers, &biome_ids, travel),

@@ -2,7 +2,7 @@
 
 use sov_savefmt::{Point, Size, Vector};
 
-use super::field::{Dice, bell, ramp};
+use super::field::{GridRandom, bell, ramp};
 use crate::recipe::Plates;
 
 /// The plates under a map, whose area is 1 and whose centre is the origin.
@@ -37,21 +37,21 @@ pub(super) struct Strain {
 
 impl Lithosphere {
     /// Scatters plates over a map of `extent` and a margin around it.
-    pub fn new(settings: &Plates, extent: Size<f32>, dice: Dice) -> Self {
+    pub fn new(settings: &Plates, extent: Size<f32>, random: GridRandom) -> Self {
         let spacing = 1.0 / (settings.count as f32).sqrt();
         let reach = |side: f32| (side / 2.0 / spacing) as i32 + 2;
         let (columns, rows) = (reach(extent.width), reach(extent.height));
-        let shift = |axis: i32| dice.fork(9).unit(axis, 0) - 0.5;
+        let shift = |axis: i32| random.fork(9).unit(axis, 0) - 0.5;
         let plate = |(column, row): (i32, i32)| {
-            let roll = |number| dice.fork(number).unit(column, row) * 2.0 - 1.0;
-            let x = column as f32 + (row & 1) as f32 * 0.5 + roll(0) * 0.36 + shift(0);
-            let y = row as f32 + roll(1) * 0.36 + shift(1);
-            let drift = Vector::new(roll(2), roll(3));
+            let draw = |number| random.fork(number).unit(column, row) * 2.0 - 1.0;
+            let x = column as f32 + (row & 1) as f32 * 0.5 + draw(0) * 0.36 + shift(0);
+            let y = row as f32 + draw(1) * 0.36 + shift(1);
+            let drift = Vector::new(draw(2), draw(3));
             let speed = (drift.x * drift.x + drift.y * drift.y).sqrt().max(0.3);
             Plate {
                 centre: Point::new(x * spacing, y * spacing),
                 drift: Vector::new(drift.x / speed, drift.y / speed),
-                buoyancy: (roll(4) * 3.0).clamp(-1.0, 1.0),
+                buoyancy: (draw(4) * 3.0).clamp(-1.0, 1.0),
             }
         };
         let cells = (-rows..=rows).flat_map(|row| (-columns..=columns).map(move |x| (x, row)));

@@ -1,4 +1,4 @@
-//! The planet before any water has run over it: crust, uplift and sea floor.
+//! The planet before erosion: crust, uplift and sea floor.
 //!
 //! This is worked out on one grid whatever the map's size, so a seed keeps its continents.
 
@@ -7,7 +7,7 @@ use noise::permutationtable::PermutationTable;
 use noise::{Fbm, MultiFractal, NoiseFn, RidgedMulti, Simplex};
 use sov_savefmt::{Grid, Point, Result, Size};
 
-use super::field::{self, Dice, Field, mix, ramp};
+use super::field::{self, Field, GridRandom, mix, ramp};
 use super::plates::{Lithosphere, Strain};
 use crate::Recipe;
 
@@ -30,10 +30,10 @@ pub(super) fn base_size(map: Size) -> Size {
     Size::new(side(BASE_SIDE as f64 * stretch), side(BASE_SIDE as f64 / stretch))
 }
 
-pub(super) fn tectonics(recipe: &Recipe, size: Size, dice: Dice) -> Result<Tectonics> {
+pub(super) fn tectonics(recipe: &Recipe, size: Size, random: GridRandom) -> Result<Tectonics> {
     let side = BASE_SIDE as f32;
     let extent = Size::new(size.width as f32 / side, size.height as f32 / side);
-    let planet = Planet::new(recipe, extent, dice);
+    let planet = Planet::new(recipe, extent, random);
     let [mut crust, mut uplift, mut sea_floor] =
         [Grid::zeroed(size)?, Grid::zeroed(size)?, Grid::zeroed(size)?];
     field::update_together(
@@ -61,34 +61,34 @@ struct Planet<'a> {
     folds: RidgedMulti<Simplex>,
     /// Worn-down ranges, far from today's boundaries.
     old_ranges: RidgedMulti<Simplex>,
-    /// Where the land is restless, and where it is still.
+    /// High where the land is hilly, volcanic and broken into islands.
     vigour: Fbm<Simplex>,
     /// The cells whose centres are volcanoes.
     hot_spots: PermutationTable,
 }
 
 impl<'a> Planet<'a> {
-    fn new(recipe: &'a Recipe, extent: Size<f32>, dice: Dice) -> Self {
+    fn new(recipe: &'a Recipe, extent: Size<f32>, random: GridRandom) -> Self {
         // Persistence stays at a power of two: `noise` takes its powers from the platform.
         let smooth = |number, frequency, octaves| {
-            let noise = Fbm::new(dice.fork(number).noise_seed()).set_octaves(octaves);
+            let noise = Fbm::new(random.fork(number).noise_seed()).set_octaves(octaves);
             noise.set_frequency(frequency)
         };
         let ridged = |number, frequency, octaves| {
-            let noise = RidgedMulti::new(dice.fork(number).noise_seed()).set_octaves(octaves);
+            let noise = RidgedMulti::new(random.fork(number).noise_seed()).set_octaves(octaves);
             noise.set_frequency(frequency).set_persistence(0.5)
         };
         Self {
             recipe,
             extent,
-            plates: Lithosphere::new(&recipe.plates, extent, dice.fork(0)),
+            plates: Lithosphere::new(&recipe.plates, extent, random.fork(0)),
             warp: [smooth(1, 2.2, 4), smooth(2, 2.2, 4)],
             continents: smooth(3, recipe.continents.frequency, 5),
             islands: smooth(8, 15.0, 3),
             folds: ridged(4, 11.0, 2),
             old_ranges: ridged(5, 3.5, 3),
             vigour: smooth(6, 4.0, 3),
-            hot_spots: PermutationTable::new(dice.fork(7).noise_seed()),
+            hot_spots: PermutationTable::new(random.fork(7).noise_seed()),
         }
     }
 
@@ -106,7 +106,7 @@ impl<'a> Planet<'a> {
         let volcano = self.volcano(half_warped) * ramp(0.0, 0.3, vigour);
 
         let crust = self.crust(at, half_warped, &strain) + 0.08 * old_range + 0.3 * volcano;
-        // Restless coasts break up into bays and islands.
+        // Where `vigour` is high, coasts break up into bays and islands.
         let broken = 0.03 + 0.12 * ramp(-0.15, 0.3, vigour) + 0.05 * strain.swell;
         let crust = crust
             + read(&self.islands, half_warped) * broken * self.recipe.continents.islands as f32;

@@ -6,12 +6,12 @@ use sov_savefmt::{Grid, Nation, Point, Result, Size, UNCLAIMED};
 
 use super::climate::prominence;
 use super::elevation::Ground;
-use super::field::{self, Stretched};
+use super::field::{self, Enlarged};
 use crate::Recipe;
 use crate::job::Job;
-use crate::mask::Mask;
-use crate::rounding::low_byte;
+use crate::job::mask::Mask;
 use crate::stages::{self, Terrain};
+use crate::support::rounding::low_byte;
 
 /// The cost of a tile of shallow water; the deep costs more, and a plain about 5.
 const SAILING: f32 = 22.0;
@@ -23,7 +23,7 @@ pub(super) fn settle(
     terrain: &Terrain,
     rivers: &Mask,
     biome_ids: &Grid<u8>,
-    mut travel: Travel,
+    mut travel: TravelCosts,
 ) -> Result<(Vec<Nation>, Grid<u8>)> {
     let Recipe { nations, territory, .. } = job.recipe;
     let land = terrain.land.count() as f64;
@@ -39,13 +39,13 @@ pub(super) fn settle(
 /// The map with a frame of one tile, which no one can enter.
 ///
 /// Until a tile is reached it holds `[cost, 1 on land]`, and from then on `[0, nation]`.
-pub(super) struct Travel(Grid<[u8; 2]>);
+pub(super) struct TravelCosts(Grid<[u8; 2]>);
 
-impl Travel {
+impl TravelCosts {
     /// What it costs to cross each tile. `surroundings` is the smoothed rise.
     pub fn over(
         Ground { elevation, sea }: Ground,
-        surroundings: &Stretched,
+        surroundings: &Enlarged,
         rivers: &Grid<u8>,
         lakes: &Grid<u8>,
     ) -> Result<Self> {

@@ -13,7 +13,7 @@ use sov_savefmt::{Biome, Layer, Point, PointKind, Size, UNCLAIMED, World};
 
 use self::measures::is_land;
 use super::heightmap::tests::png;
-use crate::{Heightmap, Recipe, generate};
+use crate::{Generator, Heightmap, Recipe, generate};
 
 fn recipe(preset: &str, width: usize, height: usize, settings: &str) -> Recipe {
     let mut recipe = Recipe::preset(preset).unwrap().with_size(Size::new(width, height));
@@ -98,7 +98,7 @@ fn worlds_are_those_of_the_revision() {
         [digest(&USUAL), small("archipelago"), small("pangaea"), digest(&painted(150, 100, ""))];
     let pinned = ["7102e5e772a291cb", "e06f7cd8f05e9ce0", "4887985bb32199e9", "7c40640bed618888"];
     assert_eq!(
-        (super::REVISION, digests),
+        (Generator::Earthlike.revision(), digests),
         (1, pinned.map(String::from)),
         "a change needs a new revision"
     );

@@ -1,4 +1,4 @@
-//! Moisture, picked up over the sea and carried by the prevailing winds until the land takes it.
+//! Moisture, picked up over the sea and carried by the prevailing winds until it falls as rain.
 
 use sov_savefmt::{Grid, Point, Result};
 

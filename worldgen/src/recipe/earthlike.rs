@@ -108,7 +108,7 @@ groups! {
     }
 
     /// How a picture given as a heightmap is read. Without one, these do nothing.
-    Drawing {
+    HeightmapSettings {
         /// Floods the picture until map.landRatio is land, instead of up to map.seaLevel.
         fit_land_ratio: bool = false, Switch;
         /// How deeply rivers cut into the drawn heights; 0 keeps them as nearly as rivers allow.

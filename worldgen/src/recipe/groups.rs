@@ -4,7 +4,6 @@ use sov_savefmt::limits::MAX_SIDE;
 
 use super::table::Allowed::{self, *};
 use super::table::groups;
-use crate::stages::nations::names;
 
 /// Far past anything useful, and small enough that no product overflows.
 const HUGE: f64 = 1e9;
@@ -12,6 +11,12 @@ pub(crate) const ANY: Allowed = Between(-HUGE, HUGE);
 const OCTAVES: Allowed = Whole(1, 64);
 const PERSISTENCE: Allowed = Between(0.0, 10_000.0);
 const RADIUS: Allowed = Whole(1, 2048);
+
+const NAME_STARTS: &str = "Ald Bres Cal Dorn Esk Fen Garv Hal Isk Jor Kest Lorn Marr Nesh \
+    Orl Pell Quen Rhod Sarn Tarv Ulm Vesp Wend Yarr Zeph";
+const NAME_MIDDLES: &str = "a e i o u ara eri ova ille ume anto esse";
+const NAME_ENDS: &str = "nia dor mark th ria vale gard stan mere wick land ssa";
+const NAME_TITLES: &str = "Greater Old Free High Upper Lower New United";
 
 fn words(list: &str) -> Vec<String> {
     list.split_whitespace().map(str::to_owned).collect()
@@ -185,12 +190,12 @@ groups! {
     /// The words that nations' names are made of. Nothing else depends on them.
     Names {
         /// How a name starts.
-        starts: Vec<String> = words(names::STARTS), Words;
+        starts: Vec<String> = words(NAME_STARTS), Words;
         /// How it goes on.
-        middles: Vec<String> = words(names::MIDDLES), Words;
+        middles: Vec<String> = words(NAME_MIDDLES), Words;
         /// How it ends.
-        ends: Vec<String> = words(names::ENDS), Words;
+        ends: Vec<String> = words(NAME_ENDS), Words;
         /// What stands before two names in five.
-        titles: Vec<String> = words(names::TITLES), Words;
+        titles: Vec<String> = words(NAME_TITLES), Words;
     }
 }

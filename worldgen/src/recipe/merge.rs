@@ -1,15 +1,12 @@
-//! Laying settings over a recipe.
+//! Changing a recipe's settings from text or JSON.
 
 use serde_json::{Map, Value};
 use sov_savefmt::json::excerpt;
-use sov_savefmt::{Code, Finding};
+use sov_savefmt::{Code, Finding, Remedy};
 
 use super::source::Source;
-use super::{Generator, Recipe};
-use crate::suggest;
-
-/// The top-level key that names the preset which a recipe file starts from.
-pub(super) const PRESET_KEY: &str = "preset";
+use super::{Generator, PRESET_KEY, Recipe};
+use crate::support::suggest;
 
 /// Keys of the game's settings that affect only its display.
 const DISPLAY_ONLY: [&str; 6] = [
@@ -23,6 +20,7 @@ const DISPLAY_ONLY: [&str; 6] = [
 
 impl Recipe {
     /// Lays a recipe in TOML or JSON over this one. A finding gives the line and column.
+    /// For a file, get the text from `sov_savefmt::text::decode`, which reads a byte order mark.
     pub fn merge_text(&mut self, text: &str) -> Result<(), Finding> {
         let source = Source::new(text);
         self.merge_groups(&source.parse()?).map_err(|(path, finding)| source.place(&path, finding))
@@ -34,7 +32,7 @@ impl Recipe {
         self.merge_groups(groups).map_err(|(_, finding)| finding)
     }
 
-    /// Sets one key, such as `map.seaLevel`, to a value as typed on a command line.
+    /// Sets one key, such as `map.seaLevel`, to a value as a person would type it.
     pub fn set(&mut self, path: &str, typed: &str) -> Result<(), Finding> {
         let (path, typed) = (path.trim(), typed.trim());
         let value = match (serde_json::from_str(typed), typed.parse::<f64>()) {
@@ -92,17 +90,21 @@ impl Recipe {
     }
 
     fn unknown_key(&mut self, path: &str) -> Finding {
-        let mut paths = Vec::new();
+        let (mut groups, mut paths) = (Vec::new(), Vec::new());
         for group in self.groups() {
             paths.extend(group.settings.iter().map(|it| format!("{}.{}", group.key, it.key)));
+            groups.push(group.key);
         }
-        let advice = match (path, suggest::nearest(path, &paths)) {
-            ("seed", _) => "a recipe serves every seed, so give it as --seed".to_owned(),
-            (PRESET_KEY, _) => "give it as --preset".to_owned(),
-            (_, Some(nearest)) => format!("did you mean `{nearest}`?"),
-            (_, None) => "`sov recipe` lists the keys".to_owned(),
+        let (advice, remedies): (String, &[Remedy]) = match (path, suggest::nearest(path, &paths)) {
+            ("seed", _) => {
+                ("a recipe serves every seed, so give the seed separately".into(), &[Remedy::Seed])
+            }
+            (PRESET_KEY, _) => ("choose the preset before any setting".into(), &[Remedy::Preset]),
+            (_, Some(nearest)) => (format!("did you mean `{nearest}`?"), &[]),
+            (_, None) => (format!("the groups of keys are {}", groups.join(", ")), &[]),
         };
         Finding::new(Code::BadValue, format!("unknown key `{}`; {advice}", excerpt(path)))
+            .remedied_by(remedies)
     }
 }
 
@@ -111,7 +113,7 @@ fn other_generators(path: &str, only: Generator, generator: Generator) -> Findin
         "`{path}` belongs to the {only} generator, and this recipe is for {generator}; \
          remove it, or start from the preset `{only}`"
     );
-    Finding::new(Code::BadValue, message)
+    Finding::new(Code::BadValue, message).remedied_by(&[Remedy::Preset])
 }
 
 pub(super) fn mismatch(what: &str, expected: impl std::fmt::Display, found: &Value) -> Finding {

@@ -11,16 +11,18 @@
 //! ```
 
 mod check;
+pub(crate) mod derived;
 mod earthlike;
-pub(crate) mod groups;
+mod groups;
 mod merge;
-mod noises;
 mod presets;
 mod print;
 mod source;
-pub(crate) mod table;
+mod table;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "toml")]
+mod toml_text;
 
 use sov_savefmt::{Size, keyed_enum};
 
@@ -29,8 +31,12 @@ pub use groups::*;
 pub use presets::{PRESETS, Preset};
 use table::Group;
 
+/// The top-level key that names the preset which a recipe file starts from.
+const PRESET_KEY: &str = "preset";
+
 keyed_enum! {
     /// A way of making worlds.
+    #[non_exhaustive]
     pub enum Generator {
         Classic = "classic",
         Earthlike = "earthlike",
@@ -42,7 +48,7 @@ impl Generator {
     pub const fn revision(self) -> u32 {
         match self {
             Self::Classic => 1,
-            Self::Earthlike => crate::earthlike::REVISION,
+            Self::Earthlike => 1,
         }
     }
 }
@@ -89,7 +95,7 @@ recipe! {
     continents: Continents, only Earthlike;
     mountains: Mountains, only Earthlike;
     erosion: Erosion, only Earthlike;
-    heightmap: Drawing, only Earthlike;
+    heightmap: HeightmapSettings, only Earthlike;
     climate: Climate, only Earthlike;
     waterways: Waterways, only Earthlike;
     biome_noise: BiomeNoise;

@@ -3,7 +3,7 @@
 use sov_savefmt::{Code, Finding};
 
 use super::{Generator, Recipe};
-use crate::suggest;
+use crate::support::suggest;
 
 /// A recipe with a name. Each generator has one of its own name, which holds its defaults.
 pub struct Preset {
@@ -12,7 +12,8 @@ pub struct Preset {
     /// What its worlds are like.
     pub about: &'static str,
     generator: Generator,
-    /// What it changes, as TOML: from its generator's preset, or for that one, from the tables.
+    /// Each `key=value` that differs from its generator's preset. That preset itself lists what
+    /// differs from the settings' declared defaults.
     changes: &'static str,
 }
 
@@ -28,45 +29,42 @@ pub const PRESETS: &[Preset] = &[
         name: "island",
         about: "Classic, with one island in the middle of the map",
         generator: Generator::Classic,
-        changes: "map = { islandMode = true, seaLevel = 0.2 }
-                  elevation = { oceanStrength = 0, redistributionPower = 0.8, scale = 0.0016 }",
+        changes: "map.islandMode=true map.seaLevel=0.2 elevation.oceanStrength=0
+                  elevation.redistributionPower=0.8 elevation.scale=0.0016",
     },
     Preset {
         name: "highlands",
         about: "Classic, with the mountains, passes and ore that default worlds lack",
         generator: Generator::Classic,
-        changes: "elevation = { scale = 0.0012, persistence = 0.58, octaves = 6, \
-                  continentStrength = 0.2, oceanStrength = 0.05, redistributionPower = 1.1 }
-                  biomes = { highlandElevation = 0.56, alpineElevation = 0.6, \
-                  mountainElevation = 0.64 }
-                  strategic = { mountainPassRadius = 24 }",
+        changes: "elevation.scale=0.0012 elevation.persistence=0.58 elevation.octaves=6
+                  elevation.continentStrength=0.2 elevation.oceanStrength=0.05
+                  elevation.redistributionPower=1.1 biomes.highlandElevation=0.56
+                  biomes.alpineElevation=0.6 biomes.mountainElevation=0.64
+                  strategic.mountainPassRadius=24",
     },
     Preset {
         name: "earthlike",
         about: "Continents with ranges, rivers that reach the sea, rain shadows and borders",
         generator: Generator::Earthlike,
-        changes: "biomeNoise = { scale = 0.012 }
-                  biomes = { tempJitter = 0.05, humidityJitter = 0.05 }
-                  resources = { oreScale = 0.03, goldRarity = 0.8 }
-                  nations = { count = 24, minSpacing = 4 }",
+        changes: "biomeNoise.scale=0.012 biomes.tempJitter=0.05 biomes.humidityJitter=0.05
+                  resources.oreScale=0.03 resources.goldRarity=0.8 nations.count=24
+                  nations.minSpacing=4",
     },
     Preset {
         name: "archipelago",
         about: "Earthlike, with many islands in a warm sea",
         generator: Generator::Earthlike,
-        changes: "map = { landRatio = 0.2 }
-                  plates = { count = 30, rangeWidth = 0.025 }
-                  continents = { frequency = 6.5, plateStrength = 0.02, oceanRim = 0.45, \
-                  islands = 2, shelf = 2.2 }
-                  climate = { northLatitude = 62, southLatitude = -30, wetness = 0.06 }
-                  waterways = { lakes = 8 }",
+        changes: "map.landRatio=0.2 plates.count=30 plates.rangeWidth=0.025
+                  continents.frequency=6.5 continents.plateStrength=0.02 continents.oceanRim=0.45
+                  continents.islands=2 continents.shelf=2.2 climate.northLatitude=62
+                  climate.southLatitude=-30 climate.wetness=0.06 waterways.lakes=8",
     },
     Preset {
         name: "pangaea",
         about: "Earthlike, with one great continent",
         generator: Generator::Earthlike,
-        changes: "map = { landRatio = 0.45 }
-                  continents = { gathering = 0.75, oceanRim = 0.3, islands = 1.3 }",
+        changes: "map.landRatio=0.45 continents.gathering=0.75 continents.oceanRim=0.3
+                  continents.islands=1.3",
     },
 ];
 
@@ -83,7 +81,9 @@ impl Recipe {
         } else {
             Self::of(preset.generator)
         };
-        recipe.merge_text(preset.changes)?;
+        for (path, value) in preset.changes.split_whitespace().filter_map(|it| it.split_once('=')) {
+            recipe.set(path, value)?;
+        }
         Ok(recipe)
     }
 

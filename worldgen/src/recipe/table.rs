@@ -1,4 +1,4 @@
-//! The machinery that makes one declaration a typed struct, its defaults and its documentation.
+//! The macro that turns a list of settings into a struct, its defaults and its documentation.
 
 use serde_json::Value;
 use sov_savefmt::text::js_number;
@@ -44,12 +44,14 @@ pub(crate) use groups;
 /// A group of a recipe, open for reading and writing.
 pub(crate) struct Group<'a> {
     pub(crate) key: String,
+    #[cfg_attr(not(feature = "toml"), expect(dead_code))]
     pub(crate) about: &'static str,
     pub(crate) settings: Vec<Setting<'a>>,
 }
 
 pub(crate) struct Setting<'a> {
     pub(crate) key: String,
+    #[cfg_attr(not(feature = "toml"), expect(dead_code))]
     pub(crate) about: &'static [&'static str],
     pub(crate) allowed: Allowed,
     /// The one generator that reads it, if the other does not.
@@ -58,7 +60,7 @@ pub(crate) struct Setting<'a> {
 }
 
 /// The values that a setting may take.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Allowed {
     /// A number, both ends included.
     Between(f64, f64),

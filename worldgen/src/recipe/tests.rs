@@ -1,11 +1,14 @@
-use sov_savefmt::TextPosition;
+use sov_savefmt::{Remedy, TextPosition, text};
 
 use super::*;
 use crate::tests::odd_recipe;
 
 fn read(text: &str) -> Result<Recipe, sov_savefmt::Finding> {
     let mut recipe = Recipe::default();
-    recipe.merge_text(text).and_then(|()| recipe.check()).map(|()| recipe)
+    recipe
+        .merge_text(&text::decode(text.as_bytes())?)
+        .and_then(|()| recipe.check())
+        .map(|()| recipe)
 }
 
 #[test]
@@ -65,9 +68,9 @@ fn an_unknown_key_suggests_the_nearest() {
 }
 
 #[test]
-fn what_belongs_to_a_flag_points_at_it() {
-    assert!(read("seed = 42").unwrap_err().message.contains("--seed"));
-    assert!(Recipe::default().set("preset", "island").unwrap_err().message.contains("--preset"));
+fn a_seed_or_a_late_preset_names_its_remedy() {
+    assert_eq!(read("seed = 42").unwrap_err().remedies, [Remedy::Seed]);
+    assert_eq!(Recipe::default().set("preset", "island").unwrap_err().remedies, [Remedy::Preset]);
 }
 
 #[test]

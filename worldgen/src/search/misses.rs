@@ -2,7 +2,7 @@
 
 use sov_savefmt::Result;
 
-use super::span::Estimate;
+use super::interval::Estimate;
 use super::{Hit, Measure, Outcome, Test};
 
 /// How many seeds that a sketch turned away are kept to be measured exactly, for each test.
@@ -14,15 +14,15 @@ pub struct Miss {
     /// The test.
     pub test: Test,
     /// The nearest seed found to fail it. If none was, this one passes it but fails another.
-    pub seed: u64,
+    pub seed: i64,
     /// That seed's exact value.
     pub value: f64,
 }
 
 /// Keeps each test's failures, for as long as there is no hit.
-pub(super) struct Tally(Vec<Shortlist>);
+pub(super) struct MissTracker(Vec<Shortlist>);
 
-impl Tally {
+impl MissTracker {
     pub(super) fn new(tests: &[Test]) -> Self {
         Self(
             tests
@@ -32,7 +32,7 @@ impl Tally {
         )
     }
 
-    pub(super) fn note(&mut self, seed: u64, outcome: Outcome) -> Option<Hit> {
+    pub(super) fn note(&mut self, seed: i64, outcome: Outcome) -> Option<Hit> {
         match outcome {
             Ok(values) => {
                 self.0.clear();
@@ -47,7 +47,7 @@ impl Tally {
     /// One miss for each test, or none after a hit.
     pub(super) fn nearest_misses(
         mut self,
-        measure: impl Fn(Measure, u64) -> Result<f64>,
+        measure: impl Fn(Measure, i64) -> Result<f64>,
     ) -> Result<Vec<Miss>> {
         self.0.iter_mut().try_for_each(|shortlist| shortlist.settle(&measure))?;
         let Some(Miss { seed, .. }) = self.0.iter().find_map(|shortlist| shortlist.nearest) else {
@@ -65,14 +65,14 @@ impl Tally {
 /// The failures of one test, the likeliest to be nearest first.
 struct Shortlist {
     test: Test,
-    seeds: Vec<(u64, Estimate)>,
-    /// Exact values are kept apart, where no estimate can crowd them out.
+    seeds: Vec<(i64, Estimate)>,
+    /// The nearest exact value. It is kept apart so that estimates cannot push it off the list.
     nearest: Option<Miss>,
 }
 
 impl Shortlist {
-    /// Notes a seed that fails the test, or looks set to.
-    fn note(&mut self, seed: u64, estimate: Estimate) {
+    /// Notes a seed that fails the test, or is likely to.
+    fn note(&mut self, seed: i64, estimate: Estimate) {
         if let Some(value) = estimate.bounds.exact() {
             if !self.test.holds(value) && self.would_be_nearest(seed, value) {
                 self.nearest = Some(Miss { test: self.test, seed, value });
@@ -85,13 +85,13 @@ impl Shortlist {
         self.seeds.truncate(SHORTLIST);
     }
 
-    fn would_be_nearest(&self, seed: u64, value: f64) -> bool {
+    fn would_be_nearest(&self, seed: i64, value: f64) -> bool {
         let rank = |seed, value| (self.test.distance(value), seed);
         self.nearest.is_none_or(|nearest| rank(seed, value) < rank(nearest.seed, nearest.value))
     }
 
     /// Measures the seeds that could still be the nearest.
-    fn settle(&mut self, measure: impl Fn(Measure, u64) -> Result<f64>) -> Result<()> {
+    fn settle(&mut self, measure: impl Fn(Measure, i64) -> Result<f64>) -> Result<()> {
         for (seed, Estimate { bounds, .. }) in std::mem::take(&mut self.seeds) {
             if self.would_be_nearest(seed, bounds.nearest(self.test.number)) {
                 self.note(seed, Estimate::exactly(measure(self.test.measure, seed)?));

@@ -21,59 +21,65 @@
 //! ```
 
 mod bounds;
+mod interval;
 mod landmass;
+mod lazy_world;
+mod measures;
 mod misses;
-mod sieve;
+mod prefilter;
 mod sketch;
-mod span;
-mod survey;
-mod test;
 #[cfg(test)]
 mod tests;
 
 use std::ops::{ControlFlow, Range};
 
-use sov_savefmt::{Error, Result, parallel};
+use sov_savefmt::{Error, Result, Seed, parallel};
 
+use interval::Estimate;
+pub use measures::{Measure, Test};
 pub use misses::Miss;
-use misses::Tally;
-use sieve::{Sieve, Sifted};
-use span::Estimate;
-pub use test::{Measure, Test};
+use misses::MissTracker;
+use prefilter::{Prefilter, Verdict};
 
 use crate::Recipe;
 use crate::job::Job;
 
 /// Seeds are binary64 numbers, so whole ones past this are not all different.
-pub const SEED_LIMIT: u64 = 1 << 53;
+pub const SEED_LIMIT: i64 = 1 << 53;
 /// Batches of sketches grow to this, from a size at which a first hit comes at once.
-const BATCHES: Range<u64> = 16..512;
+const BATCHES: Range<i64> = 16..512;
 /// Worlds are made side by side while they have no more than this many tiles together.
 const TILES_AT_ONCE: usize = 1 << 23;
+
+/// The seed that typing `number` gives. The game takes only digits for a number, so `-3` is text.
+pub fn seed_of(number: i64) -> Seed {
+    u64::try_from(number).map_or_else(|_| Seed::Text(number.to_string()), Seed::from)
+}
 
 /// A seed that passes every test.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hit {
-    /// The seed.
-    pub seed: u64,
+    /// The seed, for [`seed_of`].
+    pub seed: i64,
     /// The value of each test's measure, in the tests' order.
     pub values: Vec<f64>,
 }
 
-/// News from a running search.
+/// What a running search reports.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Event {
     /// The next hit, in seed order.
     Hit(Hit),
-    /// Every hit below this seed has been told.
-    Reached(u64),
+    /// Every hit below this seed has been reported.
+    Reached(i64),
 }
 
 /// Tests, and the recipe whose worlds they are tried on.
 pub struct Search<'a> {
     recipe: &'a Recipe,
     tests: &'a [Test],
-    sieve: Sieve,
+    prefilter: Prefilter,
 }
 
 /// The values of a hit, or the positions of failed tests with what is known of their values.
@@ -83,62 +89,63 @@ impl<'a> Search<'a> {
     /// Prepares a search. With no tests, every seed is a hit.
     pub fn new(recipe: &'a Recipe, tests: &'a [Test]) -> Result<Self> {
         recipe.check()?;
-        Ok(Self { recipe, tests, sieve: Sieve::new(recipe) })
+        Ok(Self { recipe, tests, prefilter: Prefilter::new(recipe) })
     }
 
-    /// Tries `seeds` until they run out or `listen` breaks. Nothing depends on the threads.
+    /// Tries `seeds` until they run out or `listen` breaks. Any threads give the same events.
     ///
     /// If the seeds ran out with no hit, returns the nearest miss for each test.
     pub fn run(
         &self,
-        mut seeds: Range<u64>,
+        mut seeds: Range<i64>,
         listen: &mut dyn FnMut(Event) -> ControlFlow<()>,
     ) -> Result<Vec<Miss>> {
-        if seeds.end > SEED_LIMIT {
-            return Err(Error::Misuse(format!("seeds must be below {SEED_LIMIT}")));
+        if seeds.start < -SEED_LIMIT || seeds.end > SEED_LIMIT {
+            return Err(Error::Misuse(format!("seeds must lie in -{SEED_LIMIT}..{SEED_LIMIT}")));
         }
-        let mut tally = Tally::new(self.tests);
+        let mut misses = MissTracker::new(self.tests);
         let mut batch = BATCHES.start;
         while !seeds.is_empty() {
             let taken = seeds.start..seeds.end.min(seeds.start + batch);
             (seeds.start, batch) = (taken.end, BATCHES.end.min(batch * 2));
-            let sift = |seed| (seed, self.with_job(seed, |job| self.sieve.sift(job, self.tests)));
-            let mut sifted = parallel::map(taken, sift);
-            while !sifted.is_empty() {
-                let outcomes = self.decide_all(self.next_group(&mut sifted))?.into_iter();
-                let hits = outcomes.filter_map(|(seed, outcome)| tally.note(seed, outcome));
-                let reached = Event::Reached(sifted.first().map_or(seeds.start, |next| next.0));
+            let verdict =
+                |seed| (seed, self.with_job(seed, |job| self.prefilter.verdict(job, self.tests)));
+            let mut verdicts = parallel::map(taken, verdict);
+            while !verdicts.is_empty() {
+                let outcomes = self.decide_all(self.next_group(&mut verdicts))?.into_iter();
+                let hits = outcomes.filter_map(|(seed, outcome)| misses.note(seed, outcome));
+                let reached = Event::Reached(verdicts.first().map_or(seeds.start, |next| next.0));
                 if hits.map(Event::Hit).chain([reached]).try_for_each(&mut *listen).is_break() {
                     return Ok(Vec::new());
                 }
             }
         }
-        tally.nearest_misses(|measure, seed| {
-            self.with_job(seed, |job| survey::survey(job, |world| world.measure(measure)))
+        misses.nearest_misses(|measure, seed| {
+            self.with_job(seed, |job| lazy_world::of_seed(job, |world| world.measure(measure)))
         })
     }
 
-    fn with_job<R>(&self, seed: u64, work: impl FnOnce(&Job) -> R) -> R {
-        work(&Job::new(&seed.into(), self.recipe))
+    fn with_job<R>(&self, seed: i64, work: impl FnOnce(&Job) -> R) -> R {
+        work(&Job::new(&seed_of(seed), self.recipe))
     }
 
     /// Takes as many seeds from the front as can be decided side by side.
-    fn next_group(&self, sifted: &mut Vec<(u64, Sifted)>) -> Vec<(u64, Sifted)> {
+    fn next_group(&self, verdicts: &mut Vec<(i64, Verdict)>) -> Vec<(i64, Verdict)> {
         let at_once = (TILES_AT_ONCE / self.recipe.size().tiles()).max(1);
-        let undecided = |(index, (_, sifted)): (usize, &(u64, Sifted))| {
-            matches!(sifted, Sifted::Undecided).then_some(index)
+        let undecided = |(index, (_, verdict)): (usize, &(i64, Verdict))| {
+            matches!(verdict, Verdict::Undecided).then_some(index)
         };
-        let end = sifted.iter().enumerate().filter_map(undecided).nth(at_once);
-        sifted.drain(..end.unwrap_or(sifted.len())).collect()
+        let end = verdicts.iter().enumerate().filter_map(undecided).nth(at_once);
+        verdicts.drain(..end.unwrap_or(verdicts.len())).collect()
     }
 
-    fn decide_all(&self, group: Vec<(u64, Sifted)>) -> Result<Vec<(u64, Outcome)>> {
-        parallel::try_map(group, |(seed, sifted)| {
-            let outcome = match sifted {
-                Sifted::Fails(failures) => Err(failures),
-                Sifted::Measured(values) => self.judge(|at| Ok(values[at]))?,
-                Sifted::Undecided => self.with_job(seed, |job| {
-                    survey::survey(job, |world| {
+    fn decide_all(&self, group: Vec<(i64, Verdict)>) -> Result<Vec<(i64, Outcome)>> {
+        parallel::try_map(group, |(seed, verdict)| {
+            let outcome = match verdict {
+                Verdict::Fails(failures) => Err(failures),
+                Verdict::Measured(values) => self.judge(|at| Ok(values[at]))?,
+                Verdict::Undecided => self.with_job(seed, |job| {
+                    lazy_world::of_seed(job, |world| {
                         self.judge(|at| world.measure(self.tests[at].measure))
                     })
                 })?,

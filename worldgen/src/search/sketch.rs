@@ -2,11 +2,11 @@
 
 use sov_savefmt::{Rect, Size};
 
-use super::span::Span;
+use super::interval::Interval;
 use crate::Recipe;
 use crate::classic::elevation::{Relief, Scratch, island_falloff};
-use crate::rounding::narrow_down;
 use crate::simplex::Fractal;
+use crate::support::rounding::narrow_down;
 
 /// How finely the curve from raw noise to elevation is tabulated.
 const CURVE_STEPS: usize = 4096;
@@ -22,7 +22,7 @@ pub(super) struct Mesh {
     size: Size,
     corners: [Vec<f32>; 2],
     /// The island's falloff in each square, if there is one.
-    falloffs: Vec<Span<f32>>,
+    falloffs: Vec<Interval<f32>>,
     curve: Vec<f32>,
 }
 
@@ -57,7 +57,7 @@ impl Mesh {
     }
 
     /// Bounds on the elevation of every tile in each square.
-    pub(super) fn sketch(&self, relief: &Relief) -> Vec<Span<f32>> {
+    pub(super) fn sketch(&self, relief: &Relief) -> Vec<Interval<f32>> {
         let (raw, error) = self.raw_corners(relief);
         let strip = STRIP * (self.columns + 1);
         let row = |y: usize| &raw[y / STRIP * strip + y % STRIP..];
@@ -69,7 +69,7 @@ impl Mesh {
                 let [a, b, c, d] = [top[left], top[right], bottom[left], bottom[right]];
                 let low = ((a.min(b).min(c.min(d)) - error) * scale) as u32 as usize;
                 let high = ((a.max(b).max(c.max(d)) + error) * scale + 1.0) as u32 as usize;
-                Span {
+                Interval {
                     low: self.curve[low.min(CURVE_STEPS)] - ROUNDING,
                     high: self.curve[high.min(CURVE_STEPS)] + ROUNDING,
                 }
@@ -97,7 +97,7 @@ impl Mesh {
     }
 
     /// Exactly how many tiles are above `sea`. Only the squares that straddle it are generated.
-    pub(super) fn count_land(&self, relief: &Relief, heights: &[Span<f32>], sea: f64) -> usize {
+    pub(super) fn count_land(&self, relief: &Relief, heights: &[Interval<f32>], sea: f64) -> usize {
         let (waterline, mut land) = (narrow_down(sea), 0);
         let mut coasts: Vec<Rect> = Vec::new();
         for (square, height) in self.squares().zip(heights) {
@@ -126,12 +126,15 @@ fn adjoins(left: Rect, right: Rect) -> bool {
     left.origin.y == right.origin.y && left.columns().end == right.origin.x
 }
 
-fn falloff_in(square: Rect, size: Size) -> Span<f32> {
+fn falloff_in(square: Rect, size: Size) -> Interval<f32> {
     let nearest_and_farthest = |span: std::ops::Range<usize>, side: usize| {
         let (first, last, centre) = (span.start as f64, (span.end - 1) as f64, side as f64 / 2.0);
         (centre.clamp(first, last), if centre - first > last - centre { first } else { last })
     };
     let x = nearest_and_farthest(square.columns(), size.width);
     let y = nearest_and_farthest(square.rows(), size.height);
-    Span { low: island_falloff(size, x.1, y.1) as f32, high: island_falloff(size, x.0, y.0) as f32 }
+    Interval {
+        low: island_falloff(size, x.1, y.1) as f32,
+        high: island_falloff(size, x.0, y.0) as f32,
+    }
 }

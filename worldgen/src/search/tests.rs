@@ -2,7 +2,7 @@ use sov_savefmt::{Biome, Grid, Resource, Size};
 
 use super::*;
 use crate::stages::Terrain;
-use crate::stream::Stream;
+use crate::support::random::Stream;
 use crate::tests::odd_recipe;
 use crate::{Census, generate};
 
@@ -22,7 +22,7 @@ fn tests(typed: &[&str]) -> Vec<Test> {
     typed.iter().map(|test| test.parse().unwrap()).collect()
 }
 
-fn search(recipe: &Recipe, tests: &[Test], seeds: Range<u64>) -> (Vec<Hit>, Vec<Miss>) {
+fn search(recipe: &Recipe, tests: &[Test], seeds: Range<i64>) -> (Vec<Hit>, Vec<Miss>) {
     let mut hits = Vec::new();
     let misses = Search::new(recipe, tests).unwrap().run(seeds, &mut |event| {
         if let Event::Hit(hit) = event {
@@ -34,10 +34,10 @@ fn search(recipe: &Recipe, tests: &[Test], seeds: Range<u64>) -> (Vec<Hit>, Vec<
 }
 
 /// The land, the grassland and the timber of each seed's whole world.
-fn in_full(recipe: &Recipe, seeds: Range<u64>) -> Vec<[f64; 3]> {
+fn in_full(recipe: &Recipe, seeds: Range<i64>) -> Vec<[f64; 3]> {
     let tiles = recipe.size().tiles() as f64;
-    let measures = |seed: u64| {
-        let world = generate(&seed.into(), recipe, &|_| ()).unwrap();
+    let measures = |seed: i64| {
+        let world = generate(&seed_of(seed), recipe, &|_| ()).unwrap();
         let count =
             |grid: &Grid<u8>, id| grid.tiles().iter().filter(|&&it| it == id).count() as f64;
         let grassland = count(&world.biome_ids, Biome::Grassland as u8);
@@ -47,7 +47,7 @@ fn in_full(recipe: &Recipe, seeds: Range<u64>) -> Vec<[f64; 3]> {
     seeds.map(measures).collect()
 }
 
-fn check_against_whole_worlds(recipe: &Recipe, seeds: u64) {
+fn check_against_whole_worlds(recipe: &Recipe, seeds: i64) {
     let worlds = in_full(recipe, 0..seeds);
     let timber = format!("resource.timber>{}", recipe.size().tiles() / 12);
     let all = tests(&["land>=0.5", "biome.grassland>0.04", &timber]);
@@ -81,17 +81,20 @@ fn staged_measures_are_the_whole_worlds_and_lie_within_every_sketchs_bounds() {
         let recipe = with_frequencies_times(gentler, odd_recipe(number));
         let seed = number.into();
         let (job, world) = (Job::new(&seed, &recipe), generate(&seed, &recipe, &|_| ()).unwrap());
-        let all = |world: &survey::Survey| Measure::all().map(|it| world.measure(it)).collect();
-        let values: Vec<f64> = survey::of_world(&job, &world, all).unwrap();
-        assert_eq!(survey::survey(&job, all).unwrap(), values, "recipe {number}");
-        let sieve = Sieve::new(&recipe);
-        for bounds in sieve.bounds(&job) {
+        let all =
+            |world: &lazy_world::LazyWorld| Measure::all().map(|it| world.measure(it)).collect();
+        let values: Vec<f64> = lazy_world::of_world(&job, &world, all).unwrap();
+        assert_eq!(lazy_world::of_seed(&job, all).unwrap(), values, "recipe {number}");
+        let prefilter = Prefilter::new(&recipe);
+        for bounds in prefilter.bounds(&job) {
             for (measure, &value) in Measure::all().zip(&values) {
                 let span = bounds.of(measure);
                 assert_eq!(span.nearest(value), value, "recipe {number}: {measure} in {span:?}");
             }
         }
-        if let Sifted::Measured(found) = sieve.sift(&job, &tests(&["land>=0", "seaLevel>=0"])) {
+        if let Verdict::Measured(found) =
+            prefilter.verdict(&job, &tests(&["land>=0", "seaLevel>=0"]))
+        {
             assert_eq!(found, values[..2], "recipe {number}");
         }
     }
@@ -100,9 +103,9 @@ fn staged_measures_are_the_whole_worlds_and_lie_within_every_sketchs_bounds() {
 #[test]
 fn sketches_alone_turn_most_seeds_away() {
     let (recipe, tests) = (Recipe::default(), tests(&["land>=0.8"]));
-    let sieve = Sieve::new(&recipe);
-    let fails = |seed: &u64| {
-        matches!(sieve.sift(&Job::new(&(*seed).into(), &recipe), &tests), Sifted::Fails(_))
+    let prefilter = Prefilter::new(&recipe);
+    let fails = |seed: &i64| {
+        matches!(prefilter.verdict(&Job::new(&seed_of(*seed), &recipe), &tests), Verdict::Fails(_))
     };
     assert!((0..100).filter(fails).count() >= 95);
 }
@@ -158,7 +161,7 @@ fn tests_are_read_as_requirements_are() {
     assert_eq!(read(" points.strait === 3 ").unwrap(), "points.strait==3");
     assert_eq!(read("land<.5").unwrap(), "land<0.5");
     assert!(read("land=1").unwrap_err().contains("expected =="));
-    assert!(read("land").unwrap_err().contains("quotes"));
+    assert!(read("land").unwrap_err().contains("land>=0.8"));
     let unknown = read("dessert>0").unwrap_err();
     assert!(unknown.contains("largestLandmass") && unknown.contains("biome.desert"));
     assert!(read("grassland>0").unwrap_err().contains("did you mean `biome.grassland`"));

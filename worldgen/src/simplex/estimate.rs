@@ -7,7 +7,7 @@ use fearless_simd::{dispatch, prelude::*};
 
 use super::fractal::Octave;
 use super::{Fractal, GAIN, MAX_CURVATURE, MAX_SLOPE, SKEW, Simplex, UNSKEW};
-use crate::rounding::low_byte;
+use crate::support::rounding::low_byte;
 
 impl Fractal {
     /// The lengths given to [`Self::estimate`] are multiples of this.

@@ -1,11 +1,9 @@
 //! Sums of octaves.
 
-use std::ops::Range;
-
 use fearless_simd::Level;
 use sov_savefmt::Seed;
 
-use super::{RowBuffer, Simplex};
+use super::Simplex;
 
 /// The frequencies and amplitudes of a [`Fractal`].
 #[derive(Clone, Copy, Debug)]
@@ -78,18 +76,5 @@ impl Fractal {
             sum + shape(self.simplex.at(x * frequency, y * frequency)) * amplitude
         };
         self.octaves.iter().fold(0.0, add) / self.total_amplitude
-    }
-
-    /// Exactly [`Self::level`] for some columns of row `y`, many times faster.
-    #[inline(always)]
-    pub fn levels<'a>(
-        &self,
-        columns: Range<usize>,
-        y: usize,
-        buffer: &'a mut RowBuffer,
-    ) -> impl Iterator<Item = f64> + use<'a> {
-        // Dividing in the caller's loop hides the divider's latency.
-        let total = self.total_amplitude;
-        self.row_sums(columns, y, buffer).iter().map(move |sum| sum / total)
     }
 }

@@ -16,8 +16,8 @@ pub use fractal::{Fractal, Octaves};
 pub(crate) use near::NearBuffer;
 pub use rows::RowBuffer;
 
-use crate::rounding::low_byte;
-use crate::stream::Stream;
+use crate::support::random::Stream;
+use crate::support::rounding::low_byte;
 
 const SQRT_3: f64 = 1.732_050_807_568_877_2;
 /// Takes the triangular lattice to a square one.

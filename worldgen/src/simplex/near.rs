@@ -11,7 +11,7 @@ use sov_savefmt::Size;
 
 use super::fractal::Octave;
 use super::{Fractal, GAIN, MAX_SLOPE, SKEW, Simplex, UNSKEW};
-use crate::rounding::low_byte;
+use crate::support::rounding::low_byte;
 
 /// How far a bump reaches.
 const RADIUS: f64 = FRAC_1_SQRT_2;

@@ -23,7 +23,20 @@ pub struct RowBuffer {
 }
 
 impl Fractal {
-    pub(super) fn row_sums<'a>(
+    /// Exactly [`Self::level`] for some columns of row `y`, many times faster.
+    #[inline(always)]
+    pub fn levels<'a>(
+        &self,
+        columns: Range<usize>,
+        y: usize,
+        buffer: &'a mut RowBuffer,
+    ) -> impl Iterator<Item = f64> + use<'a> {
+        // Dividing in the caller's loop hides the divider's latency.
+        let total = self.total_amplitude;
+        self.row_sums(columns, y, buffer).iter().map(move |sum| sum / total)
+    }
+
+    fn row_sums<'a>(
         &self,
         columns: Range<usize>,
         y: usize,

@@ -4,11 +4,11 @@ use sov_savefmt::Biome::{self, *};
 use sov_savefmt::{Grid, Result, parallel};
 
 use super::Terrain;
+use crate::job::mask::{joined, pack, spans};
 use crate::job::{Job, bands};
-use crate::mask::{joined, pack, spans};
 use crate::recipe::Biomes;
-use crate::rounding::{narrow_down, unit};
 use crate::simplex::RowBuffer;
+use crate::support::rounding::{narrow_down, unit};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Weather<'a> {

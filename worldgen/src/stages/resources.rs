@@ -5,12 +5,12 @@ use std::ops::Range;
 use sov_savefmt::{Biome, Grid, Point, Resource, Result, parallel};
 
 use super::Terrain;
-use crate::census::run_length;
+use crate::job::mask::{Around, Mask, ones};
 use crate::job::{Job, bands};
-use crate::mask::{Around, Mask, ones};
 use crate::recipe::Resources;
-use crate::rounding::{low_byte, round};
 use crate::simplex::{Fractal, Octaves, RowBuffer};
+use crate::support::census::run_length;
+use crate::support::rounding::{low_byte, round};
 
 const RICHNESS: Octaves = Octaves::single(0.01);
 /// Gold is panned, so it needs a river this near.
@@ -26,18 +26,18 @@ pub(crate) fn resources(
 ) -> Result<(Grid<u8>, Grid<u8>)> {
     let ore = job.noise("ore", Octaves::single(job.recipe.resources.ore_scale));
     let richness = job.noise("res-density", RICHNESS);
-    let survey = Survey { job, terrain, rivers, biome_ids, humidity, ore, richness };
+    let placer = Placer { job, terrain, rivers, biome_ids, humidity, ore, richness };
     let (mut kinds, mut densities) = (Grid::zeroed(terrain.size())?, Grid::zeroed(terrain.size())?);
     parallel::for_each(bands(&mut kinds).zip(bands(&mut densities)), |(kinds, densities)| {
         let mut buffer = RowBuffer::default();
         for ((y, kinds), (_, densities)) in kinds.zip(densities) {
-            survey.fill(&mut Row { y, kinds, densities }, &mut buffer);
+            placer.fill(&mut Row { y, kinds, densities }, &mut buffer);
         }
     });
     Ok((kinds, densities))
 }
 
-struct Survey<'a> {
+struct Placer<'a> {
     job: &'a Job<'a>,
     terrain: &'a Terrain<'a>,
     rivers: &'a Mask,
@@ -59,7 +59,7 @@ impl Row<'_> {
     }
 }
 
-impl Survey<'_> {
+impl Placer<'_> {
     /// Works in runs of one biome, so that noise is made only where it can matter.
     fn fill(&self, row: &mut Row, buffer: &mut RowBuffer) {
         let ids = self.biome_ids.row(row.y);

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use sov_savefmt::{Grid, parallel};
 
+use crate::job::mask::{Mask, joined, ones, spans, within};
 use crate::job::{Job, bands};
-use crate::mask::{Mask, joined, ones, spans, within};
 
 /// A squared distance beyond any radius, to which another can still be added.
 const FAR: i32 = i32::MAX / 2;

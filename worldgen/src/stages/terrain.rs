@@ -3,8 +3,8 @@
 use sov_savefmt::{Grid, Point, Result, Size};
 
 use crate::job::Job;
-use crate::mask::Mask;
-use crate::rounding::narrow_down;
+use crate::job::mask::Mask;
+use crate::support::rounding::narrow_down;
 
 pub(crate) struct Terrain<'a> {
     pub(crate) elevation: &'a Grid<f32>,

@@ -1,9 +1,9 @@
 //! Tests of whole worlds.
 
-mod origins;
-mod plain_layers;
-mod plain_places;
+mod reference_layers;
+mod reference_places;
 mod sameness;
+mod saves;
 mod vectors;
 
 use fearless_simd::Level;
@@ -11,7 +11,7 @@ use proptest::test_runner::{Config, RngSeed};
 use sov_savefmt::Size;
 
 use crate::Recipe;
-use crate::stream::Stream;
+use crate::support::random::Stream;
 
 /// Every instruction set that this machine has, and none.
 pub(crate) fn instruction_sets() -> Vec<Level> {

@@ -8,9 +8,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 use indicatif::ProgressBar;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use sov_savefmt::text::js_number;
-use sov_worldgen::search::{Event, Hit, Miss, SEED_LIMIT, Search, Test};
+use sov_worldgen::search::{Event, Hit, Miss, SEED_LIMIT, Search, Test, seed_of};
 
 use super::Answer;
 use crate::console::{Console, count};
@@ -36,11 +36,11 @@ Examples:
 Exits with 1 if no seed passes.")]
 pub struct Args {
     /// The seeds to try, from A up to but not including B
-    #[arg(long, value_name = "A..B", value_parser = seeds)]
-    seeds: Range<u64>,
+    #[arg(long, value_name = "A..B", value_parser = seeds, allow_hyphen_values = true)]
+    seeds: Range<i64>,
 
     /// A test that must hold, such as 'land>=0.8'; may be repeated
-    #[arg(long = "where", short = 'w', value_name = "MEASURE>=N")]
+    #[arg(long = "where", short = 'w', value_name = "MEASURE>=N", value_parser = test)]
     tests: Vec<Test>,
 
     /// Stop after this many hits
@@ -64,7 +64,7 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let mut sheet =
         args.sheet.as_ref().map(|path| Sheet::new(console, path, args.force)).transpose()?;
     let counters = "{human_pos}/{human_len} seeds, {per_sec:0}, {eta} left{msg}";
-    let bar = console.progress(seeds.end - seeds.start, counters);
+    let bar = console.progress(seeds.end.abs_diff(seeds.start), counters);
     let next_seed = watch_for_interrupt(&seeds, &bar);
 
     let mut hits = 0;
@@ -75,9 +75,10 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
             Event::Hit(hit) => hit,
             Event::Reached(seed) => {
                 *next_seed = seed;
-                bar.set_position(seed - seeds.start);
+                bar.set_position(seed.abs_diff(seeds.start));
                 return ControlFlow::Continue(());
             }
+            _ => return ControlFlow::Continue(()),
         };
         let is_read = bar.suspend(|| print_hit(console, &args.tests, &hit));
         (hits, *next_seed) = (hits + 1, hit.seed + 1);
@@ -105,7 +106,7 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
 }
 
 /// Returns the first seed that is not yet settled, for the search to keep up to date.
-fn watch_for_interrupt(seeds: &Range<u64>, bar: &ProgressBar) -> Arc<Mutex<u64>> {
+fn watch_for_interrupt(seeds: &Range<i64>, bar: &ProgressBar) -> Arc<Mutex<i64>> {
     let next_seed = Arc::new(Mutex::new(seeds.start));
     let (shared, bar, end) = (Arc::clone(&next_seed), bar.clone(), seeds.end);
     signals::on_interrupt(move || {
@@ -127,7 +128,7 @@ fn watch_for_interrupt(seeds: &Range<u64>, bar: &ProgressBar) -> Arc<Mutex<u64>>
     next_seed
 }
 
-fn resume(next_seed: u64, end: u64) -> String {
+fn resume(next_seed: i64, end: i64) -> String {
     if next_seed < end {
         format!("; resume with --seeds {next_seed}..{end}")
     } else {
@@ -141,7 +142,7 @@ fn print_hit(console: &Console, tests: &[Test], hit: &Hit) -> bool {
         let values =
             tests.iter().zip(&hit.values).map(|(test, &it)| (test.measure.to_string(), it.into()));
         let line: Map<String, Value> =
-            [("seed".into(), hit.seed.into())].into_iter().chain(values).collect();
+            [("seed".into(), json!(seed_of(hit.seed)))].into_iter().chain(values).collect();
         console.json(&line).expect("numbers are JSON");
     } else {
         console.line([vec![hit.seed.to_string()], shown_values(tests, hit)].concat().join("\t"));
@@ -174,12 +175,21 @@ fn describe(&Miss { test, seed, value }: &Miss) -> String {
     }
 }
 
-fn seeds(text: &str) -> Result<Range<u64>, String> {
-    let number = |text: &str| text.trim().parse::<u64>().ok();
+fn test(text: &str) -> Result<Test, String> {
+    text.parse().map_err(|error| match text.contains(['=', '!', '<', '>']) {
+        true => format!("{error}"),
+        // An unquoted `land>=0.8` reaches us as `land`.
+        false => format!("{error}, in quotes to keep it from the shell"),
+    })
+}
+
+fn seeds(text: &str) -> Result<Range<i64>, String> {
+    let number = |text: &str| text.trim().parse::<i64>().ok();
     let ends = text.split_once("..").and_then(|(start, end)| number(start).zip(number(end)));
     match ends.ok_or("expected two whole numbers as A..B, such as 0..1000")? {
         (start, end) if end <= start => Err(format!("B is left out, so it must be above {start}")),
         (_, end) if end > SEED_LIMIT => Err(format!("B must be at most {SEED_LIMIT}")),
+        (start, _) if start < -SEED_LIMIT => Err(format!("A must be at least -{SEED_LIMIT}")),
         (start, end) => Ok(start..end),
     }
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use sov_inspect::render::{Scene, contact_sheet, thumbnail};
+use sov_worldgen::search::seed_of;
 use sov_worldgen::{Recipe, generate};
 
 use crate::commands::generate::best_view;
@@ -19,7 +20,7 @@ const MOST_THUMBNAILS: usize = 400;
 pub struct Sheet {
     output: Output,
     /// Each seed with its label.
-    hits: Vec<(u64, String)>,
+    hits: Vec<(i64, String)>,
     left_off: usize,
 }
 
@@ -33,7 +34,7 @@ impl Sheet {
         Ok(Self { output, hits: Vec::new(), left_off: 0 })
     }
 
-    pub fn add(&mut self, seed: u64, values: Vec<String>) {
+    pub fn add(&mut self, seed: i64, values: Vec<String>) {
         if self.hits.len() < MOST_THUMBNAILS {
             self.hits.push((seed, [vec![format!("seed {seed}")], values].concat().join("\n")));
         } else {
@@ -50,7 +51,7 @@ impl Sheet {
         let bar = console.progress(self.hits.len() as u64, "{pos}/{len} thumbnails, {eta} left");
         let mut cells = Vec::new();
         for (seed, label) in bar.wrap_iter(self.hits.into_iter()) {
-            let world = generate(&seed.into(), recipe, &|_| ())?;
+            let world = generate(&seed_of(seed), recipe, &|_| ())?;
             cells.push((
                 label,
                 thumbnail(&Scene::of_world(&world), best_view(recipe), THUMBNAIL_SIDE)?,

@@ -79,7 +79,7 @@ impl Patch {
         let (mut elevations, mut water) = (Vec::with_capacity(tiles), Vec::with_capacity(tiles));
         for y in piece.origin.y..piece.rows().end + 2 * REACH {
             let y = y.saturating_sub(REACH).min(scene.size.height - 1);
-            let row = scene.stretch(scene.size.bounds(), y);
+            let row = scene.row_tiles(scene.size.bounds(), y);
             let heights = &scene.layers.elevation()[row.clone()];
             extend(&mut elevations, heights, piece.columns(), f32::from_le_bytes);
             let rivers = &scene.bytes(Layer::RiverMask)[row];
@@ -137,7 +137,7 @@ struct Relief<'a> {
 
 impl Relief<'_> {
     fn color_row(&self, patch: &Patch, row: usize, y: usize, colors: &mut [Rgb]) {
-        let (scene, tiles) = (self.scene, self.scene.stretch(self.region, y));
+        let (scene, tiles) = (self.scene, self.scene.row_tiles(self.region, y));
         let temperatures = &scene.layers.temperature()[tiles.clone()];
         let humidities = &scene.layers.humidity()[tiles.clone()];
         let biomes = &scene.bytes(Layer::BiomeIds)[tiles];
@@ -165,7 +165,7 @@ impl Relief<'_> {
             }
             let valid = is_valid(elevation) & is_valid(temperature) & is_valid(humidity);
             *color = if valid {
-                rounded(watered(
+                rounded(with_water(
                     lit(ground, lights[x]),
                     water[x],
                     wet_sides[x],
@@ -181,9 +181,9 @@ impl Relief<'_> {
 /// How much ink a tile of sea takes, by its number of wet sides.
 const SHORE_INK: [f32; 5] = [0.6, 0.6, 0.6, 0.42, 0.0];
 
-/// Land, or the fresh water on it. Ink bleeds into the corners of a river's steps, to smooth them.
+/// Land, or the fresh water on it. Land in the corner of a river's step is tinted, to smooth it.
 #[inline]
-fn watered(ground: Tint, water: u8, wet_sides: u8, is_level: bool) -> Tint {
+fn with_water(ground: Tint, water: u8, wet_sides: u8, is_level: bool) -> Tint {
     match (water, wet_sides) {
         (0, 0 | 1) => ground,
         (0, _) => mix(ground, tint(INK), 0.14),

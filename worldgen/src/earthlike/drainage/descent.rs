@@ -3,10 +3,10 @@
 use sov_savefmt::{Grid, Point, Result};
 
 use super::{NOWHERE, SEA, STEPS};
-use crate::earthlike::field::{self, Dice, Field};
+use crate::earthlike::field::{self, Field, GridRandom};
 
 /// Which neighbour each cell drains into.
-pub(super) fn headings(surface: &Field, dice: Dice) -> Result<Grid<u8>> {
+pub(super) fn headings(surface: &Field, random: GridRandom) -> Result<Grid<u8>> {
     let size = surface.size();
     field::from_rows(
         size,
@@ -16,20 +16,20 @@ pub(super) fn headings(surface: &Field, dice: Dice) -> Result<Grid<u8>> {
                 let at = Point::new(x, y);
                 let around =
                     STEPS.map(|step| size.step(at, step).map_or(f32::MAX, |to| surface[to]));
-                heading(surface[at], around, dice.unit(x as i32, y as i32))
+                heading(surface[at], around, random.unit(x as i32, y as i32))
             };
             if y == 0 || y == size.height - 1 || size.width < 3 {
                 row.iter_mut().enumerate().for_each(|(x, cell)| *cell = at_edge(x));
             } else {
                 (row[0], row[size.width - 1]) = (at_edge(0), at_edge(size.width - 1));
-                inner_headings(surface, y, dice, &mut row[1..size.width - 1]);
+                inner_headings(surface, y, random, &mut row[1..size.width - 1]);
             }
         },
     )
 }
 
 #[inline(always)]
-fn inner_headings(surface: &Field, y: usize, dice: Dice, row: &mut [u8]) {
+fn inner_headings(surface: &Field, y: usize, random: GridRandom, row: &mut [u8]) {
     let length = row.len();
     let shifted = |dx: usize, y: usize| &surface.row(y)[dx..][..length];
     let (north_west, north, north_east) = (shifted(0, y - 1), shifted(1, y - 1), shifted(2, y - 1));
@@ -46,15 +46,15 @@ fn inner_headings(surface: &Field, y: usize, dice: Dice, row: &mut [u8]) {
             north[x],
             north_east[x],
         ];
-        row[x] = heading(here[x], around, dice.unit(x as i32 + 1, y as i32));
+        row[x] = heading(here[x], around, random.unit(x as i32 + 1, y as i32));
     }
 }
 
 /// Fairfield and Leymarie's rule: a diagonal's length is random, so that on average water follows
 /// the true slope rather than the nearest of eight directions.
 #[inline(always)]
-fn heading(height: f32, around: [f32; 8], roll: f32) -> u8 {
-    let diagonal = 1.0 / (2.0 - roll);
+fn heading(height: f32, around: [f32; 8], draw: f32) -> u8 {
+    let diagonal = 1.0 / (2.0 - draw);
     let (mut steepest, mut best) = (0.0, u32::from(NOWHERE));
     for (toward, neighbour) in around.iter().enumerate() {
         let slope = (height - neighbour) * if toward % 2 == 1 { diagonal } else { 1.0 };

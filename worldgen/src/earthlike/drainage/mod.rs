@@ -8,7 +8,7 @@ mod pits;
 
 use sov_savefmt::{Grid, Result, Size, Vector, memory, parallel};
 
-use super::field::{self, Dice, Field};
+use super::field::{self, Field, GridRandom};
 pub(super) use pits::Pools;
 
 /// The eight neighbours, clockwise from the east, so that odd ones are diagonal.
@@ -55,12 +55,12 @@ impl Link {
 
 impl Drainage {
     /// Routes water down `surface`, and out of each hollow by its lowest pass.
-    pub fn of(surface: &Field, dice: Dice) -> Result<(Self, Pools)> {
+    pub fn of(surface: &Field, random: GridRandom) -> Result<(Self, Pools)> {
         let mut offsets = [0; 16];
         for (offset, step) in offsets.iter_mut().zip(STEPS) {
             *offset = step.y * surface.size().width as isize + step.x;
         }
-        let headings = descent::headings(surface, dice)?;
+        let headings = descent::headings(surface, random)?;
         let land_in =
             |part: &[u8]| part.iter().map(|&heading| u8::from(heading != SEA)).sum::<u8>();
         let land = headings.tiles().chunks(128).map(land_in).map(usize::from).sum();
@@ -125,7 +125,7 @@ impl Drainage {
     /// later walk through the order stays in the cache.
     fn sort(&mut self) -> Result<()> {
         const ROWS: usize = 8;
-        /// Takes a sorted cell's count away from 0.
+        /// Replaces a sorted cell's count of 0, so that it is not sorted again.
         const SORTED: u8 = 128;
         let mut donors = self.count_donors()?;
         let (strip, donors) = (ROWS * self.size().width, donors.tiles_mut());

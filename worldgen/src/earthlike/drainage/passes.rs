@@ -22,14 +22,14 @@ pub(super) struct Pass {
 pub(super) fn find(basins: &Grid<u32>, surface: &Field) -> Vec<Pass> {
     let height = basins.size().height;
     let bands = parallel::map((0..height).step_by(BAND_ROWS), |top| {
-        let mut survey = Survey { basins, surface, passes: Vec::new(), recent: [0; RECENT] };
+        let mut finder = PassFinder { basins, surface, passes: Vec::new(), recent: [0; RECENT] };
         (top..height.min(top + BAND_ROWS)).for_each(|y| {
             field::vectorized(
                 #[inline(always)]
-                || survey.row(y),
+                || finder.row(y),
             )
         });
-        survey.passes
+        finder.passes
     });
     bands.concat()
 }
@@ -37,7 +37,7 @@ pub(super) fn find(basins: &Grid<u32>, surface: &Field) -> Vec<Pass> {
 const BLOCK: usize = 32;
 const RECENT: usize = 1 << 12;
 
-struct Survey<'a> {
+struct PassFinder<'a> {
     basins: &'a Grid<u32>,
     surface: &'a Field,
     passes: Vec<Pass>,
@@ -45,7 +45,7 @@ struct Survey<'a> {
     recent: [u32; RECENT],
 }
 
-impl Survey<'_> {
+impl PassFinder<'_> {
     #[inline(always)]
     fn row(&mut self, y: usize) {
         let size = self.basins.size();

@@ -3,7 +3,7 @@
 //! Everything here adds, multiplies, divides and takes square roots in a fixed order, which IEEE 754
 //! makes the same on every machine.
 
-mod dice;
+mod random;
 mod rank;
 mod resample;
 
@@ -11,9 +11,9 @@ use bytemuck::Pod;
 use fearless_simd::{Level, dispatch};
 use sov_savefmt::{Grid, Point, Result, Size, parallel};
 
-pub(super) use dice::Dice;
+pub(super) use random::GridRandom;
 pub(super) use rank::{cutoff, first_over_budget, sampled_cutoff};
-pub(super) use resample::{Between, Stretched, resample};
+pub(super) use resample::{Bilinear, Enlarged, resample};
 
 /// One real number a cell.
 pub(super) type Field = Grid<f32>;
@@ -104,7 +104,7 @@ pub(super) fn blurred(field: &Field, radius: usize) -> Result<Field> {
     let size = field.size();
     let reach = |side: usize| side.div_ceil(radius);
     let small = resample(field, Size::new(reach(size.width), reach(size.height)))?;
-    Stretched::smooth(&small, size)?.to_field()
+    Enlarged::smooth(&small, size)?.to_field()
 }
 
 /// The value `share` of the way from `from` to `to`.

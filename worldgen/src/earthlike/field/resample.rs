@@ -8,13 +8,13 @@ use super::{Field, from_rows, mix};
 type Taps = ([u32; 4], [f32; 4]);
 
 /// A field enlarged by a cubic, and read a row at a time so that it need never be stored whole.
-pub(in crate::earthlike) struct Stretched {
+pub(in crate::earthlike) struct Enlarged {
     /// The source's rows at the full width.
     wide: Field,
     rows: Vec<Taps>,
 }
 
-impl Stretched {
+impl Enlarged {
     /// The rows of [`resample`].
     pub fn fitted(source: &Field, size: Size) -> Result<Self> {
         let from = source.size();
@@ -107,7 +107,7 @@ fn taps(from: usize, to: usize, weights: fn(f32) -> [f32; 4]) -> Vec<Taps> {
 
 /// `source` at another size: averaged where it shrinks, a sharp cubic where it grows.
 pub(in crate::earthlike) fn resample(source: &Field, size: Size) -> Result<Field> {
-    Stretched::fitted(source, size)?.to_field()
+    Enlarged::fitted(source, size)?.to_field()
 }
 
 /// The mean of the source over each cell of a smaller grid.
@@ -135,13 +135,13 @@ fn overlaps(index: usize, from: usize, to: usize) -> Vec<(usize, f32)> {
 
 /// A position between the cells of a grid, or past its edge.
 #[derive(Clone, Copy)]
-pub(in crate::earthlike) struct Between {
+pub(in crate::earthlike) struct Bilinear {
     corners: [usize; 4],
     across: f32,
     down: f32,
 }
 
-impl Between {
+impl Bilinear {
     #[inline(always)]
     pub fn new(size: Size, at: Point<f32>) -> Self {
         let split = |position: f32, side: usize| {

@@ -1,32 +1,32 @@
-//! Where armies get over rivers and ranges.
+//! River crossings and mountain passes.
 
 use sov_savefmt::{Point, Vector};
 
-use super::{Scout, Site};
+use super::{MapReader, Site};
 use crate::earthlike::field;
-use crate::mask::Mask;
+use crate::job::mask::Mask;
 
 /// How far around a crossing its banks are looked at, in tiles.
 const BANKS: isize = 5;
 
 /// Places where a river runs on between dry banks: the wider the better, and best at a confluence,
 /// which commands three banks.
-pub(super) fn crossings(scout: Scout, rivers: &Mask) -> Vec<Site> {
+pub(super) fn crossings(map: MapReader, rivers: &Mask) -> Vec<Site> {
     let side = |turn: fn(isize) -> Vector| (-BANKS..BANKS).map(turn);
     let ring: Vec<Vector> = side(|along| Vector::new(along, -BANKS))
         .chain(side(|along| Vector::new(BANKS, along)))
         .chain(side(|along| Vector::new(-along, BANKS)))
         .chain(side(|along| Vector::new(-BANKS, -along)))
         .collect();
-    field::collect_rows(scout.ground.elevation.size(), |y, sites| {
+    field::collect_rows(map.ground.elevation.size(), |y, sites| {
         let across = rivers.spans(y).filter(|span| span.len() <= BANKS as usize + 1);
         let middles = across.map(|span| Point::new(span.start.midpoint(span.end), y));
-        sites.extend(middles.filter_map(|at| crossing(scout, rivers, &ring, at)));
+        sites.extend(middles.filter_map(|at| crossing(map, rivers, &ring, at)));
     })
 }
 
-fn crossing(scout: Scout, rivers: &Mask, ring: &[Vector], at: Point) -> Option<Site> {
-    let Scout { ground, .. } = scout;
+fn crossing(map: MapReader, rivers: &Mask, ring: &[Vector], at: Point) -> Option<Site> {
+    let ground = map.ground;
     let size = ground.elevation.size();
     let (mut wet, mut in_lake) = (0u64, false);
     for &by in ring {
@@ -46,23 +46,22 @@ fn crossing(scout: Scout, rivers: &Mask, ring: &[Vector], at: Point) -> Option<S
 }
 
 /// Saddles in high ground: the land climbs on two sides and falls on the other two, near and far.
-pub(super) fn passes(scout: Scout, rivers: &Mask) -> Vec<Site> {
-    scout.survey(2.0, |at| {
-        let rise = scout.ground.rise(at);
-        if rise < 0.3 || rivers.has(at.x, at.y) || saddle(scout, at, scout.tiles(3.0)) <= 0.0 {
+pub(super) fn passes(map: MapReader, rivers: &Mask) -> Vec<Site> {
+    map.scan(2.0, |at| {
+        let rise = map.ground.rise(at);
+        if rise < 0.3 || rivers.has(at.x, at.y) || saddle(map, at, map.tiles(3.0)) <= 0.0 {
             return None;
         }
-        let depth = saddle(scout, at, scout.tiles(8.0) + 2.0);
+        let depth = saddle(map, at, map.tiles(8.0) + 2.0);
         (depth > 0.008).then_some(Site { at, merit: 0.7 * depth / (depth + 0.03) + 0.5 * rise })
     })
 }
 
 /// The least of the two climbs and two falls at `distance`, along the axes that make it greatest.
-fn saddle(scout: Scout, at: Point, distance: f32) -> f32 {
+fn saddle(map: MapReader, at: Point, distance: f32) -> f32 {
     let climb = |heading| {
-        scout
-            .toward(at, heading, distance)
-            .map_or(0.0, |to| scout.ground.rise(to) - scout.ground.rise(at))
+        map.toward(at, heading, distance)
+            .map_or(0.0, |to| map.ground.rise(to) - map.ground.rise(at))
     };
     let climbs: [f32; 16] = std::array::from_fn(climb);
     let along = |crest: usize| {

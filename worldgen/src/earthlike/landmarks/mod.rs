@@ -9,7 +9,7 @@ use sov_savefmt::{Point, PointKind, StrategicPoint, Vector};
 
 use super::elevation::Ground;
 use super::field;
-use crate::mask::Mask;
+use crate::job::mask::Mask;
 use crate::recipe::Landmarks;
 
 /// Sixteen directions, clockwise from the east.
@@ -33,23 +33,23 @@ struct Site {
     merit: f32,
 }
 
-/// Looks around the map.
+/// Reads the ground in lengths that grow with the map's size.
 #[derive(Clone, Copy)]
-struct Scout<'a> {
+struct MapReader<'a> {
     ground: Ground<'a>,
     /// The unit of length, in tiles: 1 on a 2000×2000 map.
-    pace: f32,
+    unit: f32,
 }
 
 pub(super) fn find(ground: Ground, rivers: &Mask, settings: &Landmarks) -> Vec<StrategicPoint> {
     let side = field::side(ground.elevation.size());
-    let scout = Scout { ground, pace: (side / 2000.0).max(0.25) };
+    let map = MapReader { ground, unit: (side / 2000.0).max(0.25) };
     let spacing = (settings.spacing as f32 * side).max(4.0);
     let kinds = [
-        (PointKind::RiverCrossing, inland::crossings(scout, rivers), settings.crossings),
-        (PointKind::MountainPass, inland::passes(scout, rivers), settings.passes),
-        (PointKind::Strait, coasts::straits(scout), settings.straits),
-        (PointKind::Peninsula, coasts::peninsulas(scout), settings.peninsulas),
+        (PointKind::RiverCrossing, inland::crossings(map, rivers), settings.crossings),
+        (PointKind::MountainPass, inland::passes(map, rivers), settings.passes),
+        (PointKind::Strait, coasts::straits(map), settings.straits),
+        (PointKind::Peninsula, coasts::peninsulas(map), settings.peninsulas),
     ];
     let points = kinds.into_iter().flat_map(|(kind, sites, most)| {
         best_apart(sites, most, spacing).into_iter().map(move |Site { at, merit }| {
@@ -77,10 +77,10 @@ fn best_apart(mut sites: Vec<Site>, most: usize, spacing: f32) -> Vec<Site> {
     kept
 }
 
-impl Scout<'_> {
-    /// What `judge` makes of tiles about `paces` apart, all over the map.
-    fn survey(self, paces: f32, judge: impl Fn(Point) -> Option<Site> + Sync) -> Vec<Site> {
-        let (size, stride) = (self.ground.elevation.size(), self.tiles(paces) as usize);
+impl MapReader<'_> {
+    /// What `judge` makes of tiles about `units` apart, all over the map.
+    fn scan(self, units: f32, judge: impl Fn(Point) -> Option<Site> + Sync) -> Vec<Site> {
+        let (size, stride) = (self.ground.elevation.size(), self.tiles(units) as usize);
         field::collect_rows(size, |y, sites| {
             if y % stride == 0 {
                 sites.extend(
@@ -91,8 +91,8 @@ impl Scout<'_> {
     }
 
     /// A length in tiles, at least one.
-    fn tiles(self, paces: f32) -> f32 {
-        (paces * self.pace).max(1.0)
+    fn tiles(self, units: f32) -> f32 {
+        (units * self.unit).max(1.0)
     }
 
     /// The tile `distance` tiles from `from` toward a point of the compass, if it is on the map.

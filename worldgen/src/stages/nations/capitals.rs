@@ -3,8 +3,8 @@
 use sov_savefmt::{Biome, Grid, Point, Result, memory};
 
 use super::Terrain;
-use crate::mask::{Mask, count_in, ones, within};
-use crate::stream::Stream;
+use crate::job::mask::{Mask, count_in, ones, within};
+use crate::support::random::Stream;
 
 /// Sites lie on a lattice of this step, and as far in from the map's edges.
 const STEP: usize = 4;
@@ -56,7 +56,7 @@ pub(super) fn choose(
     let mut ranks: Vec<f64> = scores.iter().flatten().copied().collect();
     ranks.sort_by(|a, b| b.total_cmp(a));
     ranks.dedup();
-    // The best few sites nearly always do, so a pass for each score beats sorting them all.
+    // The best few sites are nearly always enough, so a pass for each score is quicker than a sort.
     let with_score = |rank| {
         let scores = &scores;
         sites.iter().filter(move |site| scores[usize::from(site[2])] == Some(rank))

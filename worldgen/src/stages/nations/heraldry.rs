@@ -2,8 +2,8 @@
 
 use sov_savefmt::{FlagPattern, Hsl, NationFlag, Rgb, Seed};
 
-use crate::rounding::round;
-use crate::stream::Stream;
+use crate::support::random::Stream;
+use crate::support::rounding::round;
 
 const GOLDEN_ANGLE: f64 = 137.508;
 const COLOR_ATTEMPTS: u32 = 30;

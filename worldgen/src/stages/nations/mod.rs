@@ -2,18 +2,19 @@
 
 mod capitals;
 mod heraldry;
-pub(crate) mod names;
+mod names;
 
 use sov_savefmt::{
     Biome, Government, Grid, Nation, NationStats, Personality, Point, Result, UNCLAIMED,
 };
 
 pub(crate) use heraldry::colors;
+pub(crate) use names::names;
 
 use super::Terrain;
 use crate::job::Job;
-use crate::mask::{Mask, within};
-use crate::stream::Stream;
+use crate::job::mask::{Mask, within};
+use crate::support::random::Stream;
 
 /// A nation starts with the land this near its capital.
 const HOMELAND_RADIUS: usize = 2;
@@ -31,11 +32,12 @@ pub(crate) fn settle(
     let capitals = capitals::choose(sites, &mut spawn, job.recipe.nations.count, spacing);
     let ownership = claim(terrain, biome_ids, &capitals)?;
     let indices: Vec<usize> = capitals.iter().map(|&at| terrain.size().index_of(at)).collect();
-    Ok((found(job, &mut spawn, &indices), ownership))
+    Ok((new_nations(job, &mut spawn, &indices), ownership))
 }
 
 /// Nations whose capitals stand beside rivers and lakes but not in them, as far apart as the first
 /// of `spacings` that leaves room for them all.
+#[cfg(feature = "earthlike")]
 pub(crate) fn on_dry_land(
     job: &Job,
     terrain: &Terrain,
@@ -53,7 +55,7 @@ pub(crate) fn on_dry_land(
         }
     }
     let indices: Vec<usize> = capitals.iter().map(|&at| terrain.size().index_of(at)).collect();
-    Ok(found(job, &mut spawn, &indices))
+    Ok(new_nations(job, &mut spawn, &indices))
 }
 
 fn claim(terrain: &Terrain, biome_ids: &Grid<u8>, capitals: &[Point]) -> Result<Grid<u8>> {
@@ -73,9 +75,9 @@ fn claim(terrain: &Terrain, biome_ids: &Grid<u8>, capitals: &[Point]) -> Result<
     Ok(ownership)
 }
 
-fn found(job: &Job, spawn: &mut Stream, capitals: &[usize]) -> Vec<Nation> {
+fn new_nations(job: &Job, spawn: &mut Stream, capitals: &[usize]) -> Vec<Nation> {
     let colors = colors(job.seed, capitals.len());
-    let names = names::names(job.seed, &job.recipe.names, capitals.len());
+    let names = names(job.seed, &job.recipe.names, capitals.len());
     let mut flags = Stream::new(job.seed, "flags");
     // Fields are drawn in the order written, which is the game's.
     let nation = |(number, (name, color))| Nation {

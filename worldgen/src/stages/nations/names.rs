@@ -3,13 +3,7 @@
 use sov_savefmt::Seed;
 
 use crate::recipe::Names;
-use crate::stream::Stream;
-
-pub(crate) const STARTS: &str = "Ald Bres Cal Dorn Esk Fen Garv Hal Isk Jor Kest Lorn Marr Nesh \
-    Orl Pell Quen Rhod Sarn Tarv Ulm Vesp Wend Yarr Zeph";
-pub(crate) const MIDDLES: &str = "a e i o u ara eri ova ille ume anto esse";
-pub(crate) const ENDS: &str = "nia dor mark th ria vale gard stan mere wick land ssa";
-pub(crate) const TITLES: &str = "Greater Old Free High Upper Lower New United";
+use crate::support::random::Stream;
 
 const TRIES: usize = 50;
 const TITLED_SHARE: f64 = 0.4;

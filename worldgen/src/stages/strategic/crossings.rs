@@ -3,7 +3,7 @@
 use sov_savefmt::Point;
 
 use super::{Cells, Terrain};
-use crate::mask::{Mask, ones};
+use crate::job::mask::{Mask, ones};
 
 pub(super) fn offer(terrain: &Terrain, rivers: &Mask, cells: &mut Cells) {
     for y in cells.rows(terrain.size(), 1, 1) {

@@ -11,8 +11,8 @@ use sov_savefmt::{Point, PointKind, Size, StrategicPoint, parallel};
 
 use super::Terrain;
 use crate::Recipe;
-use crate::mask::Mask;
-use crate::rounding::round;
+use crate::job::mask::Mask;
+use crate::support::rounding::round;
 
 pub(crate) fn strategic_points(
     recipe: &Recipe,
@@ -55,9 +55,9 @@ fn detect(
     };
     let rows_of_points = parallel::map((0..size.height).step_by(side), |top| {
         let rows = top..size.height.min(top + side);
-        let mut cells = Cells { rows, side, holders: vec![None; size.width.div_ceil(side)] };
+        let mut cells = Cells { rows, side, best: vec![None; size.width.div_ceil(side)] };
         detector(&mut cells);
-        cells.holders.into_iter().flatten().map(point).collect::<Vec<_>>()
+        cells.best.into_iter().flatten().map(point).collect::<Vec<_>>()
     });
     rows_of_points.concat()
 }
@@ -66,16 +66,16 @@ fn detect(
 struct Cells {
     rows: Range<usize>,
     side: usize,
-    holders: Vec<Option<(Point, f32)>>,
+    best: Vec<Option<(Point, f32)>>,
 }
 
 impl Cells {
-    /// The game keeps the holder's score in binary32, so an equal score can displace it.
+    /// The game rounds a cell's best score to binary32, so an equal score can replace it.
     #[inline]
     fn offer(&mut self, at: Point, score: f64) {
-        let holder = &mut self.holders[(at.x as u32 / self.side as u32) as usize];
-        if holder.is_none_or(|(_, held)| score > held.into()) {
-            *holder = Some((at, score as f32));
+        let best = &mut self.best[(at.x as u32 / self.side as u32) as usize];
+        if best.is_none_or(|(_, held)| score > held.into()) {
+            *best = Some((at, score as f32));
         }
     }
 

@@ -3,7 +3,7 @@
 use sov_savefmt::Point;
 
 use super::{Cells, Terrain, on_lattice};
-use crate::mask::{EVEN_COLUMNS, count_among, count_in, within};
+use crate::job::mask::{EVEN_COLUMNS, count_among, count_in, within};
 use crate::recipe::Strategic;
 
 /// A peninsula has this many other land tiles within [`FOOTING_RADIUS`].

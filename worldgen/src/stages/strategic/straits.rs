@@ -3,7 +3,7 @@
 use sov_savefmt::Point;
 
 use super::{Cells, Terrain, on_lattice};
-use crate::mask::{EVEN_COLUMNS, ones};
+use crate::job::mask::{EVEN_COLUMNS, ones};
 
 pub(super) fn offer(terrain: &Terrain, reach: usize, cells: &mut Cells) {
     north_and_south(terrain, reach, cells);

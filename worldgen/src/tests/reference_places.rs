@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use sov_savefmt::{Biome, Point, PointKind, StrategicPoint};
 
-use super::plain_layers::{EDGES, Made};
-use crate::stream::Stream;
+use super::reference_layers::{EDGES, Made};
+use crate::support::random::Stream;
 
 type Scored = (Point, f64);
 

@@ -1,27 +1,28 @@
 //! What every stage is given, and how stages share out their work.
 
+pub(crate) mod mask;
+pub(crate) mod progress;
+
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 use sov_savefmt::{Grid, Seed, Size};
 
+use crate::Recipe;
 use crate::simplex::{Fractal, Octaves};
-use crate::{Heightmap, Recipe};
 
 /// The making of one world.
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
     pub(crate) seed: &'a Seed,
     pub(crate) recipe: &'a Recipe,
-    /// An author's land, for the earthlike generator.
-    pub(crate) heightmap: Option<&'a Heightmap>,
     /// The vector instructions to use. Results never depend on it.
     pub(crate) simd: Level,
 }
 
 impl<'a> Job<'a> {
     pub(crate) fn new(seed: &'a Seed, recipe: &'a Recipe) -> Self {
-        Self { seed, recipe, heightmap: None, simd: Level::new() }
+        Self { seed, recipe, simd: Level::new() }
     }
 
     pub(crate) fn size(&self) -> Size {

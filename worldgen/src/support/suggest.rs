@@ -2,10 +2,10 @@
 
 /// The name most like `typed`, if any is near enough to be what was meant.
 pub(crate) fn nearest<'a>(typed: &str, names: &'a [impl AsRef<str>]) -> Option<&'a str> {
-    let plain = |name: &str| name.chars().take(80).collect::<String>().to_lowercase();
-    let last_part = |name: &str| plain(name.rsplit('.').next().unwrap_or(name));
+    let lower = |name: &str| name.chars().take(80).collect::<String>().to_lowercase();
+    let last_part = |name: &str| lower(name.rsplit('.').next().unwrap_or(name));
     let likeness = |name: &str| {
-        let whole = strsim::normalized_damerau_levenshtein(&plain(typed), &plain(name));
+        let whole = strsim::normalized_damerau_levenshtein(&lower(typed), &lower(name));
         // A right key in the wrong group, or in none.
         if last_part(typed) == last_part(name) { 0.8 + 0.2 * whole } else { whole }
     };

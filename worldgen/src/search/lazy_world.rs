@@ -6,20 +6,20 @@ use sov_savefmt::{Biome, Grid, PointKind, Result, StrategicPoint, World};
 
 use super::Measure;
 use super::landmass::landmasses;
-use super::test::follows_from_elevation;
-use crate::census::tally;
+use super::measures::follows_from_elevation;
 use crate::classic::climate::Climate;
 use crate::classic::{elevation, rivers, sea_level};
 use crate::job::Job;
-use crate::mask::Mask;
+use crate::job::mask::Mask;
 use crate::stages::{self, BiomeTable, Terrain, Weather};
+use crate::support::census::tally;
 use crate::{Generator, generate};
 
 /// A landmass is a continent if this many of its size would cover the map.
 const CONTINENTS_TO_FILL: usize = 100;
 
 /// A world whose stages are run when first asked for.
-pub(super) struct Survey<'a> {
+pub(super) struct LazyWorld<'a> {
     job: &'a Job<'a>,
     terrain: Terrain<'a>,
     /// The finished world, of a generator that is run whole.
@@ -35,24 +35,24 @@ struct Cover {
     biome_ids: Grid<u8>,
 }
 
-/// Hands a seed's survey to `ask`.
-pub(super) fn survey<R>(job: &Job, ask: impl FnOnce(&Survey) -> Result<R>) -> Result<R> {
+/// Hands a seed's world to `ask`.
+pub(super) fn of_seed<R>(job: &Job, ask: impl FnOnce(&LazyWorld) -> Result<R>) -> Result<R> {
     if job.recipe.generator != Generator::Classic {
         return of_world(job, &generate(job.seed, job.recipe, &|_| ())?, ask);
     }
     let elevation = elevation::elevation(job)?;
-    ask(&Survey::new(job, sea_level::flood(job, &elevation)?, None))
+    ask(&LazyWorld::new(job, sea_level::flood(job, &elevation)?, None))
 }
 
 pub(super) fn of_world<R>(
     job: &Job,
     world: &World,
-    ask: impl FnOnce(&Survey) -> Result<R>,
+    ask: impl FnOnce(&LazyWorld) -> Result<R>,
 ) -> Result<R> {
-    ask(&Survey::new(job, Terrain::new(job, &world.elevation, world.sea_level)?, Some(world)))
+    ask(&LazyWorld::new(job, Terrain::new(job, &world.elevation, world.sea_level)?, Some(world)))
 }
 
-impl<'a> Survey<'a> {
+impl<'a> LazyWorld<'a> {
     fn new(job: &'a Job, terrain: Terrain<'a>, world: Option<&'a World>) -> Self {
         let (landmasses, rivers, cover, resources) = Default::default();
         Self { job, terrain, world, landmasses, rivers, cover, resources }

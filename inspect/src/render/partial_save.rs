@@ -3,8 +3,8 @@
 use sov_savefmt::{FormatVersion, Layer, Layers, Reading, Save, parallel};
 
 /// A sound, self-contained version 2 save with only the `wanted` layers; **the others hold zeros**.
-/// For any other file this gives `None`: load that whole, which also says what is wrong.
-pub fn excerpt(reading: &Reading, wanted: &[Layer]) -> Option<Save<'static>> {
+/// For any other file this gives `None`: load the whole file instead, which reports any damage.
+pub fn partial_save(reading: &Reading, wanted: &[Layer]) -> Option<Save<'static>> {
     let summary = reading.summary()?;
     if summary.format_version == FormatVersion::V1 || summary.base.is_some() {
         return None;

@@ -3,7 +3,7 @@
 use sov_savefmt::{Biome, Layer, PointKind, Rect, Resource, Rgb, UNCLAIMED};
 
 use super::color::{BLACK, INVALID, RIVER, layer_palette};
-use super::fields::Ramp;
+use super::single_layer::Ramp;
 use super::{Scene, View, relief, shortened};
 use crate::support::wording::counted;
 
@@ -29,23 +29,23 @@ impl Entry {
 
 /// The legend of a view. Of ids, it lists those that occur in the region.
 pub(super) fn entries(scene: &Scene, view: View, region: Rect) -> Vec<Entry> {
-    let key = Key { scene, region };
+    let counter = Counter { scene, region };
     let sea = scene.sea_level;
     match view {
         View::Elevation => vec![
             Entry::ramp(Ramp::new(scene, view).colors(), [sea, 1.0], 2),
             Entry::swatch(BLACK, "water", String::new()),
         ],
-        View::Biome => key.ground(),
+        View::Biome => counter.ground(),
         View::Relief => relief_entries(sea),
-        View::Resource => key.ids(Layer::ResourceType, |id| match Resource::from_id(id) {
+        View::Resource => counter.ids(Layer::ResourceType, |id| match Resource::from_id(id) {
             Some(Resource::None) => None,
             Some(resource) => Some((resource.color(), resource.key().into())),
             None => Some((INVALID, format!("invalid id {id}"))),
         }),
-        View::Strategic => PointKind::ALL.map(|kind| key.points(kind)).into(),
-        View::Political => key.ids(Layer::Ownership, |owner| {
-            let nation = (owner != UNCLAIMED).then(|| scene.banner(owner))?;
+        View::Strategic => PointKind::ALL.map(|kind| counter.points(kind)).into(),
+        View::Political => counter.ids(Layer::Ownership, |owner| {
+            let nation = (owner != UNCLAIMED).then(|| scene.nation_style(owner))?;
             Some((nation.color, nation.name.clone()))
         }),
         View::ResourceDensity => {
@@ -57,7 +57,7 @@ pub(super) fn entries(scene: &Scene, view: View, region: Rect) -> Vec<Entry> {
             }
             layer => {
                 let palette = layer_palette(layer);
-                key.ids(layer, |id| Some((palette[usize::from(id)], raw_label(layer, id))))
+                counter.ids(layer, |id| Some((palette[usize::from(id)], raw_label(layer, id))))
             }
         },
     }
@@ -90,12 +90,12 @@ fn raw_label(layer: Layer, id: u8) -> String {
     format!("{id:>3} {}", name.unwrap_or("invalid"))
 }
 
-struct Key<'a> {
+struct Counter<'a> {
     scene: &'a Scene<'a>,
     region: Rect,
 }
 
-impl Key<'_> {
+impl Counter<'_> {
     /// The biomes, and rivers.
     fn ground(&self) -> Vec<Entry> {
         let mut entries = self.ids(Layer::BiomeIds, |id| match Biome::from_id(id) {

@@ -1,16 +1,10 @@
-//! What a save says of how its world was made, and making parts of it again.
+//! What a save says of how its world was made.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sov_savefmt::{
-    Code, Finding, Grid, Header, Layer, Layers, Nation, Result, Seed, Size, StrategicPoint, World,
-    keys, memory,
-};
+use sov_savefmt::{Code, Finding, Header, Result, Seed, Size, World, keys};
 
-use crate::job::Job;
-use crate::mask::Mask;
-use crate::stages::{self, Terrain};
-use crate::{Generator, Recipe, earthlike, generate};
+use crate::{Generator, Recipe, generate};
 
 /// The value of a header's `generator` key.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,47 +77,4 @@ impl Origin {
 
 fn irreproducible(reason: String) -> Finding {
     Finding::new(Code::BadValue, format!("the world cannot be generated again: {reason}"))
-}
-
-/// The strategic points of any layers, as a generator with this recipe would find them.
-pub fn strategic_points(layers: &Layers, sea: f64, recipe: &Recipe) -> Result<Vec<StrategicPoint>> {
-    on_layers(layers, sea, &Job::new(&0.into(), recipe), |terrain, rivers| {
-        Ok(match recipe.generator {
-            Generator::Classic => stages::strategic_points(recipe, terrain, rivers),
-            Generator::Earthlike => earthlike::strategic_points(recipe, terrain, rivers),
-        })
-    })
-}
-
-/// The nations that the classic generator would found on any layers, and their ownership layer.
-pub fn nations(
-    layers: &Layers,
-    sea: f64,
-    seed: &Seed,
-    recipe: &Recipe,
-) -> Result<(Vec<Nation>, Grid<u8>)> {
-    let job = Job::new(seed, recipe);
-    on_layers(layers, sea, &job, |terrain, rivers| {
-        let biome_ids = grid(layers, Layer::BiomeIds)?;
-        stages::settle(&job, terrain, rivers, &biome_ids, recipe.nations.min_spacing)
-    })
-}
-
-fn on_layers<R>(
-    layers: &Layers,
-    sea: f64,
-    job: &Job,
-    work: impl FnOnce(&Terrain, &Mask) -> Result<R>,
-) -> Result<R> {
-    job.recipe.check()?;
-    let elevation = grid(layers, Layer::Elevation)?;
-    let rivers = Mask::of(job, &grid::<u8>(layers, Layer::RiverMask)?, |river| river != 0)?;
-    work(&Terrain::new(job, &elevation, sea)?, &rivers)
-}
-
-/// An aligned copy of a layer.
-fn grid<T: bytemuck::Pod>(layers: &Layers, layer: Layer) -> Result<Grid<T>> {
-    let mut tiles = memory::zeroed(layers.size().tiles())?;
-    bytemuck::cast_slice_mut(&mut tiles).copy_from_slice(layers.bytes(layer));
-    Grid::from_vec(layers.size(), tiles)
 }

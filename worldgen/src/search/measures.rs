@@ -7,11 +7,12 @@ use sov_savefmt::state::{Comparison, parse_test};
 use sov_savefmt::text::js_number;
 use sov_savefmt::{Biome, Error, PointKind, Resource, json};
 
-use super::span::Span;
-use crate::suggest;
+use super::interval::Interval;
+use crate::support::suggest;
 
 /// A number that describes a world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Measure {
     /// The share of the map that is above the sea.
     Land,
@@ -108,7 +109,7 @@ impl Test {
     }
 
     /// Whether any value in `span` passes.
-    pub(super) fn may_hold(&self, span: Span) -> bool {
+    pub(super) fn may_hold(&self, span: Interval) -> bool {
         [span.low, span.nearest(self.number), span.high].into_iter().any(|value| self.holds(value))
     }
 
@@ -128,9 +129,7 @@ impl FromStr for Test {
 
     fn from_str(typed: &str) -> Result<Self, Error> {
         let Some(operator) = typed.find(['=', '!', '<', '>']) else {
-            // An unquoted `land>=0.8` reaches us as `land`.
-            let advice = "expected a test such as 'land>=0.8', in quotes to keep it from the shell";
-            return Err(Error::Misuse(advice.into()));
+            return Err(Error::Misuse("expected a test such as 'land>=0.8'".into()));
         };
         let (measure, test) = typed.split_at(operator);
         let measure = measure.trim().parse()?;

@@ -14,7 +14,7 @@ pub(crate) fn round(value: f64) -> f64 {
     (value + 0.5).floor()
 }
 
-/// The largest binary32 not above `value`: a binary32 exceeds one exactly when it exceeds the other.
+/// The largest `f32` not above `value`. Any `f32` is above it exactly when it is above `value`.
 #[inline(always)]
 pub fn narrow_down(value: f64) -> f32 {
     let nearest = value as f32;

@@ -2,7 +2,7 @@
 
 use sov_savefmt::{Biome, Resource, World, parallel};
 
-use crate::rounding::narrow_down;
+use crate::support::rounding::narrow_down;
 
 /// How many tiles of a generated world are of each kind.
 #[derive(Clone, Debug, PartialEq)]

@@ -8,7 +8,7 @@ use sov_savefmt::{Grid, Point, Result, Size};
 use super::coast::Coast;
 use super::drainage::Drainage;
 use super::erosion::{self, StreamPower};
-use super::field::{self, Between, Dice, Field};
+use super::field::{self, Bilinear, Field, GridRandom};
 use super::tectonics::{BASE_SIDE, Tectonics};
 use crate::Recipe;
 
@@ -21,7 +21,7 @@ const OPEN_SEA: f32 = -0.12;
 const BEND: f32 = 2.2;
 
 /// The land on one grid.
-pub(super) struct Terrain {
+pub(super) struct Landform {
     /// Positive on land; at sea, more negative the further out.
     pub crust: Field,
     /// Positive on land, and 0 at sea.
@@ -35,27 +35,28 @@ pub(super) fn shape(
     coast: Coast,
     recipe: &Recipe,
     size: Size,
-    dice: Dice,
-) -> Result<Terrain> {
+    random: GridRandom,
+) -> Result<Landform> {
     let base = tectonics.crust.size();
     let half = Size::new(base.width / 2, base.height / 2);
-    let mut terrain = Terrain::uplifted(tectonics, coast, half, None, dice.fork(0))?;
-    terrain.erode(recipe, 16, 1.0, dice.fork(1))?;
-    terrain = Terrain::uplifted(tectonics, coast, base, Some(&terrain.height), dice.fork(2))?;
-    terrain.erode(recipe, 6, 1.0, dice.fork(3))?;
+    let mut landform = Landform::uplifted(tectonics, coast, half, None, random.fork(0))?;
+    landform.erode(recipe, 16, 1.0, random.fork(1))?;
+    landform = Landform::uplifted(tectonics, coast, base, Some(&landform.height), random.fork(2))?;
+    landform.erode(recipe, 6, 1.0, random.fork(3))?;
     for level in 1.. {
         let finer = Size::new(base.width << level, base.height << level);
         if finer.tiles() as u64 * 2 > size.tiles() as u64 {
             break;
         }
-        terrain = terrain.roughened(recipe, dice.fork(level * 2 + 2))?.resampled(coast, finer)?;
+        landform =
+            landform.roughened(recipe, random.fork(level * 2 + 2))?.resampled(coast, finer)?;
         let (steps, duration) = if level == 1 { (3, 1.5) } else { (1, 0.8) };
-        terrain.erode(recipe, steps, duration, dice.fork(level * 2 + 3))?;
+        landform.erode(recipe, steps, duration, random.fork(level * 2 + 3))?;
     }
-    terrain.roughened(recipe, dice.fork(u32::MAX))?.resampled(coast, size)
+    landform.roughened(recipe, random.fork(u32::MAX))?.resampled(coast, size)
 }
 
-impl Terrain {
+impl Landform {
     /// The heights on a grid of `size`, with 0 where it is mostly sea.
     pub fn coarse_height(&self, size: Size) -> Result<Field> {
         let (crust, height) =
@@ -69,11 +70,11 @@ impl Terrain {
         coast: Coast,
         size: Size,
         coarser: Option<&Field>,
-        dice: Dice,
+        random: GridRandom,
     ) -> Result<Self> {
         let crust = coast.crust(&tectonics.crust, size)?;
         let uplift = field::resample(&tectonics.uplift, size)?;
-        let rough = dice.fractal(size, 4, 1.6)?;
+        let rough = random.fractal(size, 4, 1.6)?;
         let height = match coarser {
             Some(coarser) => {
                 let smooth = field::resample(coarser, size)?;
@@ -84,10 +85,16 @@ impl Terrain {
         Ok(Self { crust, height, uplift }.with_coast())
     }
 
-    fn erode(&mut self, recipe: &Recipe, steps: u32, duration: f64, dice: Dice) -> Result<()> {
+    fn erode(
+        &mut self,
+        recipe: &Recipe,
+        steps: u32,
+        duration: f64,
+        random: GridRandom,
+    ) -> Result<()> {
         let law = StreamPower::new(recipe.erosion.concavity, self.height.tiles().len(), duration);
         for step in 0..steps {
-            let (drainage, pools) = Drainage::of(&self.height, dice.fork(step))?;
+            let (drainage, pools) = Drainage::of(&self.height, random.fork(step))?;
             let catchment = erosion::catchments(&drainage, pools.into_scratch());
             law.erode(&mut self.height, &self.uplift, &drainage, &catchment, |_| false);
         }
@@ -102,13 +109,13 @@ impl Terrain {
     }
 
     /// Warps the land, and gives it detail a cell or two wide.
-    fn roughened(self, recipe: &Recipe, dice: Dice) -> Result<Self> {
+    fn roughened(self, recipe: &Recipe, random: GridRandom) -> Result<Self> {
         let size = self.height.size();
         let cell = BASE_SIDE as f32 / field::side(size);
         let ragged = recipe.continents.coast_roughness as f32 * (cell * cell.sqrt()).sqrt();
         let rugged = recipe.erosion.roughness as f32;
-        let (east, south) = (dice.fork(0).waves(size, 2.5)?, dice.fork(1).waves(size, 2.5)?);
-        let (coast_dice, height_dice) = (dice.fork(2), dice.fork(3));
+        let (east, south) = (random.fork(0).waves(size, 2.5)?, random.fork(1).waves(size, 2.5)?);
+        let (coast_random, height_random) = (random.fork(2), random.fork(3));
         let [mut crust, mut height, mut uplift] =
             [Grid::zeroed(size)?, Grid::zeroed(size)?, Grid::zeroed(size)?];
         field::update_together(
@@ -123,15 +130,15 @@ impl Terrain {
                     let at = Point::new(x, y);
                     let from =
                         Point::new(x as i32 as f32 + east[x] * BEND, y as f32 + south[x] * BEND);
-                    let from = Between::new(size, from);
+                    let from = Bilinear::new(size, from);
                     let (old, rising) = (from.read(&self.height), from.read(&self.uplift));
                     // Spurs become headlands, and the sea creeps up the valleys between them.
                     let spur = (old / rising).clamp(0.0, 1.5);
-                    let roll = height_dice.signed(at);
+                    let draw = height_random.signed(at);
                     crust[x] = from.read(&self.crust)
-                        + ragged * (coast_dice.signed(at) * 0.022 + spur * 0.02);
-                    height[x] = old + rising * rugged * roll * 0.12 * spur.clamp(0.0, 1.0);
-                    uplift[x] = rising * (1.0 + roll * 0.25);
+                        + ragged * (coast_random.signed(at) * 0.022 + spur * 0.02);
+                    height[x] = old + rising * rugged * draw * 0.12 * spur.clamp(0.0, 1.0);
+                    uplift[x] = rising * (1.0 + draw * 0.25);
                 }
             },
         );

@@ -64,8 +64,8 @@ fn points_and_nations_follow_from_the_layers() {
     assert_eq!(strategic_points(layers, sea, &recipe).unwrap(), save.header.points().unwrap());
     let (founded, _) = nations(layers, sea, &8.into(), &recipe).unwrap();
     assert_eq!(Some(&founded), save.header.nations().unwrap().as_ref());
-    let banners = nation_banners(&8.into(), &recipe, founded.len());
-    assert!(founded.into_iter().map(|nation| (nation.name, nation.color)).eq(banners));
+    let looks = nation_names_and_colors(&8.into(), &recipe, founded.len()).unwrap();
+    assert!(founded.into_iter().map(|nation| (nation.name, nation.color)).eq(looks));
 }
 
 #[test]
@@ -74,10 +74,23 @@ fn names_come_from_the_recipe_and_never_repeat() {
     for (key, words) in [("starts", "A"), ("middles", "b"), ("ends", "c"), ("titles", "Old")] {
         recipe.set(&format!("names.{key}"), words).unwrap();
     }
-    let mut names: Vec<_> =
-        nation_banners(&1.into(), &recipe, 3).into_iter().map(|it| it.0).collect();
+    let mut names: Vec<_> = nation_names_and_colors(&1.into(), &recipe, 3)
+        .unwrap()
+        .into_iter()
+        .map(|it| it.0)
+        .collect();
     names.sort();
     assert_eq!(names, ["Abc", "Nation-3", "Old Abc"]);
+}
+
+#[test]
+fn arguments_that_have_no_answer_are_refused() {
+    let (mut recipe, save) = peaks(FormatVersion::V1);
+    let no_tiles = Layers::zeroed(sov_savefmt::Size::new(0, 3)).unwrap();
+    assert!(strategic_points(&no_tiles, 0.3, &recipe).is_err());
+    assert!(nations(&save.layers, f64::NAN, &8.into(), &recipe).is_err());
+    recipe.names.ends.clear();
+    assert!(nation_names_and_colors(&8.into(), &recipe, 1).is_err());
 }
 
 #[test]

@@ -1,19 +1,19 @@
-//! Random numbers that belong to a place, so that no traversal order can change them.
+//! Random numbers that depend only on position, so the order of work cannot change them.
 
 use sov_savefmt::{Point, Result, Size};
 
-use super::{Field, Stretched, from_cells};
+use super::{Enlarged, Field, from_cells};
 
 /// A random number for every whole-numbered position.
 #[derive(Clone, Copy)]
-pub(in crate::earthlike) struct Dice(u32);
+pub(in crate::earthlike) struct GridRandom(u32);
 
-impl Dice {
+impl GridRandom {
     pub fn new(key: u32) -> Self {
         Self(scramble(key))
     }
 
-    /// Other dice, unrelated to these and to those of any other `number`.
+    /// Other numbers, unrelated to these and to those of any other `number`.
     pub fn fork(self, number: u32) -> Self {
         Self::new(self.0 ^ scramble(number.wrapping_add(0x9e37_79b9)))
     }
@@ -23,24 +23,24 @@ impl Dice {
         self.0 >> 1
     }
 
-    /// The roll at (`x`, `y`), from 0 up to 1.
+    /// The number at (`x`, `y`), from 0 up to 1.
     #[inline(always)]
     pub fn unit(self, x: i32, y: i32) -> f32 {
         let bits = scramble(scramble(self.0.wrapping_add(y as u32)).wrapping_add(x as u32));
         (bits >> 8) as i32 as f32 / (1 << 24) as f32
     }
 
-    /// The roll at a cell, from -1 up to 1.
+    /// The number at a cell, from -1 up to 1.
     #[inline(always)]
     pub fn signed(self, at: Point) -> f32 {
         self.unit(at.x as i32, at.y as i32) * 2.0 - 1.0
     }
 
-    /// Smooth noise, mostly within ±0.5, with a new roll every `spacing` cells.
-    pub fn waves(self, size: Size, spacing: f32) -> Result<Stretched> {
-        let rolls = |side: usize| ((side as f32 / spacing) as usize).clamp(1, side);
-        let coarse = Size::new(rolls(size.width), rolls(size.height));
-        Stretched::smooth(&from_cells(coarse, |at| self.signed(at))?, size)
+    /// Smooth noise, mostly within ±0.5, with a new random value every `spacing` cells.
+    pub fn waves(self, size: Size, spacing: f32) -> Result<Enlarged> {
+        let values = |side: usize| ((side as f32 / spacing) as usize).clamp(1, side);
+        let coarse = Size::new(values(size.width), values(size.height));
+        Enlarged::smooth(&from_cells(coarse, |at| self.signed(at))?, size)
     }
 
     /// Noise on `size` with `octaves` scales, each twice as wide as the last and `gain` times as
@@ -50,7 +50,7 @@ impl Dice {
             return from_cells(size, |at| self.signed(at));
         }
         let half = Size::new(size.width.div_ceil(2), size.height.div_ceil(2));
-        let wider = Stretched::smooth(&self.fork(0).fractal(half, octaves - 1, gain)?, size)?;
+        let wider = Enlarged::smooth(&self.fork(0).fractal(half, octaves - 1, gain)?, size)?;
         super::from_rows(size, |y, row| {
             for (x, (cell, wider)) in row.iter_mut().zip(wider.row(y)).enumerate() {
                 *cell = self.signed(Point::new(x, y)) + wider * gain;

@@ -2,7 +2,8 @@
 
 use sov_savefmt::{Base, BaseName, Code, Error, Finding, Meta, Reading, Result, Save, Seed, Size};
 
-use crate::{Generator, Origin, Recipe, generate};
+use crate::job::Job;
+use crate::{Generator, Origin, Recipe, classic};
 
 /// Generates the base that a file needs, if it is a delta on its seed. Hand it to
 /// [`SaveFile`](sov_savefmt::SaveFile) to open such a file.
@@ -29,7 +30,7 @@ pub fn seed_base_for(save: &Save, recipe: Option<&Recipe>) -> Result<Base> {
     generate_base(&seed, &recipe.clone().with_size(save.header.size()))
 }
 
-/// Only the classic generator is frozen for good, so only its worlds can be a base.
+/// Only the classic generator never changes, so only its worlds can be a base.
 fn generate_base(seed: &Seed, recipe: &Recipe) -> Result<Base> {
     if recipe.generator != Generator::Classic {
         return Err(Error::unsuitable(format!(
@@ -38,7 +39,10 @@ fn generate_base(seed: &Seed, recipe: &Recipe) -> Result<Base> {
         )));
     }
     let meta = Meta { id: String::new(), name: String::new(), seed: seed.clone(), created_at: 0 };
-    let save = Save::of_world(&meta, generate(seed, recipe, &|_| ())?)?;
+    recipe.check()?;
+    // Called directly, so that a program which only opens deltas links no other generator.
+    let world = classic::generate(&Job::new(seed, recipe), &|_| (), &mut Default::default())?;
+    let save = Save::of_world(&meta, world)?;
     Ok(Base::new(BaseName::Seed { recipe: recipe.changes() }, save))
 }
 

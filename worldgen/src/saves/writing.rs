@@ -1,13 +1,12 @@
-//! Saves of generated worlds, and writing finished layers while later ones are made.
+//! Saves of generated worlds.
 
 use std::io::Write;
 
-use sov_savefmt::{
-    FormatVersion, Header, Meta, Result, Save, Size, StrategicPoint, World, keys, parallel,
-};
+use sov_savefmt::{FormatVersion, Header, Meta, Result, Save, World, keys};
 
+use crate::classic::{self, LayerWriter};
 use crate::job::Job;
-use crate::{Generator, Heightmap, Progress, Provenance, Recipe, classic, generate};
+use crate::{Generator, Progress, Provenance, Recipe, generate};
 
 /// The header for a world that `recipe` made from the seed in `meta`.
 ///
@@ -47,8 +46,8 @@ pub fn generate_file(
 ) -> Result<World> {
     if is_the_games_file(recipe, version) {
         recipe.check()?;
-        let mut sink = Sink(Some((meta, out)));
-        return classic::generate(&Job::new(&meta.seed, recipe), progress, &mut sink);
+        let mut writer = LayerWriter(Some((meta, out)));
+        return classic::generate(&Job::new(&meta.seed, recipe), progress, &mut writer);
     }
     let world = generate(&meta.seed, recipe, progress)?;
     Save::new(header_of(&world, meta, recipe, version)?, (&world).try_into()?)
@@ -56,8 +55,9 @@ pub fn generate_file(
     Ok(world)
 }
 
-impl Heightmap {
-    /// Writes a save of [`Heightmap::generate`]'s world, which records that no seed can remake it.
+#[cfg(feature = "earthlike")]
+impl crate::Heightmap {
+    /// Writes a save of [`Self::generate`]'s world, which records that no seed can remake it.
     pub fn generate_file(
         &self,
         meta: &Meta,
@@ -76,36 +76,4 @@ impl Heightmap {
 
 fn is_the_games_file(recipe: &Recipe, version: FormatVersion) -> bool {
     recipe.generator == Generator::Classic && version == FormatVersion::V1
-}
-
-/// Takes a world as it is made, for a version 1 file or for nothing: first what the header needs,
-/// and then the layers in payload order.
-#[derive(Default)]
-pub(crate) struct Sink<'a>(Option<(&'a Meta, &'a mut dyn Write)>);
-
-impl Sink<'_> {
-    pub(crate) fn begin(&mut self, size: Size, sea: f64, points: &[StrategicPoint]) -> Result<()> {
-        match &mut self.0 {
-            Some((meta, out)) => Header::new(meta, size, sea, points)?.write_v1_start(out),
-            None => Ok(()),
-        }
-    }
-
-    pub(crate) fn take(&mut self, layers: &[&[u8]]) -> Result<()> {
-        let Some((_, out)) = &mut self.0 else { return Ok(()) };
-        Ok(layers.iter().try_for_each(|bytes| out.write_all(bytes))?)
-    }
-
-    /// Takes `layers` side by side with `work`.
-    pub(crate) fn take_while<R: Send>(
-        &mut self,
-        layers: &[&[u8]],
-        work: impl FnOnce() -> Result<R> + Send,
-    ) -> Result<R> {
-        if self.0.is_none() {
-            return work();
-        }
-        let (taken, made) = parallel::beside(|| self.take(layers), work);
-        taken.and(made)
-    }
 }

@@ -1,16 +1,18 @@
 //! The one PNG writer.
 
+pub(crate) mod zlib;
+
 use std::io::{self, BufRead, Seek, SeekFrom};
 
 use png::{BitDepth, ColorType};
-use sov_savefmt::{Result, Rgb, Size};
+use sov_savefmt::{Error, Result, Rgb, Size};
 
-use crate::zlib::{Repeats, compress_rows};
+use self::zlib::{Repeats, compress_rows};
 
 const TAG_KEYWORD: &str = "sov";
 const MAX_CHUNK_BYTES: usize = 1 << 30;
 
-/// Pixels on their way into a PNG file: row-major, top row first.
+/// Pixels to be written as a PNG file: row-major, top row first.
 #[derive(Clone, Copy, Debug)]
 pub struct Png<'a> {
     size: Size,
@@ -18,7 +20,6 @@ pub struct Png<'a> {
     color: ColorType,
     depth: BitDepth,
     palette: &'a [Rgb],
-    tagged: bool,
 }
 
 impl<'a> Png<'a> {
@@ -40,7 +41,7 @@ impl<'a> Png<'a> {
     /// 8-bit grey.
     pub fn grey(size: Size, samples: &'a [u8]) -> Self {
         let (color, depth) = (ColorType::Grayscale, BitDepth::Eight);
-        Self { size, samples, color, depth, palette: &[], tagged: false }
+        Self { size, samples, color, depth, palette: &[] }
     }
 
     /// 16-bit grey.
@@ -48,16 +49,31 @@ impl<'a> Png<'a> {
         Self { depth: BitDepth::Sixteen, ..Self::grey(size, bytemuck::cast_slice(samples)) }
     }
 
-    pub(super) fn tagged_as_render(self) -> Self {
-        Self { tagged: true, ..self }
+    /// The file's bytes, the same for any number of threads. There must be one pixel for each
+    /// position of the size, and a colour in the palette for each index.
+    pub fn encode(self) -> Result<Vec<u8>> {
+        let Size { width, height } = self.size;
+        let needed = [width, height].into_iter().try_fold(self.pixel_bytes(), usize::checked_mul);
+        if self.samples.is_empty() || needed != Some(self.samples.len()) {
+            let pixels = self.samples.len() / self.pixel_bytes();
+            return Err(Error::Misuse(format!("{pixels} pixels make no {} picture", self.size)));
+        }
+        if self.color == ColorType::Indexed {
+            let (highest, colors) =
+                (self.samples.iter().copied().fold(0, u8::max), self.palette.len());
+            if !(usize::from(highest) + 1..=256).contains(&colors) {
+                let message = format!(
+                    "expected a palette of {} to 256 colours, found {colors}",
+                    usize::from(highest) + 1
+                );
+                return Err(Error::Misuse(message));
+            }
+        }
+        self.encode_sound(false)
     }
 
-    /// The file's bytes, the same for any number of threads.
-    ///
-    /// # Panics
-    /// If there is not one pixel for each position of the size.
-    pub fn encode(self) -> Result<Vec<u8>> {
-        assert_eq!(self.samples.len(), self.row_bytes() * self.size.height, "one pixel a position");
+    /// Encodes pixels that are known to be sound. [`is_render`] recognises a `tagged` file.
+    pub(crate) fn encode_sound(self, tagged: bool) -> Result<Vec<u8>> {
         // A picture is stored as RGB only when it has too many colours for a palette.
         let repeats = if self.color == ColorType::Rgb { Repeats::Few } else { Repeats::Bytes };
         let stream = compress_rows(self.size.height, 1 + self.row_bytes(), repeats, |y, row| {
@@ -65,12 +81,16 @@ impl<'a> Png<'a> {
         })?;
         let mut file = Vec::new();
         file.try_reserve(stream.len() + 1024).map_err(io::Error::from)?;
-        self.write_chunks(&stream, &mut file).map_err(io::Error::other)?;
+        self.write_chunks(&stream, tagged, &mut file).map_err(io::Error::other)?;
         Ok(file)
     }
 
+    fn pixel_bytes(&self) -> usize {
+        self.color.samples() * self.depth as usize / 8
+    }
+
     fn row_bytes(&self) -> usize {
-        self.size.width * self.color.samples() * self.depth as usize / 8
+        self.size.width * self.pixel_bytes()
     }
 
     /// Writes the filter's number, then the row as differences from the one above.
@@ -90,14 +110,19 @@ impl<'a> Png<'a> {
         }
     }
 
-    fn write_chunks(&self, stream: &[u8], file: &mut Vec<u8>) -> Result<(), png::EncodingError> {
+    fn write_chunks(
+        &self,
+        stream: &[u8],
+        tagged: bool,
+        file: &mut Vec<u8>,
+    ) -> Result<(), png::EncodingError> {
         let mut encoder = png::Encoder::new(file, self.size.width as u32, self.size.height as u32);
         encoder.set_color(self.color);
         encoder.set_depth(self.depth);
         if self.color == ColorType::Indexed {
             encoder.set_palette(self.palette.as_flattened());
         }
-        if self.tagged {
+        if tagged {
             encoder.add_text_chunk(TAG_KEYWORD.into(), tag_for(stream))?;
         }
         let mut writer = encoder.write_header()?;
@@ -108,8 +133,8 @@ impl<'a> Png<'a> {
     }
 }
 
-/// The tag quotes the pixels' checksum, which ends their stream. Image editors keep text chunks,
-/// so a bare tag would let a render replace somebody's painting over one.
+/// The tag holds the pixels' checksum, which ends their stream. Image editors keep text chunks, so
+/// without it a render that somebody had painted on would still count as one, and be replaced.
 fn tag_for(stream: &[u8]) -> String {
     let checksum = stream.last_chunk().map_or(0, |&bytes| u32::from_be_bytes(bytes));
     format!("render {checksum:08x}")

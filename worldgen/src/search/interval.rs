@@ -2,7 +2,7 @@
 
 /// Both ends are included.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Span<T = f64> {
+pub(super) struct Interval<T = f64> {
     pub(super) low: T,
     pub(super) high: T,
 }
@@ -10,17 +10,17 @@ pub(super) struct Span<T = f64> {
 /// What is known of a seed's value of a measure.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Estimate {
-    pub(super) bounds: Span,
+    pub(super) bounds: Interval,
     pub(super) likely: f64,
 }
 
 impl Estimate {
     pub(super) fn exactly(value: f64) -> Self {
-        Self { bounds: Span::exactly(value), likely: value }
+        Self { bounds: Interval::exactly(value), likely: value }
     }
 }
 
-impl Span {
+impl Interval {
     pub(super) fn exactly(value: f64) -> Self {
         Self { low: value, high: value }
     }

@@ -1,0 +1,8 @@
+//! Small parts that know nothing of recipes or generators.
+
+pub(crate) mod census;
+#[cfg(feature = "png")]
+pub mod png;
+pub(crate) mod random;
+pub(crate) mod rounding;
+pub(crate) mod suggest;
