@@ -134,6 +134,20 @@ impl Pen<'_> {
 
     /// Draws a line that is `width` pixels thick.
     pub fn line(&mut self, from: Point<i32>, to: Point<i32>, width: u32) {
+        // The library squares length times width in 32 bits, so a long line is drawn in halves.
+        const LONGEST: u32 = 16_000;
+        let (width, size) = (width.min(LONGEST), self.size());
+        let misses = |a: i32, b: i32, side: usize| {
+            a.max(b) < -(width as i32) || i64::from(a.min(b)) > side as i64 + i64::from(width)
+        };
+        if width == 0 || misses(from.x, to.x, size.width) || misses(from.y, to.y, size.height) {
+            return;
+        }
+        if from.x.abs_diff(to.x).max(from.y.abs_diff(to.y)) > LONGEST / width {
+            let middle = Point::new(from.x.midpoint(to.x), from.y.midpoint(to.y));
+            self.line(from, middle, width);
+            return self.line(middle, to, width);
+        }
         let style = PrimitiveStyle::with_stroke(BinaryColor::On, width);
         let line = Line::new(graphics_point(from), graphics_point(to)).into_styled(style);
         self.plot(line.pixels().map(|pixel| pixel.0));

@@ -242,6 +242,13 @@ fn pixels_that_make_no_picture_are_an_error() {
 }
 
 #[test]
+fn a_line_of_any_length_is_clipped() {
+    let mut picture = Picture::new(Size::new(9, 9), BLACK).unwrap();
+    picture.pen(WHITE).unwrap().line(Point::new(i32::MIN, 4), Point::new(i32::MAX, 4), 3);
+    assert_eq!(colors(&picture).into_vec(), [[BLACK; 27], [WHITE; 27], [BLACK; 27]].concat());
+}
+
+#[test]
 fn only_an_untouched_render_counts_as_one() {
     let is_render = |file: &[u8]| is_render(std::io::Cursor::new(file));
     let mut picture = drawn(&lopsided_world(), View::Biome);

@@ -64,7 +64,12 @@ pub(super) fn changed_tiles(layer: Layer, before: &[u8], after: &[u8]) -> usize 
         let tiles = before.as_chunks::<BYTES>().0.iter().zip(after.as_chunks::<BYTES>().0);
         tiles.filter(|(before, after)| before != after).count()
     }
-    if layer.is_float() { count::<4>(before, after) } else { count::<1>(before, after) }
+    match layer.is_float() {
+        // Most layers are not painted, and comparing them whole is far quicker than counting.
+        _ if before == after => 0,
+        true => count::<4>(before, after),
+        false => count::<1>(before, after),
+    }
 }
 
 fn shades_of(floats: &[u8]) -> Result<Vec<u16>> {
