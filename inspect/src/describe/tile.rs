@@ -9,12 +9,13 @@ use sov_savefmt::{
 };
 use sov_worldgen::seed_base;
 
+use crate::support::wording::nation_names;
 use crate::validate::examine;
-use crate::words::nation_names;
 
 /// What is at a tile. A field is `None` if its layer is [lost](Self::lost) there.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub struct TileReport {
     /// The tile.
     #[serde(flatten)]

@@ -1,4 +1,4 @@
-//! Summing up a set of tiles in one pass: how many, where, and which stands out most.
+//! Quick passes over many tiles: how many hold each value, and where the marked ones lie.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ const JOB_TILES: usize = 1 << 18;
 
 /// The tiles whose mark is not the default one (`false`, or 0).
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Spread {
+pub(crate) struct MarkedTiles {
     pub count: usize,
     pub area: Rect,
     /// From the first marked tile to the last, by row-major index.
@@ -50,7 +50,16 @@ where
     std::array::from_fn(|value| parts.iter().map(|counts| counts[value]).sum())
 }
 
-impl Spread {
+/// The positions in a row that do not hold `usual`. It is quick where nearly all do.
+pub(crate) fn positions_other_than(usual: u8, row: &[u8]) -> impl Iterator<Item = usize> {
+    const RUN: usize = 32;
+    let runs = row.chunks(RUN).enumerate();
+    runs.filter(move |(_, run)| <&[u8; RUN]>::try_from(*run).ok() != Some(&[usual; RUN]))
+        .flat_map(|(index, run)| index * RUN..index * RUN + run.len())
+        .filter(move |&x| row[x] != usual)
+}
+
+impl MarkedTiles {
     /// Looks over `tiles`, which are in order. `marks` gives the marks of a part of one row; a plain
     /// `map` over slices lets the compiler vectorise the pass.
     pub fn of<M, I>(
@@ -142,13 +151,16 @@ mod tests {
             let hits: Vec<usize> =
                 (0..size.tiles()).filter(|tile| marks[*tile] > 0 && !hole.contains(tile)).collect();
             let area = hits.iter().map(|&tile| size.area_of(tile..tile + 1)).reduce(Rect::union);
-            let expected = area.map(|area| Spread {
+            let expected = area.map(|area| MarkedTiles {
                 count: hits.len(),
                 area,
                 span: hits[0]..hits[hits.len() - 1] + 1,
                 peak: *hits.iter().rev().max_by_key(|&&tile| marks[tile]).unwrap(),
             });
-            assert_eq!(Spread::of(size, &kept, |tiles| marks[tiles].iter().copied()), expected);
+            assert_eq!(
+                MarkedTiles::of(size, &kept, |tiles| marks[tiles].iter().copied()),
+                expected
+            );
         }
     }
 }
