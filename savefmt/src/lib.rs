@@ -54,7 +54,6 @@ mod finding;
 
 mod support;
 
-#[doc(hidden)]
 pub mod text;
 
 pub mod items;

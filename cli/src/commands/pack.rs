@@ -46,7 +46,7 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let defaults = Meta { id, name: Meta::DEFAULT_NAME.into(), seed: 0.into(), created_at };
     let Packed { save, version, painted } = unpacked::pack(&|name| files.get(name), &defaults)
         .map_err(|failure| {
-            anyhow!("{}: {}", args.dir.join(failure.file).display(), failure.error)
+            anyhow!("{}: {}", args.dir.join(failure.path).display(), failure.error)
         })?;
 
     let version = args.format_version.unwrap_or(version);

@@ -2,12 +2,12 @@
 
 mod arrows;
 mod check;
+mod in_words;
 mod outline;
-mod story;
 mod totals;
 
 pub use arrows::draw_moves;
 pub use check::{TextFile, blank_list, check_files};
+pub use in_words::{ChangeInWords, ItemInWords, ListName};
 pub use outline::{Branch, outline};
-pub use story::{ListName, Portrait, Story};
 pub use totals::{Storage, Totals, TypeTotal};

@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 
 use sov_savefmt::json::{self, Document, stringify};
 use sov_savefmt::{
-    Code, Error, Finding, FormatVersion, Header, Meta, Result, TextPosition, keys, text,
+    Code, Error, FileError, Finding, FormatVersion, Header, Meta, Result, TextPosition, keys, text,
 };
 
-use super::{FileError, Folder, in_file};
+use super::Folder;
 
 pub(super) const HEADER: &str = "header.json";
 /// The header's exact text.
@@ -88,17 +88,18 @@ impl Member {
 }
 
 pub(super) fn join(folder: Folder, defaults: &Meta) -> Result<(Header, FormatVersion), FileError> {
-    let original = folder(ORIGINAL).map(Document::parse).transpose().map_err(in_file(ORIGINAL))?;
+    let original =
+        folder(ORIGINAL).map(Document::parse).transpose().map_err(FileError::at(ORIGINAL))?;
     let original = original.as_ref();
-    let (mut members, version) = read_header(folder(HEADER)).map_err(in_file(HEADER))?;
+    let (mut members, version) = read_header(folder(HEADER)).map_err(FileError::at(HEADER))?;
     for part in &PARTS {
         let Some(file) = folder(part.file) else { continue };
         if members.iter().any(|member| member.key == part.key) {
             let message = format!("{HEADER} has `{}` too; keep one", part.key);
-            return Err(in_file(part.file)(Error::unsuitable(message)));
+            return Err(FileError::at(part.file)(Error::unsuitable(message)));
         }
         let value = part.value_of(file, original.and_then(|original| original.raw(part.key)));
-        members.push(Member::new(part.key, value.map_err(in_file(part.file))?));
+        members.push(Member::new(part.key, value.map_err(FileError::at(part.file))?));
     }
     let header = add_defaults(&mut members, original, defaults).and_then(|()| match original {
         Some(original) => respelt_as(original, members),
@@ -109,7 +110,7 @@ pub(super) fn join(folder: Folder, defaults: &Meta) -> Result<(Header, FormatVer
         Error::Refused(finding) => Finding { place: Box::default(), ..finding }.into(),
         other => other,
     });
-    Ok((header.map_err(in_file(HEADER))?, version))
+    Ok((header.map_err(FileError::at(HEADER))?, version))
 }
 
 fn read_header(file: Option<&[u8]>) -> Result<(Vec<Member>, FormatVersion)> {

@@ -12,7 +12,8 @@ use std::borrow::Cow;
 use std::io::Write;
 
 use sov_savefmt::{
-    Error, Finding, FormatVersion, Layer, Layers, Meta, Result, Save, Size, keyed_enum, parallel,
+    Error, FileError, Finding, FormatVersion, Layer, Layers, Meta, Result, Save, Size, keyed_enum,
+    parallel,
 };
 
 #[cfg(feature = "files")]
@@ -41,20 +42,6 @@ impl LayerFormat {
     fn file_name(self, layer: Layer) -> String {
         format!("{layer}.{self}")
     }
-}
-
-/// What is wrong with one file of a folder.
-#[derive(Debug, thiserror::Error)]
-#[error("{file}: {error}")]
-pub struct FileError {
-    /// The file's name in the folder.
-    pub file: String,
-    /// What is wrong with it.
-    pub error: Error,
-}
-
-fn in_file<E: Into<Error>>(file: &str) -> impl FnOnce(E) -> FileError {
-    move |error| FileError { file: file.to_owned(), error: error.into() }
 }
 
 /// Makes one file of a folder. Encoding waits until then, so that files can be made side by side.
@@ -118,7 +105,8 @@ pub struct Packed<'a> {
 
 /// Puts a folder's files together.
 ///
-/// `defaults` fills in what a hand-made header leaves out. Raw layers stay borrowed.
+/// `defaults` fills in what a hand-made header leaves out. Raw layers stay borrowed. An error's
+/// path is a name in the folder.
 pub fn pack<'a>(folder: Folder<'_, 'a>, defaults: &Meta) -> Result<Packed<'a>, FileError> {
     let (header, version) = header::join(folder, defaults)?;
     let size = header.size();
@@ -131,10 +119,10 @@ pub fn pack<'a>(folder: Folder<'_, 'a>, defaults: &Meta) -> Result<Packed<'a>, F
     let unpainted = if pictures.is_empty() { None } else { unpainted(folder, size)? };
     let layers = parallel::try_map(files, |file| {
         let before = unpainted.as_ref().map(|save| save.layers.bytes(file.layer));
-        file.read(size, before).map_err(in_file(&file.format.file_name(file.layer)))
+        file.read(size, before).map_err(FileError::at(file.format.file_name(file.layer)))
     })?;
     let layers = Layers::new(size, layers.try_into().expect("each layer has a file"));
-    let layers = layers.map_err(in_file(header::HEADER))?;
+    let layers = layers.map_err(FileError::at(header::HEADER))?;
     let painted = pictures.into_iter().filter_map(|layer| {
         let before = unpainted.as_ref()?.layers.bytes(layer);
         let tiles = painting::changed_tiles(layer, before, layers.bytes(layer));
@@ -148,7 +136,7 @@ pub fn pack<'a>(folder: Folder<'_, 'a>, defaults: &Meta) -> Result<Packed<'a>, F
 fn unpainted<'a>(folder: Folder<'_, 'a>, size: Size) -> Result<Option<Save<'a>>, FileError> {
     let save = folder(UNPAINTED).map(Save::decode).transpose().map_err(|error| {
         let advice = "restore it, or remove it to take every tile from the pictures";
-        in_file(UNPAINTED)(match error {
+        FileError::at(UNPAINTED)(match error {
             Error::Refused(finding) => {
                 Finding { message: format!("{}; {advice}", finding.message), ..finding }.into()
             }
@@ -179,7 +167,7 @@ fn find_layer<'a>(folder: Folder<'_, 'a>, layer: Layer) -> Result<LayerFile<'a>,
             format!("{} holds the same layer; remove one", other.format.file_name(layer)),
         ),
     };
-    Err(in_file(&format.file_name(layer))(Error::unsuitable(message)))
+    Err(FileError::at(format.file_name(layer))(Error::unsuitable(message)))
 }
 
 impl<'a> LayerFile<'a> {

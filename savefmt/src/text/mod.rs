@@ -1,5 +1,6 @@
 //! Numbers and text as JavaScript and people write them.
 
+#[doc(hidden)]
 pub mod json;
 pub(crate) mod literal;
 mod spelling;
@@ -8,6 +9,7 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
 
+#[doc(hidden)]
 pub use self::spelling::is_slip_for;
 use crate::{Code, Finding, TextPosition};
 
@@ -35,12 +37,14 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Finding> {
 }
 
 /// The start of a file as [`decode`] reads it, with U+FFFD for whatever is malformed.
+#[doc(hidden)]
 pub fn decode_start(bytes: &[u8]) -> Cow<'_, str> {
     UTF_8.decode(&bytes[..bytes.len().min(64 << 10)]).0
 }
 
 /// Moves a finding from the text that [`decode`] gave to the file's `bytes`. In UTF-16 it keeps
 /// only its line and column.
+#[doc(hidden)]
 pub fn place_in_file(mut finding: Finding, bytes: &[u8]) -> Finding {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
     finding.place.bytes.take_if(|_| encoding != UTF_8);

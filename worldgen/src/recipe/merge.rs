@@ -20,7 +20,6 @@ const DISPLAY_ONLY: [&str; 6] = [
 
 impl Recipe {
     /// Lays a recipe in TOML or JSON over this one. A finding gives the line and column.
-    /// For a file, get the text from `sov_savefmt::text::decode`, which reads a byte order mark.
     pub fn merge_text(&mut self, text: &str) -> Result<(), Finding> {
         let source = Source::new(text);
         self.merge_groups(&source.parse()?).map_err(|(path, finding)| source.place(&path, finding))

@@ -27,6 +27,8 @@ pub(super) struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub(super) fn new(text: &'a str) -> Self {
+        // A program that read the file itself may have kept its byte order mark.
+        let text = text.trim_start_matches('\u{feff}');
         Self { text, is_json: text.trim_start().starts_with('{') }
     }
 

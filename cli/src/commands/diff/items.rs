@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use sov_inspect::diff::BackgroundChange;
-use sov_inspect::lists::Story;
+use sov_inspect::lists::ChangeInWords;
 use sov_savefmt::items::{Change, ChangeKind, Diff};
 use sov_savefmt::{json, parallel};
 
@@ -53,8 +53,8 @@ pub fn print(diff: &Diff, console: &Console) {
         }
         print_lines(diff, &indexes, "\n", console, |change, are_words, text| {
             let written = match are_words {
-                true => write!(text, "  {}", Story(change)),
-                false => write!(text, "  {}", plain(Story(change))),
+                true => write!(text, "  {}", ChangeInWords(change)),
+                false => write!(text, "  {}", plain(ChangeInWords(change))),
             };
             written.expect("a string takes every write");
         });

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use clap::ArgGroup;
 use serde_json::{Value, json};
-use sov_inspect::lists::Story;
+use sov_inspect::lists::ChangeInWords;
 use sov_savefmt::items::{Change, Diff, Item, ItemWorld, SURFACE, is_placed};
 use sov_savefmt::{Part, Point, Vector};
 
@@ -43,7 +43,7 @@ impl Target {
         edit: impl FnOnce(&mut ItemWorld) -> Result<Remark>,
     ) -> Result<()> {
         let lands = lands::load_optional(self.lands.as_deref(), console)?;
-        let (stories, changes, remark) =
+        let (lines, changes, remark) =
             self.destination.edit(&self.file, Part::Items, console, |part| {
                 let mut world = ItemWorld::new(lands.as_ref(), part.list(console)?);
                 let before = world.clone();
@@ -53,17 +53,18 @@ impl Target {
                 let entries = Diff::between(before.moved(), world.moved());
                 let in_world = |Change { id, .. }| Change::between(before.get(id), world.get(id));
                 let changes: Vec<_> = entries.changes().filter_map(in_world).collect();
-                let stories = Vec::from_iter(changes.iter().map(|change| plain(Story(*change))));
-                Ok((world.moved().to_text()?.into_owned(), (stories, json!(changes), remark)))
+                let lines =
+                    Vec::from_iter(changes.iter().map(|change| plain(ChangeInWords(*change))));
+                Ok((world.moved().to_text()?.into_owned(), (lines, json!(changes), remark)))
             })?;
         if console.json {
             let fields = [("items", changes)].into_iter().chain(remark.json);
             return console.json(&Value::from_iter(fields));
         }
-        stories.iter().for_each(|story| console.summary(story));
+        lines.iter().for_each(|line| console.summary(line));
         match remark.text {
             Some(text) => console.summary(text),
-            None if stories.is_empty() => console.summary("every item is where it was"),
+            None if lines.is_empty() => console.summary("every item is where it was"),
             None => {}
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Serialize;
-use sov_inspect::lists::{Branch, ListName, Portrait, Totals, outline};
+use sov_inspect::lists::{Branch, ItemInWords, ListName, Totals, outline};
 use sov_savefmt::Part;
 use sov_savefmt::items::{Item, ItemList, ItemWorld};
 use sov_savefmt::text::js_number;
@@ -110,7 +110,7 @@ fn print_branch(branch: &Branch, console: &Console) {
     for &(depth, item) in &branch.items {
         let indent = 2 + 2 * depth.min(DEEPEST_INDENT);
         let label = if depth > DEEPEST_INDENT { format!("[{depth} deep] ") } else { String::new() };
-        console.line(format_args!("{:indent$}{label}{}", "", plain(Portrait(item))));
+        console.line(format_args!("{:indent$}{label}{}", "", plain(ItemInWords(item))));
     }
     console.line("");
 }

@@ -5,7 +5,7 @@ use sov_savefmt::state::{Logic, Rules, Verdict};
 use sov_savefmt::text::js_number;
 
 use super::names::{self, Name};
-use super::{Answer, Trial, load};
+use super::{Answer, StateAndRule, load};
 use crate::print::console::{BAD, Console, GOOD, STRONG, styled};
 use crate::print::escape::plain;
 
@@ -16,7 +16,7 @@ Examples:
   sov state check state.json rules.json5 --rule gate --set t.lap=2")]
 pub struct Args {
     #[command(flatten)]
-    trial: Trial,
+    files: StateAndRule,
 
     /// Suppose that a flag has this value, in the temporary partition too. Nothing is written
     #[arg(long, value_name = "PARTITION.NAME=N", value_parser = names::flag)]
@@ -24,8 +24,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<Answer> {
-    let requirement = args.trial.rule(console, Rules::requirement)?;
-    let mut state = load(&args.trial.state, console)?;
+    let requirement = args.files.rule(console, Rules::requirement)?;
+    let mut state = load(&args.files.state, console)?;
     for (Name { partition, name }, value) in &args.set {
         state.set_flag(partition, name, *value)?;
     }

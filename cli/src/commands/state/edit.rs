@@ -10,7 +10,7 @@ use sov_savefmt::state::{self, Rules, State, TEMPORARY, ValueKind};
 use sov_savefmt::text::is_slip_for;
 
 use super::names::{self, Name};
-use super::{Trial, load};
+use super::{StateAndRule, load};
 use crate::io::edit::Destination;
 use crate::print::console::Console;
 use crate::print::state_change::describe;
@@ -98,7 +98,7 @@ Examples:
   sov state apply state.json rules.json5 --rule open -o after.json")]
 pub struct Apply {
     #[command(flatten)]
-    trial: Trial,
+    files: StateAndRule,
 
     #[command(flatten)]
     destination: Destination,
@@ -113,11 +113,11 @@ struct Applied<'a> {
 
 impl Apply {
     pub fn run(&self, console: &Console) -> Result<()> {
-        let action = self.trial.rule(console, Rules::action)?;
+        let action = self.files.rule(console, Rules::action)?;
         let (before, after, killed) = if self.destination.is_given() {
-            rewrite(&self.trial.state, &self.destination, console, |state| Ok(action.apply(state)))?
+            rewrite(&self.files.state, &self.destination, console, |state| Ok(action.apply(state)))?
         } else {
-            let before = load(&self.trial.state, console)?;
+            let before = load(&self.files.state, console)?;
             let mut after = before.clone();
             let killed = action.apply(&mut after);
             (before, after, killed)

@@ -55,7 +55,7 @@ fn load(path: &Path, console: &Console) -> Result<State> {
 
 /// A state, and a rule to try on it.
 #[derive(clap::Args)]
-struct Trial {
+struct StateAndRule {
     /// A state file, or a save
     state: PathBuf,
 
@@ -67,7 +67,7 @@ struct Trial {
     rule: Option<String>,
 }
 
-impl Trial {
+impl StateAndRule {
     /// The rule that `choose` picks from the file.
     fn rule<T: Clone>(
         &self,

@@ -6,9 +6,9 @@ use sov_savefmt::items::{Change, GONE, Item, LandKey, SURFACE, list_title};
 use sov_savefmt::text::js_number;
 
 /// Prints a change for a person: `rock b moved 40 east, into land 1_0`.
-pub struct Story<'a>(pub Change<'a>);
+pub struct ChangeInWords<'a>(pub Change<'a>);
 
-impl Display for Story<'_> {
+impl Display for ChangeInWords<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match (self.0.before, self.0.after) {
             (Some(before), Some(after)) => {
@@ -122,9 +122,9 @@ impl Display for Whereabouts<'_> {
 }
 
 /// Prints an item without its list: `gem c ×2 at 10,20, parent a`.
-pub struct Portrait<'a>(pub Item<'a>);
+pub struct ItemInWords<'a>(pub Item<'a>);
 
-impl Display for Portrait<'_> {
+impl Display for ItemInWords<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         Name(self.0).fmt(f)?;
         if self.0.is_placed() {
@@ -159,7 +159,10 @@ mod tests {
         ];
         for (before, after, sentence) in cases {
             let [before, after] = [before, after].map(|text| ItemList::parse(text).unwrap());
-            assert_eq!(Story(Diff::between(&before, &after).change(0)).to_string(), sentence);
+            assert_eq!(
+                ChangeInWords(Diff::between(&before, &after).change(0)).to_string(),
+                sentence
+            );
         }
     }
 }
