@@ -2,6 +2,7 @@
 
 use sov_savefmt::{FormatVersion, Layer};
 
+use crate::edits::put;
 use crate::support::{Scratch, small_save};
 
 fn scratch() -> Scratch {
@@ -63,7 +64,7 @@ fn exported_lands_pass_strict_validation() {
 #[test]
 fn an_invalid_elevation_is_a_warning() {
     let (scratch, mut save) = (scratch(), small_save("w", 1));
-    save.layers.bytes_mut(Layer::Elevation).unwrap()[..4].copy_from_slice(&f32::NAN.to_le_bytes());
+    put(&mut save, Layer::Elevation, [0, 0], f32::NAN);
     let bytes = save.encode(FormatVersion::V2).unwrap();
     let run = scratch.pipe(0, "export - --for godot -o out", &bytes);
     assert!(run.stderr.contains("clamped"), "{}", run.stderr);

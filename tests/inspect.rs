@@ -124,7 +124,8 @@ fn statistics_change_only_in_the_lines_that_an_edit_touches() {
         before
     );
 
-    save.layers.bytes_mut(Layer::Humidity).unwrap()[4000] ^= 1;
+    let humidity = save.tile(sov_savefmt::Point::new(40, 6)).unwrap().humidity;
+    put(&mut save, Layer::Humidity, [40, 6], humidity.next_up());
     scratch.write("edited.sov", save.encode(V1).unwrap());
     let after = scratch.run(0, "inspect edited.sov --stats").stdout;
     let changed: Vec<_> = before.lines().zip(after.lines()).filter(|(a, b)| a != b).collect();

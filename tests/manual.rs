@@ -1,7 +1,7 @@
 //! The docs and the help do what they say.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::support::{Scratch, project_file};
 
@@ -14,7 +14,7 @@ fn pages() -> Vec<PathBuf> {
 #[cfg(unix)]
 #[test]
 fn the_commands_of_every_page_run() {
-    let binaries = Path::new(env!("CARGO_BIN_EXE_sov")).parent().unwrap();
+    let binaries = std::path::Path::new(env!("CARGO_BIN_EXE_sov")).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
     for page in pages() {
         let (scratch, text) = (Scratch::new(), fs::read_to_string(&page).unwrap());

@@ -3,6 +3,7 @@ use std::time::Duration;
 use sov_savefmt::FormatVersion::{V1, V2};
 use sov_savefmt::{Contents, Layer, Reading, Save};
 
+use crate::edits::put;
 use crate::odd_saves::odd_save;
 use crate::support::{Scratch, gzip, project_file, small_save};
 
@@ -48,7 +49,7 @@ fn an_output_folder_mirrors_the_tree_and_loses_nothing() {
 #[test]
 fn a_bad_value_passes_through_with_a_warning() {
     let (scratch, mut save) = (Scratch::new(), small_save("A", 1));
-    save.layers.bytes_mut(Layer::BiomeIds).unwrap()[0] = 99;
+    put(&mut save, Layer::BiomeIds, [0, 0], 99.0);
     let run = scratch.pipe(0, "migrate - --to 2 -o -", &save.encode(V1).unwrap());
     assert!(run.stderr.contains("bad-value"));
     assert_eq!(Save::decode(&run.bytes).unwrap(), save);

@@ -106,12 +106,16 @@ pub fn small_save(name: &str, created_at: u64) -> Save<'static> {
     let meta =
         Meta { id: Meta::new_id(created_at, 0), name: name.into(), seed: 5.into(), created_at };
     let (size, mut random) = (Size::new(12, 7), fastrand::Rng::with_seed(created_at));
-    let layers = Layer::ALL.map(|layer| {
-        let mut tile = |_| match layer.is_float() {
-            true => random.f32().to_le_bytes().to_vec(),
-            false => vec![random.u8(..=layer.max_value())],
-        };
-        (0..size.tiles()).flat_map(&mut tile).collect()
-    });
-    Save::new(Header::new(&meta, size, 0.4, &[]).unwrap(), Layers::owned(size, layers).unwrap())
+    let mut layers = Layers::zeroed(size).unwrap();
+    for layer in Layer::ALL {
+        for at in (0..size.tiles()).map(|index| size.point_at(index)) {
+            let value = if layer.is_float() {
+                random.f32()
+            } else {
+                random.u8(..=layer.max_value()).into()
+            };
+            layers.set_value(layer, at, value).unwrap();
+        }
+    }
+    Save::new(Header::new(&meta, size, 0.4, &[]).unwrap(), layers)
 }

@@ -1,6 +1,6 @@
 use image::DynamicImage;
 use sov_savefmt::FormatVersion::{V1, V2};
-use sov_savefmt::{Layer, Point, Save, keys};
+use sov_savefmt::{Biome, Layer, Point, Save, Tile, keys};
 
 use crate::odd_saves::odd_save;
 use crate::support::{Scratch, small_save};
@@ -96,13 +96,12 @@ fn saving_at_another_depth_or_colour_type_is_no_edit() {
 #[test]
 fn only_painted_pixels_replace_tiles() {
     let (scratch, mut expected) = unpacked("png");
-    let [red, green, blue] = sov_savefmt::Biome::ALL[9].color();
+    let [red, green, blue] = Biome::ALL[9].color();
     repaint(&scratch, "w/elevation.png", |picture| with_pixel(picture, [255; 4]));
     repaint(&scratch, "w/biomeIds.png", |picture| with_pixel(picture, [red, green, blue, 255]));
-    let tile = expected.layers.size().index_of(Point::new(3, 2));
-    expected.layers.bytes_mut(Layer::Elevation).unwrap()[4 * tile..][..4]
-        .copy_from_slice(&1f32.to_le_bytes());
-    expected.layers.bytes_mut(Layer::BiomeIds).unwrap()[tile] = 9;
+    let at = Point::new(3, 2);
+    let painted = Tile { elevation: 1.0, biome: Biome::ALL[9], ..expected.tile(at).unwrap() };
+    expected.set_tile(at, painted).unwrap();
     assert_eq!(packed(&scratch), expected);
     let painted = &scratch.run(0, "pack w -o b.sov --json").json()["painted"];
     assert_eq!(painted["elevation"], 1);

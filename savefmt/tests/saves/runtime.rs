@@ -3,7 +3,7 @@
 use std::fs;
 
 use sov_savefmt::FormatVersion::{V1, V2};
-use sov_savefmt::files::{Access, Existing, FolderStore, Listed};
+use sov_savefmt::files::{Existing, FolderStore, Listed};
 use sov_savefmt::items::{Item, PLAYER};
 use sov_savefmt::*;
 
@@ -146,6 +146,8 @@ fn a_world_whose_grids_differ_in_size_is_refused() {
 #[cfg(unix)]
 #[test]
 fn a_file_that_is_cut_spoils_only_a_map_and_that_is_an_error() {
+    use sov_savefmt::files::Access;
+
     let folder = tempfile::tempdir().unwrap();
     let (path, bytes) = (folder.path().join("a"), vec![7; 1 << 20]);
     fs::write(&path, &bytes).unwrap();

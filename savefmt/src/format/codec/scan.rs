@@ -1,4 +1,4 @@
-//! What the region and slope methods share: one pass in row order that leaps over quiet ground.
+//! What the region and slope methods share: one pass in row order that skips areas of one value.
 //!
 //! A tile is *quiet* when its four nearest earlier neighbours agree. Nearly all of those agree
 //! with them too, so the stream only counts the quiet tiles between one exception and the next.

@@ -146,7 +146,7 @@ impl<'d> Decoder<'d> {
             (!sound).then(|| self.layout.band_tiles(layer, band))
         });
         let doubtful: Vec<TileRun> = doubtful.into_iter().flatten().collect();
-        // A delta's doubts may be bands that it never stored, which the digest then settles.
+        // A band that seems lost may be one that the delta never stored. The digest tells which.
         let worth_proving = doubtful.is_empty() || self.base.is_some();
         if worth_proving && digest(bytes) == self.layout.layer_digests[layer as usize] {
             Vec::new()
