@@ -48,7 +48,7 @@ impl Input {
 #[derive(Clone, Copy)]
 pub struct Cost {
     pub seconds: f64,
-    peak_bytes: f64,
+    pub peak_bytes: f64,
 }
 
 pub struct Lab {
@@ -108,18 +108,26 @@ impl Lab {
 
     /// Runs a command several times, and gives the medians.
     pub fn repeat(&mut self, command: &str) -> Result<Cost> {
+        self.alternate([command]).map(|[cost]| cost)
+    }
+
+    /// As [`repeat`](Self::repeat), taking commands in turn so that they meet the same noise.
+    pub fn alternate<const N: usize>(&mut self, commands: [&str; N]) -> Result<[Cost; N]> {
         // This makes the inputs, and lets the disk finish with them and with the last command.
-        self.run(command)?;
-        self.run("sync")?;
-        let (mut seconds, mut bytes) = (Vec::new(), Vec::new());
-        while seconds.len() < self.runs
-            && (seconds.len() < 3 || seconds.iter().sum::<f64>() < PATIENCE)
-        {
-            let cost = self.run(command)?;
-            seconds.push(cost.seconds);
-            bytes.push(cost.peak_bytes);
+        for command in commands.into_iter().chain(["sync"]) {
+            self.run(command)?;
         }
-        Ok(Cost { seconds: middle(seconds), peak_bytes: middle(bytes) })
+        let mut costs = [const { Vec::<Cost>::new() }; N];
+        let spent = |costs: &[Cost]| costs.iter().map(|cost| cost.seconds).sum::<f64>();
+        while costs[0].len() < self.runs && (costs[0].len() < 3 || spent(&costs[0]) < PATIENCE) {
+            for (command, costs) in commands.iter().zip(&mut costs) {
+                costs.push(self.run(command)?);
+            }
+        }
+        Ok(costs.map(|costs| Cost {
+            seconds: middle(costs.iter().map(|cost| cost.seconds).collect()),
+            peak_bytes: middle(costs.iter().map(|cost| cost.peak_bytes).collect()),
+        }))
     }
 
     fn printed_milliseconds(&mut self, command: &str) -> Result<f64> {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow};
 use sov_inspect::classify::{FileKind, classify};
@@ -22,6 +23,7 @@ pub fn is_standard_stream(path: &Path) -> bool {
 pub struct Input {
     pub path: PathBuf,
     pub contents: Contents,
+    kind: OnceLock<Option<FileKind>>,
 }
 
 impl Input {
@@ -36,7 +38,7 @@ impl Input {
             if is_standard_stream(path) { Path::new("/dev/stdin") } else { path },
             Some(&contents),
         );
-        Ok(Self { path: path.to_owned(), contents })
+        Ok(Self { path: path.to_owned(), contents, kind: OnceLock::new() })
     }
 
     /// Opens a file whose gzip, if it has one, is whole.
@@ -47,7 +49,7 @@ impl Input {
     }
 
     pub fn kind(&self) -> Option<FileKind> {
-        classify(&self.path, &self.contents)
+        *self.kind.get_or_init(|| classify(&self.path, &self.contents))
     }
 
     pub fn is_save(&self) -> bool {
