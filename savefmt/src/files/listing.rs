@@ -8,8 +8,10 @@ use super::open::Access;
 use crate::reading::Extent;
 use crate::{Code, Contents, Error, Finding, FormatVersion, Reading, Result, Summary, memory};
 
-/// Room for the game's header at the start of a file, and for version 2's copy of it at the end.
-const END_BYTES: usize = 256 << 10;
+/// What is read of each end beyond the header's stated length.
+const MARGIN: usize = 4096;
+/// What is read of a gzip, which states no such length. It holds many times the game's header.
+const GZIP_BYTES: usize = 256 << 10;
 
 /// What a file's header and length tell of it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -45,20 +47,22 @@ impl Listed {
         Self { path, bytes, ..seen }
     }
 
-    /// Reads more and more of both ends of a long file, until its header is in. The rest stands as
+    /// Reads the header of a long file, and version 2's copy of it at the end. The rest stands as
     /// zeros, which take no memory, so a result that could depend on it is not used.
     fn from_ends(path: &Path, length: u64) -> Option<Self> {
-        let length = usize::try_from(length).ok()?;
-        let amounts = (0..4).map(|step| END_BYTES << (3 * step));
-        amounts.take_while(|amount| 2 * amount < length).find_map(|amount| {
-            let (mut file, mut bytes) = (File::open(path).ok()?, memory::untouched(length).ok()?);
-            file.read_exact(&mut bytes[..amount]).ok()?;
-            file.seek(SeekFrom::End(-(amount as i64))).ok()?;
-            file.read_exact(&mut bytes[length - amount..]).ok()?;
-            Self::from_contents(Contents::verbatim(bytes))
-                .ok()
-                .filter(Self::rests_on_header_and_length)
-        })
+        let length = usize::try_from(length).ok().filter(|&length| length > 2 * MARGIN)?;
+        let (mut file, mut first) = (File::open(path).ok()?, [0; 4]);
+        file.read_exact(&mut first).and_then(|()| file.rewind()).ok()?;
+        let amount = match first {
+            [0x1F, 0x8B, ..] => GZIP_BYTES,
+            _ => MARGIN.saturating_add(u32::from_le_bytes(first) as usize),
+        };
+        (amount < length / 2).then_some(())?;
+        let mut bytes = memory::untouched(length).ok()?;
+        file.read_exact(&mut bytes[..amount]).ok()?;
+        file.seek(SeekFrom::End(-(amount as i64))).ok()?;
+        file.read_exact(&mut bytes[length - amount..]).ok()?;
+        Self::from_contents(Contents::verbatim(bytes)).ok().filter(Self::rests_on_header_and_length)
     }
 
     fn rests_on_header_and_length(&self) -> bool {
