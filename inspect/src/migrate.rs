@@ -10,12 +10,12 @@
 //! # let recipe = sov_worldgen::Recipe::classic(sov_savefmt::Size::new(40, 30));
 //! # sov_worldgen::generate_file(&meta, &recipe, FormatVersion::V1, &|_| (), &mut std::fs::File::create(&path)?)?;
 //!
-//! let _lock = Lock::acquire(&path)?;
+//! let lock = Lock::acquire(&path)?;
 //! let contents = Contents::open(&path)?;
 //! let migration = Migration::new(&contents, Target::Version(FormatVersion::V2))?;
 //! if migration.is_needed() {
 //!     let (staged, _warnings) = migration.stage(&path, Existing::Replace, contents.was_gzipped())?;
-//!     staged.commit_over(contents.watch().expect("it is a file"))?;
+//!     staged.commit_edit(&lock, contents.watch())?;
 //! }
 //! # Ok::<(), sov_savefmt::Error>(())
 //! ```

@@ -50,6 +50,9 @@ fn a_kill_between_the_renames_of_a_set_leaves_a_folder_that_is_refused() {
         between_renames(&scratch, command).signal(SIGKILL).resume();
         scratch.refuses(reader, &["out", "unfinished"]);
         assert!(scratch.run(1, "validate .").stdout.contains("out: error: unfinished"));
+        if command != "unpack" {
+            assert!(scratch.run(1, "validate out/land_0_0.json").stdout.contains("unfinished"));
+        }
 
         scratch.run(0, &format!("{command} b.sov -o out --force"));
         scratch.run(0, reader);

@@ -121,12 +121,13 @@ fn validate_checks_emptied_files_and_counts_what_it_passes_over() {
 
 #[cfg(unix)]
 #[test]
-fn a_linked_folder_is_searched_and_a_loop_is_no_error() {
+fn a_linked_folder_is_searched_once_and_a_loop_is_no_error() {
     let scratch = two_worlds();
     scratch.write("elsewhere/cut.sov", &scratch.read("a.sov")[..50_000]);
     scratch.write("t/a.sov", scratch.read("a.sov"));
     std::os::unix::fs::symlink("../elsewhere", scratch.path("t/linked")).unwrap();
     std::os::unix::fs::symlink(".", scratch.path("t/loop")).unwrap();
+    std::os::unix::fs::symlink("../elsewhere", scratch.path("t/again")).unwrap();
     assert_eq!(findings(&scratch, 1, "t"), "truncated");
     scratch.refuses("migrate t --to 1 --check", &["cut.sov", "1 of 2"]);
 }

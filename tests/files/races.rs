@@ -121,3 +121,43 @@ fn the_lock_of_a_killed_edit_stops_nobody() {
     scratch.run(0, EDITS[2]);
     assert_eq!(scratch.names(""), ["a.sov", "b.sov"]);
 }
+
+#[test]
+fn an_edit_of_a_recipe_leaves_a_newer_one_alone() {
+    let scratch = Scratch::new();
+    scratch.write("r.toml", "");
+    let command = scratch.command("recipe --recipe r.toml --set nations.count=3 -o r.toml --force");
+    let sov = Paused::at(command, |_| has_temporary_file(&scratch));
+    scratch.write("r.toml", "# newer");
+    assert_eq!(sov.resume().status.code(), Some(2));
+    assert_eq!(scratch.read("r.toml"), b"# newer");
+}
+
+#[test]
+fn a_forced_write_waits_for_an_edit() {
+    let scratch = two_worlds();
+    let edit = with_input_mapped(&scratch, EDITS[2]);
+    let command = scratch.command("migrate b.sov --to 1 -o a.sov --force");
+    let lock = scratch.path(&scratch.names("")[0]);
+    let write = Paused::at(command, |sov| sov.has_open(&lock));
+    assert!(edit.resume().status.success() && write.resume().status.success());
+    assert!(scratch.read("a.sov") == scratch.read("b.sov"));
+}
+
+#[test]
+fn a_new_link_is_no_change() {
+    let scratch = two_worlds();
+    let sov = with_input_mapped(&scratch, EDITS[0]);
+    fs::hard_link(scratch.path("a.sov"), scratch.path("backup")).unwrap();
+    assert!(sov.resume().status.success());
+}
+
+#[test]
+fn a_write_that_keeps_the_length_and_the_time_is_noticed() {
+    let scratch = two_worlds();
+    let mut file = File::options().write(true).open(scratch.path("a.sov")).unwrap();
+    let modified = file.metadata().unwrap().modified().unwrap();
+    let sov = with_input_mapped(&scratch, READERS[0]);
+    file.write_all(b"other").and_then(|()| file.set_modified(modified)).unwrap();
+    assert_reports_a_change(sov, READERS[0]);
+}

@@ -62,6 +62,12 @@ fn no_input_is_replaced_by_another_kind_of_file() {
         scratch.refuses(&format!("{arguments} --force"), &["is also an input"]);
         assert!(scratch.read(input) == before, "{arguments}");
     }
+    scratch.refuses("generate --size 32x32 -o x.png --preview w/../x.png --force", &["both go to"]);
+    assert!(!scratch.path("x.png").exists());
+    for _ in 0..2 {
+        scratch.run(0, "migrate . --to 2 -o v2 --force");
+        assert_eq!(scratch.names("v2"), ["a.sov", "b.sov"]);
+    }
     scratch.run(0, "recipe --recipe r.toml --set nations.count=3 -o r.toml --force");
     assert_eq!(scratch.run(0, "recipe --recipe r.toml --json").json()["nations"]["count"], 3);
 }
@@ -73,7 +79,7 @@ fn an_edit_keeps_the_version_the_base_and_the_gzip() {
     scratch.write("a.sov", gzip(&scratch.read("a.sov")));
     scratch.run(0, "state set a.sov i.k=1 --in-place");
     let file = SaveFile::open_with(scratch.path("a.sov"), sov_worldgen::seed_base).unwrap();
-    assert!(file.form.is_gzipped() && file.form.base().is_some());
+    assert!(file.is_gzipped && file.form.base().is_some());
     assert_eq!(file.form.version(), FormatVersion::V2);
     assert_eq!(file.header.state().unwrap().flag("i", "k"), 1.0);
 }

@@ -13,7 +13,7 @@ use sov_savefmt::{Error, FormatVersion, is_save_name};
 use super::Answer;
 use crate::flags::recipe;
 use crate::io::input::{Input, is_standard_stream};
-use crate::io::output::{Force, Output};
+use crate::io::output::{Force, Output, names_a_folder};
 use crate::io::tree::{self, Found};
 use crate::print::console::{Console, count, file_size};
 use crate::print::escape::plain;
@@ -118,7 +118,7 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
 
 /// Each file with where its new form goes.
 fn plan(args: &Args) -> Result<Vec<Result<(PathBuf, Destination)>>> {
-    let found = tree::search(&args.paths, is_save_name).files;
+    let found = tree::search(&args.paths, args.output.as_deref(), is_save_name).files;
     ensure!(!found.is_empty(), "found no .sov or .sov.gz files");
     let is_lone_file = matches!(&args.paths[..], [only] if !only.is_dir());
     let mut taken = HashSet::new();
@@ -150,7 +150,7 @@ fn migrate(
     console: &Console,
 ) -> Result<Outcome> {
     let output = destination.map(|(file, existing)| Output::binary(&file, existing)?.editing(path));
-    let (output, input) = (output.transpose()?, Input::open(path)?);
+    let input = Input::open(path)?;
     let migration =
         Migration::new(&input.contents, target).map_err(|error| input.refusal(error))?;
     let is_needed = migration.is_needed();
@@ -161,8 +161,12 @@ fn migrate(
         bytes_before: input.contents.len() as u64,
         bytes_after: None,
     };
-    let Some(output) = output.filter(|_| is_needed || !in_place) else { return Ok(outcome) };
-    let (output, mut warnings) = (output.stored_like(&input), Vec::new());
+    // A save that needs no change may lie in a folder that cannot be written.
+    let Some(output) = output.filter(|_| is_needed || !in_place).transpose()? else {
+        return Ok(outcome);
+    };
+    let (output, mut warnings) =
+        (output.gzipped(in_place.then(|| input.contents.was_gzipped())), Vec::new());
     let written = match is_standard_stream(&output.path) {
         true => output.stage(console, |out| migration.write(out).map(|found| warnings = found)),
         false => output.stage_file(|path, existing, gzipped| {
@@ -179,13 +183,10 @@ fn migrate(
     })?;
     findings::warn(console, &input, &warnings);
     drop(migration);
-    output.commit_edit(staged, input)?;
+    drop(input);
+    output.commit(staged)?;
     let status = if is_needed { Status::Migrated } else { Status::Unchanged };
     Ok(Outcome { status, bytes_after: Some(bytes), ..outcome })
-}
-
-fn names_a_folder(path: &Path) -> bool {
-    path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
 }
 
 fn report(outcomes: &[Result<Outcome>], to: FormatVersion, console: &Console) -> Result<()> {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use sov_savefmt::json;
+use sov_worldgen::Recipe;
 
 use super::Answer;
 use crate::flags::recipe::RecipeFlags;
@@ -31,23 +32,25 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Answer> {
+    let Some(path) = args.output.as_ref().filter(|path| !is_standard_stream(path)) else {
+        return print(&args.recipe.resolve()?, console).map(|()| Answer::Yes);
+    };
+    let output = Output::new(path, args.force.existing())?;
+    let output = args.recipe.recipe.iter().try_fold(output, |it, input| it.editing(input))?;
     let recipe = args.recipe.resolve()?;
-    if let Some(path) = args.output.filter(|path| !is_standard_stream(path)) {
-        let is_json =
-            console.json || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
-        let text = if is_json {
-            json::indent(&json::stringify(&recipe.to_json())?, 2)
-        } else {
-            recipe.to_toml()
+    let text =
+        match console.json || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) {
+            true => json::indent(&json::stringify(&recipe.to_json())?, 2),
+            false => recipe.to_toml(),
         };
-        let output = Output::new(&path, args.force.existing())?;
-        let output = args.recipe.recipe.iter().try_fold(output, |it, input| it.editing(input))?;
-        output.write(console, |out| Ok(out.write_all(text.as_bytes())?))?;
-    } else if console.json {
-        console.json(&recipe.to_json())?;
-    } else {
-        // Only strings can hold control characters, and TOML escapes them as JSON does.
-        recipe.to_toml().lines().for_each(|line| console.line(plain_json(line.to_owned())));
+    output.write(console, |out| Ok(out.write_all(text.as_bytes())?)).map(|_| Answer::Yes)
+}
+
+fn print(recipe: &Recipe, console: &Console) -> Result<()> {
+    if console.json {
+        return console.json(&recipe.to_json());
     }
-    Ok(Answer::Yes)
+    // Only strings can hold control characters, and TOML escapes them as JSON does.
+    recipe.to_toml().lines().for_each(|line| console.line(plain_json(line.to_owned())));
+    Ok(())
 }

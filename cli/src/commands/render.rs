@@ -133,7 +133,7 @@ fn outputs(args: &Args) -> Result<Vec<(View, Output)>> {
             views.push(view);
         }
     }
-    let into_folder = names_a_folder(&args.output)?;
+    let into_folder = is_for_a_folder(&args.output)?;
     if !into_folder && views.len() > 1 {
         let (count, path) = (views.len(), args.output.display());
         bail!("{count} views cannot go into the one file {path}; name a folder, such as -o maps");
@@ -145,11 +145,11 @@ fn outputs(args: &Args) -> Result<Vec<(View, Output)>> {
     views.into_iter().map(|view| Ok((view, picture::output(&path(view), args.force)?))).collect()
 }
 
-fn names_a_folder(path: &Path) -> Result<bool> {
+fn is_for_a_folder(path: &Path) -> Result<bool> {
     if is_standard_stream(path) {
         return Ok(false);
     }
-    if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
+    if output::names_a_folder(path) {
         return Ok(true);
     }
     Ok(!picture::is_png_name(path)? && !path.exists())

@@ -8,6 +8,7 @@ use sov_savefmt::Part;
 use sov_savefmt::files::{Existing, StagedFile};
 
 use super::input::{Input, is_standard_stream};
+use super::opened;
 use super::output::{Force, Output};
 use super::part::PartText;
 use crate::print::console::Console;
@@ -44,7 +45,7 @@ impl Destination {
     ) -> Result<R> {
         let output = self.output(path)?.editing(path)?;
         let input = Input::open(path)?;
-        let output = output.stored_like(&input);
+        let output = output.gzipped(self.in_place.then(|| input.contents.was_gzipped()));
         let (staged, outcome) = if input.is_save() {
             let mut file = input.load()?;
             if !self.is_given() {
@@ -53,14 +54,14 @@ impl Destination {
             output.refuse_terminal()?;
             let (text, outcome) = edit(&PartText::in_header(&input, &file.header, part)?)?;
             file.header.set_part_text(part, &text)?;
-            // The output knows whether it is to have a gzip.
-            let form = file.form.gzipped(false);
-            (output.stage(console, |out| form.write(&file.save, out))?.0, outcome)
+            (output.stage(console, |out| file.form.write(&file.save, out))?.0, outcome)
         } else {
             let (text, outcome) = edit(&PartText::open(&input, part)?)?;
             (stage_text(&text, &output, console)?, outcome)
         };
-        output.commit_edit(staged, input).map(|()| outcome)
+        drop(input);
+        opened::check_unwritten()?;
+        output.commit(staged).map(|()| outcome)
     }
 
     /// Writes only the text that `convert` makes of a `part`, even if that is in a save.
@@ -74,9 +75,11 @@ impl Destination {
         let output = self.output(path)?.editing(path)?;
         let input = Input::open(path)?;
         // A save may not be replaced by one of its parts.
-        let output = if input.is_save() { self.output(path)? } else { output.stored_like(&input) };
+        let output = if input.is_save() { self.output(path)? } else { output };
         let staged = stage_text(&convert(&PartText::open(&input, part)?)?, &output, console)?;
-        output.commit_edit(staged, input)
+        drop(input);
+        opened::check_unwritten()?;
+        output.commit(staged)
     }
 
     fn output(&self, input: &Path) -> Result<Output> {

@@ -33,11 +33,7 @@ impl Input {
             true => Contents::read(std::io::stdin().lock())?,
             false => Contents::open_with(path, Access::Map)?,
         };
-        // This leads to the file that a shell has put on stdin, where the system tells.
-        opened::record(
-            if is_standard_stream(path) { Path::new("/dev/stdin") } else { path },
-            Some(&contents),
-        );
+        opened::record(path, Some(&contents));
         Ok(Self { path: path.to_owned(), contents, kind: OnceLock::new() })
     }
 
@@ -73,6 +69,7 @@ impl Input {
             None | Some(Code::TooNew | Code::NotASave | Code::OverLimit | Code::LfsPointer) => {
                 anyhow!(error).context(self.to_string())
             }
+            _ if self.contents.iter().all(|&byte| byte == 0) => anyhow!("{self}: {error}"),
             Some(_) => anyhow!(
                 "{self}: {error}\n`sov inspect` shows the damage, and `sov repair` mends it"
             ),

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use sov_savefmt::files::{Existing, Lock, NewFile, StagedFile, commit_set};
 use sov_savefmt::{Error, gzip, is_gzip_name, parallel};
 
-use super::input::{Input, is_standard_stream};
+use super::input::is_standard_stream;
 use super::opened;
 use crate::print::console::Console;
 
@@ -30,8 +30,8 @@ pub struct Output {
     pub path: PathBuf,
     existing: Existing,
     gzipped: bool,
-    /// Held if this is to replace the input that it is an edit of.
-    lock: Option<Lock>,
+    /// Held, with that input's real path, if this is to replace the input that it is an edit of.
+    lock: Option<(Lock, PathBuf)>,
 }
 
 impl Output {
@@ -59,31 +59,29 @@ impl Output {
     /// Says that the output is an edit of `input`, and so may replace it. If it is that very file,
     /// this waits for other edits, so call it before opening the input.
     pub fn editing(self, input: &Path) -> Result<Self> {
-        let real = |path: &Path| path.canonicalize().ok().filter(|_| !is_standard_stream(path));
-        if self.lock.is_some() || real(input).is_none_or(|input| Some(input) != real(&self.path)) {
-            return Ok(self);
-        }
-        let lock = Lock::acquire(input).map_err(|error| failure(input, error.into()))?;
-        Ok(Self { lock: Some(lock), ..self })
+        let is_unlocked_file =
+            self.lock.is_none() && !is_standard_stream(&self.path) && self.path.is_file();
+        let is_this = |real: &PathBuf| {
+            is_unlocked_file && opened::real_path(&self.path).as_ref() == Some(real)
+        };
+        let Some(real_path) = opened::real_path(input).filter(is_this) else { return Ok(self) };
+        let lock = Lock::acquire(&self.path).map_err(|error| failure(&self.path, error.into()))?;
+        Ok(Self { lock: Some((lock, real_path)), ..self })
     }
 
-    /// An edit in place keeps the gzip that its input had, whatever its name.
-    pub fn stored_like(self, input: &Input) -> Self {
-        let gzipped = if self.lock.is_some() { input.contents.was_gzipped() } else { self.gzipped };
-        Self { gzipped, ..self }
+    /// Says whether to gzip the file, which otherwise goes by its name.
+    pub fn gzipped(self, gzipped: Option<bool>) -> Self {
+        Self { gzipped: gzipped.unwrap_or(self.gzipped), ..self }
     }
 
-    /// Closes the input, since Windows replaces no file that is open, and then names the edit.
-    pub fn commit_edit(&self, staged: Option<StagedFile>, input: Input) -> Result<()> {
-        let (name, watch) = (input.to_string(), input.contents.watch().cloned());
-        drop(input);
-        let Some(staged) = staged else { return Ok(()) };
-        let committed = match watch {
-            Some(original) if self.lock.is_some() => staged.commit_over(&original),
-            watch => {
-                watch.map_or(Ok(()), |watch| watch.check_unwritten()).context(name)?;
-                StagedFile::commit_all([staged]).map_err(Error::from)
+    /// Gives a staged file its name. Drop the input of an edit first, since Windows replaces no file
+    /// that is open.
+    pub fn commit(&self, staged: Option<StagedFile>) -> Result<()> {
+        let committed = match (staged, &self.lock) {
+            (Some(staged), Some((lock, real_path))) => {
+                staged.commit_edit(lock, opened::watch_of(real_path).as_ref())
             }
+            (staged, _) => StagedFile::commit_all(staged).map_err(Error::from),
         };
         committed.map_err(|error| failure(&self.path, error))
     }
@@ -95,8 +93,8 @@ impl Output {
         write: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
     ) -> Result<u64> {
         let (staged, length) = self.stage(console, write)?;
-        commit(staged)?;
-        Ok(length)
+        opened::check_unwritten()?;
+        self.commit(staged).map(|()| length)
     }
 
     /// Writes the output but leaves it unnamed until [`commit`]. Stdout cannot wait, and gives `None`.
@@ -136,6 +134,11 @@ impl Output {
         }
         stage(&self.path, self.existing, self.gzipped).map_err(|error| failure(&self.path, error))
     }
+}
+
+/// Whether a path is a folder, or is spelt as one.
+pub fn names_a_folder(path: &Path) -> bool {
+    path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
 }
 
 /// Gives staged files their names.

@@ -33,6 +33,15 @@ pub struct Options<'o> {
 }
 
 impl Options<'_> {
+    /// The names to ignore that have no effect, since they are no layer and no key of these saves.
+    pub fn unknown_names(&self, saves: [&Save; 2]) -> impl Iterator<Item = &String> {
+        self.ignore.iter().filter(move |name| {
+            Layer::from_key(name).is_none()
+                && !keys::OPTIONAL.contains(&name.as_str())
+                && saves.iter().all(|save| save.header.raw(name).is_none())
+        })
+    }
+
     fn heeds(&self, name: &str) -> bool {
         !self.ignore.iter().any(|ignored| ignored == name)
     }

@@ -21,7 +21,7 @@ pub struct UnpackedFolder {
 impl UnpackedFolder {
     /// Opens the files of a folder. Two whose names differ only in case are refused.
     pub fn open(folder: &Path, access: Access) -> Result<Self, FileError> {
-        let Listing { mut known, unused } = Listing::of(folder).map_err(FileError::at(folder))?;
+        let Entries { mut known, unused } = Entries::of(folder).map_err(FileError::at(folder))?;
         known.extend(
             [folder.join(UNPAINTED)]
                 .into_iter()
@@ -33,7 +33,12 @@ impl UnpackedFolder {
             return Err(FileError::at(one)(Error::unsuitable(message)));
         }
         let (names, paths): (Vec<_>, Vec<_>) = known.into_iter().unzip();
-        let contents = read_set(folder, &paths, access)?;
+        let is_text = |path: &Path| {
+            path.extension()
+                .is_some_and(|it| it.eq_ignore_ascii_case("json") || it.eq_ignore_ascii_case("txt"))
+        };
+        let contents =
+            read_set(folder, &paths, |path| if is_text(path) { Access::Read } else { access })?;
         Ok(Self { files: names.into_iter().zip(paths.into_iter().zip(contents)).collect(), unused })
     }
 
@@ -46,7 +51,7 @@ impl UnpackedFolder {
 /// The files of `folder` that would be packed with a save that unpacks to `written`, though they
 /// are not of it.
 pub fn leftovers(folder: &Path, written: &[String]) -> Vec<PathBuf> {
-    let known = Listing::of(folder).map(|listing| listing.known).unwrap_or_default();
+    let known = Entries::of(folder).map(|entries| entries.known).unwrap_or_default();
     // Where case does not tell names apart, both spellings lead to one file.
     let real = |path: &Path| path.canonicalize().ok();
     let is_replaced = |(name, path): &(String, PathBuf)| {
@@ -55,13 +60,13 @@ pub fn leftovers(folder: &Path, written: &[String]) -> Vec<PathBuf> {
     known.into_iter().filter(|file| !is_replaced(file)).map(|(_, path)| path).collect()
 }
 
-struct Listing {
+struct Entries {
     /// The files that hold content, each with its usual name, in order.
     known: Vec<(String, PathBuf)>,
     unused: Vec<PathBuf>,
 }
 
-impl Listing {
+impl Entries {
     fn of(folder: &Path) -> io::Result<Self> {
         let (nested, names): (Vec<_>, Vec<_>) =
             content_names().into_iter().partition(|it| it.contains('/'));

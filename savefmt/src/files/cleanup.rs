@@ -8,12 +8,12 @@ use std::thread::sleep;
 use std::time::Duration;
 
 /// Temporary files, lock files, and the folders that were made for them.
-static PROVISIONAL: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+static PATHS_TO_REMOVE: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 static COMMITS: RwLock<()> = RwLock::new(());
 
 /// Hold this from making a path until it is listed, so that an interruption cannot miss it.
-pub(super) fn provisional() -> MutexGuard<'static, BTreeSet<PathBuf>> {
-    PROVISIONAL.lock().unwrap_or_else(PoisonError::into_inner)
+pub(super) fn paths_to_remove() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+    PATHS_TO_REMOVE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Hold this over renames that belong together.
@@ -31,7 +31,7 @@ pub fn hold_commits() -> impl Sized {
 /// Removes every unfinished file, then runs `exit`. No file is started meanwhile.
 pub fn abandon_writes(exit: impl FnOnce()) {
     // This very thread holds the list if memory ran out while it was in use, so the wait has an end.
-    let attempt = |_| PROVISIONAL.try_lock().map_err(|_| sleep(Duration::from_millis(1))).ok();
+    let attempt = |_| PATHS_TO_REMOVE.try_lock().map_err(|_| sleep(Duration::from_millis(1))).ok();
     let paths = (0..5000).find_map(attempt);
     // In reverse, a folder comes after all that is in it.
     for path in paths.iter().flat_map(|paths| paths.iter().rev()) {

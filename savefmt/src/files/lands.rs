@@ -31,6 +31,11 @@ impl LandFolder {
         for entry in entries.map_err(FileError::at(folder))? {
             let name = entry.file_name().to_string_lossy().to_ascii_lowercase();
             match LandKey::from_path(&entry.path()) {
+                Some(_) if entry.path().metadata().is_ok_and(|found| !found.is_file()) => {
+                    let error =
+                        Error::unsuitable("expected a land, found something that is no file");
+                    return Err(FileError::at(entry.path())(error));
+                }
                 Some(key) => named.push((key, entry.path())),
                 None if name.starts_with("land_") && name.contains(".json") => {
                     misnamed.push(entry.path())
@@ -41,7 +46,7 @@ impl LandFolder {
         named.sort();
         misnamed.sort();
         let (keys, paths): (Vec<_>, Vec<_>) = named.into_iter().unzip();
-        let files = read_set(folder, &paths, Access::Read)?;
+        let files = read_set(folder, &paths, |_| Access::Read)?;
         if files.is_empty() {
             let error = Error::unsuitable("expected files named land_<X>_<Y>.json, found none");
             return Err(FileError::at(folder)(error));

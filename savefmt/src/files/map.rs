@@ -95,16 +95,25 @@ mod bus_error {
         PREVIOUS.get_or_init(install).is_some()
     }
 
-    extern "C" fn on_signal(_: c_int, info: *mut siginfo_t, _: *mut c_void) {
+    type Handler = extern "C" fn(c_int, *mut siginfo_t, *mut c_void);
+
+    extern "C" fn on_signal(signal: c_int, info: *mut siginfo_t, context: *mut c_void) {
         // SAFETY: the system passes a valid `info` to a handler with SA_SIGINFO.
         let address = unsafe { (*info).si_addr() }.addr();
         if SLOTS.iter().any(|slot| zero_if_at(slot, address)) {
             return;
         }
-        // The fault is not ours. It happens again on return, and goes where it would have gone.
-        if let Some(Some(previous)) = PREVIOUS.get() {
-            // SAFETY: the system gave this action.
-            unsafe { sigaction(SIGBUS, previous, ptr::null_mut()) };
+        // The fault is not ours, and goes where it would have gone.
+        let Some(Some(previous)) = PREVIOUS.get() else { return };
+        // SAFETY: the system gave this action, and its flags say what kind of function it holds.
+        unsafe {
+            match previous.sa_sigaction {
+                libc::SIG_DFL | libc::SIG_IGN => _ = sigaction(SIGBUS, previous, ptr::null_mut()),
+                handler if previous.sa_flags & libc::SA_SIGINFO != 0 => {
+                    mem::transmute::<usize, Handler>(handler)(signal, info, context);
+                }
+                handler => mem::transmute::<usize, extern "C" fn(c_int)>(handler)(signal),
+            }
         }
     }
 

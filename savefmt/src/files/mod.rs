@@ -21,13 +21,17 @@ mod system;
 mod temporary;
 mod writeback;
 
-pub use cleanup::{abandon_writes, hold_commits};
 pub use lands::LandFolder;
 pub use listing::Listed;
 pub use lock::Lock;
 pub use new_file::{Existing, NewFile, StagedFile};
 pub use open::Access;
-pub use set::{check_finished, commit_set, read_set};
+pub use set::{check_finished, commit_set};
 pub use store::FolderStore;
+#[doc(hidden)]
+pub use {
+    cleanup::{abandon_writes, hold_commits},
+    set::read_set,
+};
 
 pub use crate::support::watch::Watch;

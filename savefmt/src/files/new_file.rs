@@ -6,7 +6,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::cleanup::committing;
-use super::system::{folder_of, step, sync_folder};
+use super::lock::Lock;
+use super::system::{folder_of, sync_folder, system_call};
 use super::temporary::Temporary;
 use super::writeback::Writeback;
 use crate::Result;
@@ -51,7 +52,7 @@ pub struct StagedFile {
 }
 
 impl NewFile {
-    /// Starts the file at `path`, making any missing folders. A link is written through, and a
+    /// Starts the file at `path`, making any missing folders. A link to a file is written through, and a
     /// file that is replaced hands on its owner and permissions.
     pub fn create(path: impl AsRef<Path>, existing: Existing) -> io::Result<Self> {
         let path = path.as_ref();
@@ -62,7 +63,7 @@ impl NewFile {
         } else {
             let target = if found.is_some() { fs::canonicalize(path)? } else { path.to_owned() };
             let (file, temporary) =
-                step(|| Temporary::create_in(folder_of(&target), found.as_ref()))?;
+                system_call(|| Temporary::create_in(folder_of(&target), found.as_ref()))?;
             (file, Some(temporary), target)
         };
         let out = BufWriter::with_capacity(256 << 10, Writeback::new(file, temporary.is_some()));
@@ -103,25 +104,37 @@ impl StagedFile {
         self.length
     }
 
-    /// Gives each file its name. An interrupted program that calls
-    /// [`hold_commits`](super::hold_commits) stops before all of them or after.
+    /// Gives each file its name, once any edit of a file that it replaces has finished.
     pub fn commit_all(files: impl IntoIterator<Item = Self>) -> io::Result<()> {
+        let files = Vec::from_iter(files.into_iter().filter(|file| file.temporary.is_some()));
+        let mut targets = BTreeSet::new();
+        for Self { target, .. } in &files {
+            let name = target.file_name().unwrap_or_default();
+            if !targets.insert(fs::canonicalize(folder_of(target))?.join(name)) {
+                let message = format!("two files cannot both go to {}", target.display());
+                return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
+            }
+        }
+        // Every program takes them in the same order, so none waits for another that waits for it.
+        let replaced = targets.iter().filter(|target| target.exists());
+        let _locks = replaced.map(Lock::acquire).collect::<io::Result<Vec<_>>>()?;
         let _committing = committing();
         Self::rename_all(files)
     }
 
-    /// Puts the file in the place of the one that it is an edit of, unless another program has
-    /// changed that since it was read.
-    pub fn commit_over(self, original: &Watch) -> Result<()> {
-        original.check_in_place()?;
-        Ok(Self::commit_all([self])?)
+    /// Puts the file in the place of the one that it is an edit of, whose lock the caller holds. If
+    /// another program has changed the `original` since it was read, that one stays.
+    pub fn commit_edit(self, _lock: &Lock, original: Option<&Watch>) -> Result<()> {
+        let _committing = committing();
+        original.map_or(Ok(()), Watch::check_in_place)?;
+        Ok(Self::rename_all([self])?)
     }
 
     pub(super) fn rename_all(files: impl IntoIterator<Item = Self>) -> io::Result<()> {
         let mut folders = BTreeSet::new();
         for Self { temporary, target, existing, .. } in files {
             if let Some(temporary) = temporary {
-                step(|| temporary.rename(&target, existing == Existing::Replace))?;
+                system_call(|| temporary.rename(&target, existing == Existing::Replace))?;
                 folders.insert(folder_of(&target).to_owned());
             }
         }

@@ -59,9 +59,10 @@ pub fn check_finished(folder: &Path) -> Result<(), Finding> {
 pub fn read_set(
     folder: &Path,
     paths: &[PathBuf],
-    access: Access,
+    access: impl Fn(&Path) -> Access + Sync,
 ) -> Result<Vec<Contents>, FileError> {
-    let open = |path| Contents::open_verbatim(path, access).map_err(FileError::at(path));
+    let open =
+        |path: &PathBuf| Contents::open_verbatim(path, access(path)).map_err(FileError::at(path));
     let files = parallel::try_map(paths, open);
     check_finished(folder).map_err(FileError::at(folder))?;
     let files = files?;

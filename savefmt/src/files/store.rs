@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use super::listing::Listed;
 use super::lock::Lock;
-use super::new_file::{Existing, NewFile};
+use super::new_file::Existing;
 use crate::{
     Contents, Error, FindBase, Form, FormatVersion, Reading, Result, Save, SaveFile, is_save_name,
 };
@@ -40,13 +40,17 @@ impl FolderStore {
             .id()
             .ok_or_else(|| Error::unsuitable("the save has no id to keep it under"))?;
         let path = self.find(&id)?.unwrap_or_else(|| self.usual_path(&id));
-        let _lock = Lock::acquire(&path)?;
         let old = Listed::of(path.clone());
-        let existing = if self.is_file_of(&old, &id) { Existing::Replace } else { Existing::Keep };
-        let mut file = NewFile::create(&path, existing)?;
-        self.form_in_place_of(&old, save, version).write(save, &mut file)?;
-        file.commit()?;
-        Ok(path)
+        // A usual name is taken by another save only if somebody has renamed that.
+        let is_taken = old.summary.is_some() && !self.is_file_of(&old, &id);
+        let existing = if is_taken { Existing::Keep } else { Existing::Replace };
+        let borrowed = Save {
+            header: save.header.clone(),
+            layers: save.layers.view(),
+            trailing: (*save.trailing).into(),
+        };
+        let mut file = SaveFile::new(borrowed, self.form_in_place_of(&old, save, version));
+        file.write_new(&path, existing, old.is_gzipped).map(|()| path)
     }
 
     /// The old file may be damaged, and that must not keep the new one from being saved.
@@ -55,7 +59,7 @@ impl FolderStore {
         let base = || (self.find_base)(&Reading::new(&Contents::open(&old.path).ok()?)).ok()?;
         let base = (was_delta && version != FormatVersion::V1).then(base).flatten();
         let base = base.filter(|base| save.check_base(base.save(), base.name()).is_ok());
-        base.map_or(Form::of(version), Form::delta).gzipped(old.is_gzipped)
+        base.map_or(Form::of(version), Form::delta)
     }
 
     /// The save with this id.
@@ -87,7 +91,9 @@ impl FolderStore {
 
     /// Removes the save with this id, if there is one.
     pub fn delete(&self, id: &str) -> Result<()> {
-        Ok(self.find(id)?.map_or(Ok(()), fs::remove_file)?)
+        let Some(path) = self.find(id)? else { return Ok(()) };
+        let _lock = Lock::acquire(&path)?;
+        Ok(fs::remove_file(path)?)
     }
 
     fn find(&self, id: &str) -> Result<Option<PathBuf>> {

@@ -6,23 +6,24 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{PathPersistError, TempPath};
 
-use super::cleanup::provisional;
+use super::cleanup::paths_to_remove;
+use super::system::retry_while;
 
 /// A file that is removed when dropped, with any folders made for it, unless it was renamed.
 pub(super) struct Temporary {
     file: TempPath,
-    listing: Listing,
+    cleanup: Cleanup,
 }
 
-struct Listing(PathBuf);
+struct Cleanup(PathBuf);
 
-impl Drop for Listing {
+impl Drop for Cleanup {
     fn drop(&mut self) {
-        let mut provisional = provisional();
-        provisional.remove(&self.0);
+        let mut to_remove = paths_to_remove();
+        to_remove.remove(&self.0);
         for folder in self.0.ancestors().skip(1) {
-            if provisional.contains(folder) && fs::remove_dir(folder).is_ok() {
-                provisional.remove(folder);
+            if to_remove.contains(folder) && fs::remove_dir(folder).is_ok() {
+                to_remove.remove(folder);
             }
         }
     }
@@ -31,32 +32,41 @@ impl Drop for Listing {
 impl Temporary {
     /// Starts a file in `folder`, which is to take the place of `old` if there is one.
     pub fn create_in(folder: &Path, old: Option<&Metadata>) -> io::Result<(File, Self)> {
-        let (folder, mut provisional) = (std::path::absolute(folder)?, provisional());
-        provisional.extend(folder.ancestors().take_while(|it| !it.exists()).map(Path::to_owned));
+        let (folder, mut to_remove) = (std::path::absolute(folder)?, paths_to_remove());
+        to_remove.extend(folder.ancestors().take_while(|it| !it.exists()).map(Path::to_owned));
         fs::create_dir_all(&folder)?;
         let mut builder = tempfile::Builder::new();
         let named = builder.prefix(".sov-").suffix(".tmp").make_in(folder, |it| create(it, old))?;
         let (file, path) = named.into_parts();
-        provisional.insert(path.to_path_buf());
-        Ok((file, Self { listing: Listing(path.to_path_buf()), file: path }))
+        to_remove.insert(path.to_path_buf());
+        Ok((file, Self { cleanup: Cleanup(path.to_path_buf()), file: path }))
     }
 
     pub fn path(&self) -> &Path {
-        &self.listing.0
+        &self.cleanup.0
     }
 
     pub fn rename(self, target: &Path, may_replace: bool) -> io::Result<()> {
-        let Self { file, listing } = self;
+        let Self { file, cleanup } = self;
         if may_replace {
-            file.persist(target)?
+            replace(file, target)?
         } else {
             rename_unless_taken(file, target)?
         }
         // The folders hold a finished file now.
-        let mut provisional = provisional();
-        listing.0.ancestors().for_each(|path| _ = provisional.remove(path));
+        let mut to_remove = paths_to_remove();
+        cleanup.0.ancestors().for_each(|path| _ = to_remove.remove(path));
         Ok(())
     }
+}
+
+fn replace(mut file: TempPath, target: &Path) -> io::Result<()> {
+    // On Windows, a virus scanner or an indexer may have either file open for a moment.
+    let is_in_use =
+        |error: &io::Error| cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32));
+    retry_while(is_in_use, || fs::rename(&file, target))?;
+    file.disable_cleanup(true);
+    Ok(())
 }
 
 fn rename_unless_taken(file: TempPath, target: &Path) -> io::Result<()> {
@@ -66,7 +76,7 @@ fn rename_unless_taken(file: TempPath, target: &Path) -> io::Result<()> {
     // Some file systems have no such rename, nor hard links to do it with. Claiming the name first
     // works on all of them, and fails if the name was the trouble.
     File::create_new(target)?;
-    Ok(file.persist(target).inspect_err(|_| _ = fs::remove_file(target))?)
+    replace(file, target).inspect_err(|_| _ = fs::remove_file(target))
 }
 
 /// A file with the owner and permissions of `old`, or else those of any other new file.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::sync::mpsc::{self, SyncSender};
 use std::thread::{self, JoinHandle};
 
-use super::system::step;
+use super::system::system_call;
 
 const BATCH: usize = 4 << 20;
 
@@ -39,7 +39,7 @@ impl Writeback {
     /// Waits until all that was written is on the disk.
     pub fn sync(&mut self) -> io::Result<()> {
         let thread = self.syncer.take().map(|syncer| syncer.thread);
-        let last = if self.is_on_disk { step(|| self.file.sync_all()) } else { Ok(()) };
+        let last = if self.is_on_disk { system_call(|| self.file.sync_all()) } else { Ok(()) };
         // The system reports a failure to one sync only, which may have been an earlier one.
         last.and(thread.map_or(Ok(()), |thread| thread.join().expect("syncing does not panic")))
     }
@@ -58,7 +58,7 @@ impl Writeback {
 
 impl Write for Writeback {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = step(|| self.file.write(&bytes[..bytes.len().min(BATCH)]))?;
+        let written = system_call(|| self.file.write(&bytes[..bytes.len().min(BATCH)]))?;
         self.unsent += written;
         if self.is_on_disk && self.unsent >= BATCH {
             self.send_batch();

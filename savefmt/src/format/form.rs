@@ -9,28 +9,22 @@ use flate2::write::GzEncoder;
 
 use crate::{Base, FormatVersion, Result, Save};
 
-/// How a save is stored: its format version, the base if it is a delta, and any gzip around it.
+/// How a save is stored: its format version, and its base if it is a delta.
 #[derive(Clone, Debug)]
 pub struct Form {
     version: FormatVersion,
     base: Option<Arc<Base>>,
-    gzipped: bool,
 }
 
 impl Form {
-    /// Self-contained, and not gzipped.
+    /// Self-contained.
     pub fn of(version: FormatVersion) -> Self {
-        Self { version, base: None, gzipped: false }
+        Self { version, base: None }
     }
 
     /// A version 2 delta, which holds only what differs from `base`.
     pub fn delta(base: Base) -> Self {
         Self { base: Some(Arc::new(base)), ..Self::of(FormatVersion::V2) }
-    }
-
-    /// The same form, with or without gzip.
-    pub fn gzipped(self, gzipped: bool) -> Self {
-        Self { gzipped, ..self }
     }
 
     /// The format version.
@@ -43,17 +37,12 @@ impl Form {
         self.base.as_deref()
     }
 
-    /// Whether there is a gzip around the save.
-    pub fn is_gzipped(&self) -> bool {
-        self.gzipped
-    }
-
     /// Writes `save` in this form.
     pub fn write(&self, save: &Save, out: &mut dyn Write) -> Result<()> {
-        gzip(self.gzipped, out, |out| match self.base() {
+        match self.base() {
             Some(base) => Ok(out.write_all(&save.encode_delta(base.save(), base.name())?)?),
             None => save.write(self.version, out),
-        })
+        }
     }
 }
 

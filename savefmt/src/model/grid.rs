@@ -83,13 +83,13 @@ impl<T> Index<Point> for Grid<T> {
     type Output = T;
     #[inline]
     fn index(&self, at: Point) -> &T {
-        &self.tiles[self.size.index_of(at)]
+        &self.row(at.y)[at.x]
     }
 }
 
 impl<T> IndexMut<Point> for Grid<T> {
     #[inline]
     fn index_mut(&mut self, at: Point) -> &mut T {
-        &mut self.tiles[self.size.index_of(at)]
+        &mut self.row_mut(at.y)[at.x]
     }
 }

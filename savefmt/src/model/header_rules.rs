@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::header::{layer_lengths, mistyped};
 use crate::json::{self, Document, complaint, excerpt, stringify};
 use crate::{
-    Code, Error, Finding, Header, Meta, Nation, PointKind, Result, Size, StrategicPoint, UNCLAIMED,
-    keys, limits,
+    Code, Error, Finding, Header, Layer, Meta, Nation, PointKind, Result, Save, Size,
+    StrategicPoint, UNCLAIMED, keys, limits,
 };
 
 /// Fails if a header's value for `key` is missing, of the wrong type or out of range. The entries
@@ -74,11 +74,6 @@ impl Header {
         self.set_checked(keys::POINTS, points)
     }
 
-    /// Replaces the nations, each of which must have its capital on the map.
-    pub fn set_nations(&mut self, nations: &[Nation]) -> Result<()> {
-        self.set_checked(keys::NATIONS, nations)
-    }
-
     fn set_checked<T: Serialize + ?Sized>(&mut self, key: &str, value: &T) -> Result<()> {
         let mut edited = self.clone();
         edited.set(key, value)?;
@@ -99,11 +94,13 @@ impl Header {
 
     fn check_entries(&self, key: &str) -> Vec<Finding> {
         let findings = match key {
-            keys::POINTS => vec![summed_up(self, key, |point| point_fault(point, self.size()))],
+            keys::POINTS => {
+                vec![first_bad_entry(self, key, |point| point_fault(point, self.size()))]
+            }
             keys::NATIONS => vec![
-                summed_up(self, key, |nation| capital_fault(nation, self.size())),
+                first_bad_entry(self, key, |nation| capital_fault(nation, self.size())),
                 // The map stands without a nation's record, and the game does not read them.
-                summed_up(self, key, record_fault).map(Finding::into_warning),
+                first_bad_entry(self, key, record_fault).map(Finding::into_warning),
                 too_many_nations(self),
             ],
             _ => Vec::new(),
@@ -118,6 +115,21 @@ impl Header {
     }
 }
 
+impl Save<'_> {
+    /// Replaces the nations. Each must have its capital on the map, and every tile's owner must be
+    /// among them.
+    pub fn set_nations(&mut self, nations: &[Nation]) -> Result<()> {
+        let is_left_out =
+            |owner: &&u8| **owner != UNCLAIMED && usize::from(**owner) >= nations.len();
+        if let Some(owner) = self.layers.bytes(Layer::Ownership).iter().find(is_left_out) {
+            return Err(Error::Misuse(format!(
+                "nation {owner} owns tiles, and is not in the list"
+            )));
+        }
+        self.header.set_checked(keys::NATIONS, nations)
+    }
+}
+
 fn misuse(finding: Finding) -> Error {
     Error::Misuse(finding.message)
 }
@@ -127,7 +139,7 @@ fn entries<'h>(header: &'h Header, key: &str) -> Option<Vec<&'h str>> {
 }
 
 /// One finding for all of a list's entries that have a `fault`, in the words of the first.
-fn summed_up(
+fn first_bad_entry(
     header: &Header,
     key: &str,
     fault: impl Fn(&str) -> Option<String>,
@@ -196,11 +208,14 @@ fn record_fault(json: &str) -> Option<String> {
 
 /// serde quotes what it found in full, which may be megabytes.
 fn unreadable(error: &serde_json::Error) -> String {
-    let message = complaint(error);
-    match message.rsplit_once(", expected ") {
-        Some((found, expected)) => format!("{}, expected {expected}", excerpt(found)),
-        None => excerpt(&message),
+    const KEPT_AT_EACH_END: usize = 100;
+    let mut message = complaint(error);
+    let tail = message.ceil_char_boundary(message.len().saturating_sub(KEPT_AT_EACH_END));
+    let head = message.floor_char_boundary(KEPT_AT_EACH_END);
+    if head < tail {
+        message.replace_range(head..tail, "…");
     }
+    message
 }
 
 fn too_many_nations(header: &Header) -> Option<Finding> {

@@ -92,7 +92,7 @@ impl<'a> Reading<'a> {
         error.map_or(Ok(()), |finding| Err(finding.clone()))
     }
 
-    /// How the save is stored, apart from any gzip. Damage to the structure is refused before a
+    /// How the save is stored. Damage to the structure is refused before a
     /// base is looked for.
     pub fn form(&self, find_base: impl FnOnce(&Self) -> Result<Option<Base>>) -> Result<Form> {
         self.check()?;

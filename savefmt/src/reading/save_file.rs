@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use crate::{Base, Contents, Form, Reading, Result, Save, memory};
+use crate::{Base, Contents, Form, Reading, Result, Save, gzip, memory};
 
 /// Finds or makes the base of a file that is a delta, and gives `None` for any other file.
 /// `sov_worldgen::seed_base` is one.
@@ -16,19 +16,22 @@ pub type FindBase = fn(&Reading) -> Result<Option<Base>>;
 pub struct SaveFile<'a> {
     /// What the file holds.
     pub save: Save<'a>,
-    /// How it is stored. Change this to write it in another way.
+    /// Its version and base. Change this to write it in another way.
     pub form: Form,
+    /// Whether there is a gzip around it.
+    pub is_gzipped: bool,
     /// The file that it was read from or last written to, as it was then.
     #[cfg(feature = "files")]
     pub(crate) on_disk: Option<crate::support::watch::Watch>,
 }
 
 impl<'a> SaveFile<'a> {
-    /// A save that is to be stored in `form`.
+    /// A save that is to be stored in `form`, with no gzip.
     pub fn new(save: Save<'a>, form: Form) -> Self {
         Self {
             save,
             form,
+            is_gzipped: false,
             #[cfg(feature = "files")]
             on_disk: None,
         }
@@ -42,10 +45,11 @@ impl<'a> SaveFile<'a> {
     ) -> Result<Self> {
         contents.check()?;
         let reading = Reading::new(contents);
-        let form = reading.form(find_base)?.gzipped(contents.was_gzipped());
+        let form = reading.form(find_base)?;
         Ok(Self {
             save: reading.load(form.base().map(Base::save))?,
             form,
+            is_gzipped: contents.was_gzipped(),
             #[cfg(feature = "files")]
             on_disk: contents.watch().cloned(),
         })
@@ -53,7 +57,7 @@ impl<'a> SaveFile<'a> {
 
     /// The bytes of the file.
     pub fn encode(&self) -> Result<Vec<u8>> {
-        memory::collect(|out| self.form.write(&self.save, out))
+        memory::collect(|out| gzip(self.is_gzipped, out, |out| self.form.write(&self.save, out)))
     }
 
     /// A file that borrows nothing.
@@ -61,6 +65,7 @@ impl<'a> SaveFile<'a> {
         Ok(SaveFile {
             save: self.save.into_owned()?,
             form: self.form,
+            is_gzipped: self.is_gzipped,
             #[cfg(feature = "files")]
             on_disk: self.on_disk,
         })

@@ -18,65 +18,92 @@ pub struct Watch(Arc<Watched>);
 struct Watched {
     path: PathBuf,
     opened_as: Status,
-    use_so_far: Mutex<Use>,
+    handle: Mutex<Handle>,
 }
 
 #[derive(Debug)]
-enum Use {
+enum Handle {
     /// The flag is set if a part of the file's memory map could not be read.
     Open(File, Option<&'static AtomicBool>),
-    Sound,
-    Written,
-    Unreadable,
+    ClosedUnchanged,
+    ClosedChanged,
+    ClosedUnreadable,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 struct Status {
     length: u64,
     modified: Option<SystemTime>,
     /// The device and the inode, on Unix.
     identity: Option<[u64; 2]>,
-    /// Unix's time of the last change. No program can set it back, but a rename moves it too.
+    /// Linux's time of the last change, which tells of a write even if `modified` was set back.
+    /// Other systems move it for too many reasons.
     changed: Option<[i64; 2]>,
+    /// The mode, owner, group and number of links, each of which moves `changed` too.
+    attributes: [u64; 4],
 }
 
 impl Status {
+    #[cfg(unix)]
     fn of(file: Metadata) -> Self {
-        #[cfg(unix)]
-        let (identity, changed) = {
-            use std::os::unix::fs::MetadataExt;
-            (Some([file.dev(), file.ino()]), Some([file.ctime(), file.ctime_nsec()]))
-        };
-        #[cfg(not(unix))]
-        let (identity, changed) = (None, None);
-        Self { length: file.len(), modified: file.modified().ok(), identity, changed }
+        use std::os::unix::fs::MetadataExt;
+        Self {
+            length: file.len(),
+            modified: file.modified().ok(),
+            identity: Some([file.dev(), file.ino()]),
+            changed: cfg!(target_os = "linux").then(|| [file.ctime(), file.ctime_nsec()]),
+            attributes: [file.mode().into(), file.uid().into(), file.gid().into(), file.nlink()],
+        }
+    }
+
+    #[cfg(not(unix))]
+    fn of(file: Metadata) -> Self {
+        let (length, modified) = (file.len(), file.modified().ok());
+        Self { length, modified, identity: None, changed: None, attributes: [0; 4] }
+    }
+
+    fn looks_like(&self, now: &Self) -> bool {
+        (self.length, self.modified, self.identity) == (now.length, now.modified, now.identity)
+    }
+
+    fn was_written_unseen(&self, now: &Self) -> bool {
+        self.changed.is_some() && self.changed != now.changed && self.attributes == now.attributes
     }
 }
 
 impl Watch {
     /// Remembers the file at `path` as `found`.
     pub(crate) fn new(path: &Path, found: Metadata) -> io::Result<Self> {
-        let (path, opened_as) = (std::path::absolute(path)?, Status::of(found));
-        Ok(Self(Arc::new(Watched { path, opened_as, use_so_far: Mutex::new(Use::Sound) })))
+        Self::of_status(path, Status::of(found))
+    }
+
+    /// As [`new`](Self::new), for a file that is yet to be renamed to `path`.
+    pub(crate) fn before_rename(path: &Path, found: Metadata) -> io::Result<Self> {
+        Self::of_status(path, Status { changed: None, ..Status::of(found) })
+    }
+
+    fn of_status(path: &Path, opened_as: Status) -> io::Result<Self> {
+        let (path, handle) = (std::path::absolute(path)?, Mutex::new(Handle::ClosedUnchanged));
+        Ok(Self(Arc::new(Watched { path, opened_as, handle })))
     }
 
     /// Looks out for writes to `file` until [`close`](Self::close).
     pub(crate) fn follow(&self, file: File, is_unreadable: Option<&'static AtomicBool>) {
-        *self.use_so_far() = Use::Open(file, is_unreadable);
+        *self.handle() = Handle::Open(file, is_unreadable);
     }
 
     /// Closes the file. What happens to it from now on cannot spoil the bytes that were read.
     pub(crate) fn close(&self) {
         let outcome = match self.check_unwritten() {
-            Ok(()) => Use::Sound,
-            Err(Error::Changed) => Use::Written,
-            Err(_) => Use::Unreadable,
+            Ok(()) => Handle::ClosedUnchanged,
+            Err(Error::Changed) => Handle::ClosedChanged,
+            Err(_) => Handle::ClosedUnreadable,
         };
-        *self.use_so_far() = outcome;
+        *self.handle() = outcome;
     }
 
     pub(crate) fn is_open(&self) -> bool {
-        matches!(*self.use_so_far(), Use::Open(..))
+        matches!(*self.handle(), Handle::Open(..))
     }
 
     /// The file's path, made absolute.
@@ -88,37 +115,39 @@ impl Watch {
     /// that another file was merely renamed over still has the bytes that it had.
     pub fn check_unwritten(&self) -> Result<()> {
         let unreadable = || Err(io::Error::other("a part of the file could not be read").into());
-        match &*self.use_so_far() {
-            Use::Open(file, _) if self.is_written(&Status::of(file.metadata()?)) => {
+        match &*self.handle() {
+            Handle::Open(file, _) if self.is_written(&Status::of(file.metadata()?)) => {
                 Err(Error::Changed)
             }
-            Use::Open(_, Some(is_unreadable)) if is_unreadable.load(Ordering::SeqCst) => {
+            Handle::Open(_, Some(is_unreadable)) if is_unreadable.load(Ordering::SeqCst) => {
                 unreadable()
             }
-            Use::Open(..) | Use::Sound => Ok(()),
-            Use::Written => Err(Error::Changed),
-            Use::Unreadable => unreadable(),
+            Handle::Open(..) | Handle::ClosedUnchanged => Ok(()),
+            Handle::ClosedChanged => Err(Error::Changed),
+            Handle::ClosedUnreadable => unreadable(),
         }
     }
 
     /// Fails with [`Error::Changed`] unless the path still leads to this very file, as it was.
     pub fn check_in_place(&self) -> Result<()> {
         self.check_unwritten()?;
-        let is_same = self.at_path().is_some_and(|now| now == self.0.opened_as);
-        if is_same { Ok(()) } else { Err(Error::Changed) }
+        let then = &self.0.opened_as;
+        let is_same = |now: Status| then.looks_like(&now) && !then.was_written_unseen(&now);
+        if self.at_path().is_some_and(is_same) { Ok(()) } else { Err(Error::Changed) }
     }
 
     fn is_written(&self, now: &Status) -> bool {
-        let then = &self.0.opened_as;
-        (now.length, now.modified) != (then.length, then.modified)
-            || now.changed != then.changed && self.at_path().as_ref() == Some(now)
+        // A rename moves the time of the last change too.
+        let has_its_name = || self.at_path().is_some_and(|named| named.identity == now.identity);
+        !self.0.opened_as.looks_like(now)
+            || self.0.opened_as.was_written_unseen(now) && has_its_name()
     }
 
     fn at_path(&self) -> Option<Status> {
         fs::metadata(self.path()).ok().map(Status::of)
     }
 
-    fn use_so_far(&self) -> MutexGuard<'_, Use> {
-        self.0.use_so_far.lock().unwrap_or_else(PoisonError::into_inner)
+    fn handle(&self) -> MutexGuard<'_, Handle> {
+        self.0.handle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

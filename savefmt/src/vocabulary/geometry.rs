@@ -91,10 +91,11 @@ impl Size {
         at.y * self.width + at.x
     }
 
-    /// The tile at a row-major index, which must be below [`tiles`](Self::tiles).
+    /// The tile at a row-major index.
     #[inline]
     pub const fn point_at(self, index: usize) -> Point {
-        Point::new(index % self.width, index / self.width)
+        let width = if self.width == 0 { 1 } else { self.width };
+        Point::new(index % width, index / width)
     }
 
     /// Whether a tile is on the map.
@@ -112,7 +113,7 @@ impl Size {
 
     /// The bounding box of a run of tiles, given by row-major indices.
     pub const fn area_of(self, tiles: Range<usize>) -> Rect {
-        if tiles.end <= tiles.start || self.width == 0 {
+        if tiles.end <= tiles.start {
             return Rect::new(0, 0, 0, 0);
         }
         let (first, last) = (self.point_at(tiles.start), self.point_at(tiles.end - 1));

@@ -22,14 +22,18 @@ fn base(_: &Reading) -> Result<Option<Base>> {
     Ok(Some(Base::new(BaseName::Seed { recipe: serde_json::json!({}) }, small())))
 }
 
-fn every_form() -> impl Iterator<Item = Form> {
+fn every_way_to_store() -> impl Iterator<Item = SaveFile<'static>> {
     let delta = Form::delta(base(&Reading::new(&[])).unwrap().unwrap());
-    let forms = [Form::of(V1), Form::of(V2), delta].into_iter();
-    forms.flat_map(|form| [form.clone(), form.gzipped(true)])
+    let files = [Form::of(V1), Form::of(V2), delta].map(|form| SaveFile::new(small(), form));
+    files.into_iter().flat_map(|plain| {
+        let mut gzipped = plain.clone();
+        gzipped.is_gzipped = true;
+        [plain, gzipped]
+    })
 }
 
-fn traits(form: &Form) -> (FormatVersion, bool, bool) {
-    (form.version(), form.is_gzipped(), form.base().is_some())
+fn traits(file: &SaveFile) -> (FormatVersion, bool, bool) {
+    (file.form.version(), file.is_gzipped, file.form.base().is_some())
 }
 
 #[test]
@@ -37,8 +41,8 @@ fn a_save_is_written_back_in_the_form_that_it_had() {
     let folder = tempfile::tempdir().unwrap();
     let (path, store) =
         (folder.path().join("a.sov"), FolderStore::new(folder.path()).with_bases(base));
-    for form in every_form() {
-        let original = SaveFile::new(small(), form.clone()).encode().unwrap();
+    for stored in every_way_to_store() {
+        let original = stored.encode().unwrap();
         fs::write(&path, &original).unwrap();
         let mut file = SaveFile::open_with(&path, base).unwrap();
         file.edit_state(|_| Ok(())).and_then(|()| file.edit_items(None, |_| Ok(()))).unwrap();
@@ -52,27 +56,34 @@ fn a_save_is_written_back_in_the_form_that_it_had() {
         file.edit_items(None, |items| items.add(Item::new("k", PLAYER, "key"))).unwrap();
         file.write().unwrap();
         let again = SaveFile::open_with(&path, base).unwrap();
-        assert_eq!((again.tile(AT).unwrap(), traits(&again.form)), (tile, traits(&form)));
+        assert_eq!((again.tile(AT).unwrap(), traits(&again)), (tile, traits(&stored)));
         assert_eq!(again.header.state().unwrap().flag("i", "gold"), 5.0);
         assert_eq!(again.header.items().unwrap().to_text().unwrap(), "moved:_me|k,,key");
 
-        assert_eq!(store.save(&small(), form.version()).unwrap(), path);
+        assert_eq!(store.save(&small(), stored.form.version()).unwrap(), path);
         assert!(fs::read(&path).unwrap() == original && store.load("save-1-a").unwrap() == small());
     }
     assert_eq!(SaveFile::open(&path).unwrap_err().code(), Some(Code::WrongBase));
 
     // A save that the old base does not fit is stored whole.
     store.save(&blank(Size::new(3, 3)), V2).unwrap();
-    assert_eq!(traits(&SaveFile::open(&path).unwrap().form), (V2, true, false));
+    assert_eq!(traits(&SaveFile::open(&path).unwrap()), (V2, true, false));
 }
 
 #[test]
-fn a_write_does_not_undo_another_and_updates_wait_for_each_other() {
+fn a_write_does_not_undo_another_and_every_update_is_kept() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.sov.gz");
     let mut first = SaveFile::new(small(), Form::of(V2));
     assert!(matches!(first.write(), Err(Error::Misuse(_))));
     first.write_to(&path, Existing::Keep).unwrap();
+    // Neither a refused write nor a backup's link changes how and whether the file is written.
+    first = SaveFile::open(&path).unwrap();
+    first.write_to(folder.path(), Existing::Keep).unwrap_err();
+    let backups = tempfile::tempdir().unwrap();
+    fs::hard_link(&path, backups.path().join("a")).unwrap();
+    first.form = Form::of(V1);
+    first.write().unwrap();
 
     let count = |save: &mut Save| save.edit_state(|state| state.add_to_flag("i", "n", 1.0));
     std::thread::scope(|scope| {
@@ -82,14 +93,31 @@ fn a_write_does_not_undo_another_and_updates_wait_for_each_other() {
     });
     assert!(matches!(first.write(), Err(Error::Changed)));
     let last = SaveFile::open(&path).unwrap();
-    assert!(last.form.is_gzipped() && last.header.state().unwrap().flag("i", "n") == 12.0);
+    assert!(last.is_gzipped && last.header.state().unwrap().flag("i", "n") == 12.0);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn saving_from_the_jobs_of_a_pool_does_not_hang() {
+    let folder = tempfile::tempdir().unwrap();
+    let (store, save) = (FolderStore::new(folder.path().join("new")), blank(Size::new(300, 300)));
+    rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap().scope(|scope| {
+        for _ in 0..12 {
+            scope.spawn(|_| {
+                let path = store.save(&save, V2).unwrap();
+                SaveFile::update(path, base, |save| save.header.set_name("B")).unwrap();
+            });
+        }
+    });
+    assert_eq!(fs::read_dir(folder.path().join("new")).unwrap().count(), 1);
 }
 
 #[test]
 fn a_value_that_validation_would_reject_is_refused_and_changes_nothing() {
     let mut save = small();
-    save.header.set_nations(&[]).unwrap();
+    assert!(matches!(save.set_nations(&[]), Err(Error::Misuse(_))), "nation 0 owns every tile");
+    save.layers.bytes_mut(Layer::Ownership).unwrap().fill(UNCLAIMED);
+    save.set_nations(&[]).unwrap();
     let (before, tile) = (save.clone(), Tile { owner: None, ..save.tile(AT).unwrap() });
     let point = StrategicPoint { x: 7, y: 5, kind: PointKind::Strait, value: 10.0 };
     let meta =

@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 use sov_inspect::diff::{Options, SaveDiff};
 use sov_savefmt::items::Lands;
-use sov_savefmt::{Layer, keys, parallel};
+use sov_savefmt::parallel;
 
 use super::Answer;
 use crate::io::input::Input;
@@ -108,17 +108,12 @@ fn of_saves(
     }
 
     let ignore: Vec<String> = args.ignore.iter().map(|key| key.trim().to_owned()).collect();
-    let is_known = |key: &str| {
-        Layer::from_key(key).is_some()
-            || keys::OPTIONAL.contains(&key)
-            || [&before, &after].iter().any(|save| save.header.raw(key).is_some())
-    };
-    for key in ignore.iter().filter(|key| !is_known(key)) {
+    let options = Options { tolerance: args.tolerance, ignore, lands };
+    for key in options.unknown_names([&before, &after]) {
         console.warn(format_args!(
             "--ignore {key} has no effect: neither save has such a key or layer"
         ));
     }
-    let options = Options { tolerance: args.tolerance, ignore, lands };
     let diff = SaveDiff::between(&before, &after, &options);
     opened::check_unwritten()?;
     for (input, warnings) in [a, b].into_iter().zip(&diff.warnings) {

@@ -1,12 +1,13 @@
 //! Finding the files, telling what each is, and checking a few at a time.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use sov_inspect::classify::{FileKind, classify_found, may_be_ours};
 use sov_inspect::lists::{TextFile, check_files};
 use sov_inspect::validate::{Options, validate};
 use sov_savefmt::files::check_finished;
+use sov_savefmt::items::LandKey;
 use sov_savefmt::{Contents, Error, Finding, TextKind};
 
 use super::report::Checked;
@@ -25,7 +26,7 @@ enum Outcome {
 /// Checks every file that `paths` stand for, and gives them in order, with the number of files in
 /// folders that were passed over.
 pub fn all(paths: &[PathBuf], options: &Options, console: &Console) -> (Vec<Checked>, usize) {
-    let Tree { files, folders, passed_over } = tree::search(paths, may_be_ours);
+    let Tree { files, folders, passed_over } = tree::search(paths, None, may_be_ours);
     let found: Vec<PathBuf> = files.into_iter().map(|file| file.path).collect();
     let named: HashSet<&PathBuf> = paths.iter().collect();
 
@@ -48,10 +49,13 @@ pub fn all(paths: &[PathBuf], options: &Options, console: &Console) -> (Vec<Chec
     let mut of_held = check_files(&held.collect::<Vec<_>>(), options.lands).into_iter();
     let passed_over =
         passed_over + outcomes.iter().filter(|it| matches!(it, Outcome::PassedOver)).count();
-    let unfinished = folders.into_iter().filter_map(|folder| {
-        let finding = check_finished(&folder).err()?;
-        Some(Checked::new(folder, Ok(vec![finding])))
-    });
+    let lands = paths.iter().filter(|path| LandKey::from_path(path).is_some());
+    let of_lands = lands.filter_map(|land| Some(land.parent()?.to_owned()));
+    let unfinished =
+        BTreeSet::from_iter(folders.into_iter().chain(of_lands)).into_iter().filter_map(|folder| {
+            let finding = check_finished(&folder).err()?;
+            Some(Checked::new(folder, Ok(vec![finding])))
+        });
     let checked = found.into_iter().zip(outcomes).filter_map(|(path, outcome)| match outcome {
         Outcome::Checked(result) => Some(Checked::new(path, result)),
         Outcome::Held(_, contents) => {

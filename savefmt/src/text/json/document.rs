@@ -33,10 +33,12 @@ impl Document {
             let message = format!("{} bytes of JSON are past the limit of 64 MiB", json.len());
             return Err(Finding::new(Code::OverLimit, message));
         }
-        let text = std::str::from_utf8(json).map_err(|error| {
-            let at = error.valid_up_to();
+        // Copied before it is checked, since `json` may lie in a map that another program changes.
+        let owned = String::from_utf8(json.to_vec()).map_err(|error| {
+            let at = error.utf8_error().valid_up_to();
             broken(at, format!("expected UTF-8, found the byte 0x{:02X}", json[at]))
         })?;
+        let text = owned.as_str();
         // The game's text decoder skips a byte order mark.
         let body = text.strip_prefix('\u{feff}').unwrap_or(text);
         let mut parser = serde_json::Deserializer::from_str(body);
@@ -58,7 +60,7 @@ impl Document {
             let message = format!("JSON is nested past the limit of {MAX_JSON_DEPTH} levels");
             return Err(Finding::new(Code::OverLimit, message).at_bytes(at..at + 1));
         }
-        Ok(Self { text: text.to_owned(), members })
+        Ok(Self { text: owned, members })
     }
 
     /// A compact object of these keys, each with its value's JSON.
