@@ -38,6 +38,7 @@ pub mod repair;
 mod support;
 pub mod unpacked;
 pub mod validate;
+mod values;
 
 pub use support::header_json::Json;
 

@@ -1,158 +1,119 @@
 //! Why a file is broken. The reader sees symptoms, such as a wrong length; this names the cause.
+//!
+//! Every command goes through the same steps, and stops at the findings that concern it:
+//!
+//! 1. `restore` undoes wrapping, text decoding and new line endings, and stands in for a broken
+//!    header. Given a reference, it also takes out inserted and dropped bytes.
+//! 2. `remains` reads what survives and checks its values, and `signs` looks for cheap hints.
+//! 3. `compare` holds that against the best reference, a backup or the world of the `seed`, and
+//!    sorts each difference into damage, an edit, or doubt.
+//! 4. [`repair`](crate::repair) rebuilds what is damaged, and accounts for it.
 
-mod decoded;
-mod endings;
-mod fields;
-mod holes;
-mod plain;
-mod realign;
-mod salvage;
-mod shape;
-#[cfg(test)]
-pub(crate) mod tests;
-mod wrapped;
-mod wreck;
+mod compare;
+mod diagnosis;
+mod header;
+mod payload;
+mod record;
+mod remains;
+mod restore;
+pub(crate) mod seed;
+mod shifts;
+mod signs;
+mod spot;
+mod transport;
 mod zeros;
 
-use sov_savefmt::{Code, Contents, Error, Finding, Layers, Reading, Result, Size, TileRun};
+use sov_savefmt::{Contents, Error, Finding, HEADER_START, Layer, Reading, Result, TilesByLayer};
+use sov_worldgen::{Recipe, seed_base};
 
-pub(crate) use self::decoded::Residue;
-pub(crate) use self::fields::Fields;
-pub(crate) use self::wreck::{Wreck, shown_members};
-pub(crate) use self::zeros::runs as zero_runs;
+pub(crate) use self::compare::{Comparison, Reference, differences};
+pub use self::diagnosis::Diagnosis;
+pub(crate) use self::header::{Members, stated_length};
+use self::payload::Offsets;
+pub use self::record::RECORD_KEY;
+pub(crate) use self::record::is_in as has_record;
+pub(crate) use self::remains::Remains;
+use self::restore::is_version_1;
+pub(crate) use self::restore::{Hints, Restored};
+use self::seed::Given;
+use self::spot::Spot;
+pub(crate) use self::spot::Verdict;
 
-/// More wrappings than this are no accident.
-const MOST_WRAPPINGS: usize = 8;
+/// A world is generated only if one tile in this many survives in some layer of its terrain. A
+/// stump of a few bytes may claim a world of gigabytes, and is reported as damaged already.
+const LEAST_SHARE: usize = 10;
 
-/// What happened to a file.
+/// Reads any file and names its damage. It generates the world to compare with only if a cheap
+/// sign calls for that, and fails only for lack of memory.
+pub fn diagnose(contents: &Contents) -> Result<Diagnosis<'_>> {
+    let save = Diagnosis::read(contents, Hints::default(), seed_base)?;
+    if save.is_suspect() { Ok(compare_with_seed(save, None)?.0) } else { Ok(save.conclude(None)) }
+}
+
+/// Concludes a diagnosis by the seed's world. It comes with that world, or why there is none.
+pub(crate) fn compare_with_seed<'a>(
+    save: Diagnosis<'a>,
+    recipe: Option<&Recipe>,
+) -> Result<(Diagnosis<'a>, Option<Result<Reference<'static>>>)> {
+    let has_enough = |remains: &&Remains| {
+        let (tiles, mut terrain) =
+            (remains.size().tiles(), Layer::ALL.into_iter().filter(|it| !it.changes_in_play()));
+        terrain.any(|layer| tiles - remains.lost[layer].count() >= tiles / LEAST_SHARE)
+    };
+    let remains = save.remains.as_ref().ok().filter(has_enough);
+    match remains
+        .map(|remains| seed::regenerate(&save, remains, Given { recipe, ..Given::default() }))
+    {
+        Some(Ok(found)) => Ok((save.conclude(Some(found.trial)), Some(Ok(found.reference)))),
+        Some(Err(error @ Error::OutOfMemory { .. })) => Err(error),
+        Some(Err(error)) => Ok((save.conclude(None), Some(Err(error)))),
+        None => Ok((save.conclude(None), None)),
+    }
+}
+
+/// Whether a file shows no damage to its structure and no hole. This reads a small part of version
+/// 1 and decodes nothing of version 2, so a command that only draws need not call [`diagnose`].
+pub fn looks_whole(contents: &Contents, reading: &Reading) -> Result<bool> {
+    Ok(contents.check().is_ok()
+        && reading.survey().findings.is_empty()
+        && reading.readable_header().is_some_and(|header| !record::is_in(header))
+        && holes(reading)?.is_empty())
+}
+
+/// The zeroed holes of a save that loads.
 #[derive(Debug, Default)]
-pub struct Diagnosis {
-    /// All that is wrong but bad values, causes first. It replaces the reader's own findings.
+pub struct Holes {
+    /// An error for each that its bytes alone confirm, and a warning for each that may be an edit.
     pub findings: Vec<Finding>,
-    /// The file unwrapped, with changes to its bytes undone, or behind a stand-in for a broken
-    /// header. Where there is one, this is what to read.
-    pub restored: Option<Vec<u8>>,
-    /// Tiles that the reader takes for present, but that hold nothing of the save.
-    pub holes: Vec<TileRun>,
-    /// Tiles where a carriage return was put back, or left out, without proof.
-    pub(crate) guessed: Vec<TileRun>,
-    /// Whether a source's layers would make `restored` better.
-    pub(crate) wants_guides: bool,
-    pub(crate) wreck: Option<Wreck>,
-    pub(crate) residue: Option<Residue>,
+    /// The JSON to keep under [`RECORD_KEY`] if the world is saved again, so that they stay known.
+    pub record: Option<String>,
 }
 
-/// What is known of a save from outside its file.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Hints<'h> {
-    /// The map's size, should the header have lost it.
-    pub size: Option<Size>,
-    /// Layers of the same world, to settle doubtful bytes.
-    pub guides: &'h [Layers<'h>],
+/// Fails with the cause of any damage to a file's structure. It needs no generator.
+pub fn check_for_loading(contents: &Contents, reading: &Reading) -> Result<Holes> {
+    let Restored { causes, findings, .. } = Restored::of(contents, reading, Hints::default())?;
+    if let Some(cause) = causes.into_iter().chain(findings).find(Finding::is_error) {
+        return Err(cause.into());
+    }
+    let mut holes = holes(reading)?;
+    holes.retain(|hole| hole.verdict != Verdict::Edit);
+    if holes.is_empty() {
+        return Ok(Holes::default());
+    }
+    let header = reading.header(None)?;
+    let record = Some(record::with(header.document(), &holes)?);
+    Ok(Holes { findings: spot::findings(&holes, header.size()), record })
 }
 
-/// Names what happened to the file that `reading` reads. On a healthy file it looks at one word in
-/// a few hundred bytes, and at the edges of long runs of zeros.
-pub fn diagnose(contents: &Contents, reading: &Reading) -> Result<Diagnosis> {
-    diagnose_with(contents, reading, Hints::default())
+/// The signs of holes in a whole version 1 file that its header does not record.
+fn holes(reading: &Reading) -> Result<Vec<Spot>> {
+    if !is_version_1(reading) {
+        return Ok(Vec::new());
+    }
+    let save = reading.load(None)?;
+    let header = save.header.document();
+    let offsets = Offsets { size: save.layers.size(), start: HEADER_START + header.text().len() };
+    let known: TilesByLayer =
+        spot::tiles_of(&record::holes(header, &save.layers, offsets), |_| true);
+    Ok(signs::holes(&save.layers, offsets, &known))
 }
-
-pub(crate) fn diagnose_with(
-    contents: &Contents,
-    reading: &Reading,
-    hints: Hints,
-) -> Result<Diagnosis> {
-    let mut diagnosis = match unwrapping(contents, reading, hints, MOST_WRAPPINGS) {
-        // What is inside the file may be past a limit, which is one more thing wrong with it.
-        Err(Error::Refused(limit)) => {
-            Diagnosis::of([&reading.survey().findings[..], &[limit]].concat())
-        }
-        other => other?,
-    };
-    diagnosis.note_gzip(contents.check().err());
-    Ok(diagnosis)
-}
-
-/// Undoes what was done to the file as a whole, and then looks at what is inside.
-fn unwrapping(bytes: &[u8], reading: &Reading, hints: Hints, depth: usize) -> Result<Diagnosis> {
-    let first = reading.survey().findings.first();
-    if first.is_none_or(|finding| finding.code == Code::TooNew) {
-        return structure(bytes, reading, hints);
-    }
-    if let Some(finding) = wrapped::lfs_pointer(bytes).or_else(|| zeros::whole_file(bytes)) {
-        return Ok(Diagnosis::of(vec![finding]));
-    }
-    let unwrapped = match depth {
-        0 => None,
-        _ => wrapped::undo(bytes)?.map_or_else(|| decoded::undo_latin1(bytes), |u| Ok(Some(u)))?,
-    };
-    if let Some((cause, inner)) = unwrapped {
-        let (inner, gzip) = wrapped::out_of_gzip(inner)?;
-        let mut found = unwrapping(&inner, &Reading::new(&inner), hints, depth - 1)?;
-        if found.findings.first().is_none_or(|finding| finding.code != Code::NotASave) {
-            found.note_gzip(gzip);
-            return Ok(found.inside(cause, inner));
-        }
-    }
-    if let Some(diagnosis) = decoded::lossy(bytes, hints.guides)? {
-        return Ok(diagnosis);
-    }
-    if let Some((cause, undone)) = endings::undo(bytes, reading, hints.guides)? {
-        let found = structure(&undone.bytes, &Reading::new(&undone.bytes), hints)?;
-        let is_short = found.findings.iter().any(|finding| finding.code == Code::Truncated);
-        let wants_guides = is_short || !undone.guessed.is_empty();
-        let found = Diagnosis { guessed: undone.guessed, wants_guides, ..found };
-        return Ok(found.inside(cause, undone.bytes));
-    }
-    structure(bytes, reading, hints)
-}
-
-/// Damage to parts of a file whose bytes are where they belong.
-fn structure(bytes: &[u8], reading: &Reading, hints: Hints) -> Result<Diagnosis> {
-    if let Some(diagnosis) = wreck::examine(bytes, reading, hints.size)? {
-        return Ok(diagnosis);
-    }
-    let mut diagnosis = Diagnosis::of(reading.survey().findings.clone());
-    zeros::explain(&mut diagnosis.findings, bytes);
-    diagnosis.note_holes(bytes, reading);
-    // The end of the file comes last.
-    diagnosis.findings.sort_by_key(|it| matches!(it.code, Code::Truncated | Code::TrailingBytes));
-    Ok(diagnosis)
-}
-
-impl Diagnosis {
-    fn of(findings: Vec<Finding>) -> Self {
-        Self { findings, ..Self::default() }
-    }
-
-    /// This diagnosis of `bytes`, as part of that of the file which `cause` made of them.
-    fn inside(mut self, cause: Finding, bytes: Vec<u8>) -> Self {
-        for finding in &mut self.findings {
-            if !finding.message.starts_with(UNDONE) {
-                finding.message.insert_str(0, UNDONE);
-            }
-        }
-        self.findings.insert(0, cause);
-        self.restored.get_or_insert(bytes);
-        self
-    }
-
-    fn note_holes(&mut self, bytes: &[u8], reading: &Reading) {
-        let Some(map) = plain::Plain::of(bytes, reading) else { return };
-        let holes = holes::find(&map);
-        self.findings.extend(holes::findings(&map, &holes));
-        self.holes.extend(holes.into_iter().flat_map(|hole| map.tiles_touched_by(hole)));
-    }
-
-    /// A gzip that ends early explains a save that does.
-    fn note_gzip(&mut self, damage: Option<Finding>) {
-        let Some(damage) = damage else { return };
-        match self.findings.iter_mut().find(|finding| finding.code == damage.code) {
-            Some(same) => same.message += &format!("; {}", damage.message),
-            None => self.findings.insert(0, damage),
-        }
-    }
-}
-
-/// Opens the message of a finding whose offsets count in the restored bytes.
-const UNDONE: &str = "once that is undone: ";

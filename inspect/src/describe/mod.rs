@@ -13,7 +13,7 @@ pub use self::byte_map::Stretch;
 pub use self::stats::{LayerStats, NationShare, Share, Stats};
 pub use self::tile::TileReport;
 use crate::Json;
-use crate::validate::examine;
+use crate::damage::diagnose;
 
 /// A save's header, byte map and findings.
 #[derive(Clone, Debug, Serialize)]
@@ -67,31 +67,32 @@ impl Excerpt {
 impl Description {
     /// Describes any file. It fails only for lack of memory.
     pub fn of(contents: &Contents, with_stats: bool) -> Result<Self> {
-        examine(contents, |mut case| {
-            let remains = case.remains()?;
-            remains.iter().for_each(|remains| case.check_values(remains, None));
-            let whole_header = remains.as_ref().and_then(|remains| remains.header.as_ref());
+        let save = diagnose(contents)?;
+        let (findings, remains) = (save.findings_with_values(None), save.salvage());
+        let whole_header = remains.as_ref().and_then(|remains| remains.header.as_ref());
 
-            // Where undoing the first finding moved the bytes, the others count in what that gave.
-            let in_file = if case.moved.is_some() { 1 } else { case.findings.len() };
-            let with_bytes = |(index, finding): (usize, &Finding)| {
-                let bytes = case.moved.filter(|_| index >= in_file).unwrap_or(contents);
-                FindingWithBytes { finding: finding.clone(), around: excerpt(bytes, finding) }
-            };
-            let (outer, inner) = case.findings.split_at(in_file);
-            let (regions, restored_regions) = match case.moved {
-                Some(_) => (byte_map::of(case.file, outer), byte_map::of(case.reading(), inner)),
-                None => (byte_map::of(case.reading(), outer), Vec::new()),
-            };
-            Ok(Self {
-                bytes: contents.len(),
-                gzipped: contents.was_gzipped(),
-                header: header(case.moved.unwrap_or(contents), case.reading(), whole_header),
-                regions,
-                restored_regions,
-                findings: case.findings.iter().enumerate().map(with_bytes).collect(),
-                stats: remains.as_ref().filter(|_| with_stats).map(Stats::of),
-            })
+        // Where undoing the first finding moved the bytes, the others count in what that gave.
+        let moved = save.has_moved().then(|| save.bytes());
+        let in_file = if moved.is_some() { 1 } else { findings.len() };
+        let with_bytes = |(index, finding): (usize, &Finding)| {
+            let bytes = moved.filter(|_| index >= in_file).unwrap_or(contents);
+            FindingWithBytes { finding: finding.clone(), around: excerpt(bytes, finding) }
+        };
+        let ((outer, inner), reading) = (findings.split_at(in_file), Reading::new(save.bytes()));
+        let (regions, restored_regions) = match moved {
+            Some(_) => {
+                (byte_map::of(&Reading::new(contents), outer), byte_map::of(&reading, inner))
+            }
+            None => (byte_map::of(&reading, outer), Vec::new()),
+        };
+        Ok(Self {
+            bytes: contents.len(),
+            gzipped: contents.was_gzipped(),
+            header: header(moved.unwrap_or(contents), &reading, whole_header),
+            regions,
+            restored_regions,
+            findings: findings.iter().enumerate().map(with_bytes).collect(),
+            stats: remains.as_ref().filter(|_| with_stats).map(Stats::of),
         })
     }
 }

@@ -9,8 +9,8 @@ use sov_savefmt::{
 };
 use sov_worldgen::seed_base;
 
+use crate::damage::diagnose;
 use crate::support::wording::nation_names;
-use crate::validate::examine;
 
 /// What is at a tile. A field is `None` if its layer is [lost](Self::lost) there.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -88,21 +88,21 @@ impl TileReport {
     }
 
     fn of_damaged(contents: &Contents, at: Point) -> Result<Self> {
-        examine(contents, |mut case| {
-            let Some(remains) = case.remains()? else {
-                let cause = case.findings.into_iter().find(Finding::is_error);
-                return Err(cause.expect("only an error keeps every tile from being read").into());
-            };
-            let size = remains.layers.size();
-            check_on_map(size, at)?;
-            let sea = case.reading().summary().and_then(|summary| summary.sea_level);
-            let mut report = Self::read(size, at, sea, |layer, tile| {
-                let is_lost = remains.lost[layer].has(tile);
-                (!is_lost).then(|| &remains.layers.bytes(layer)[bytes_of(layer, tile)])
-            });
-            report.name_owner(case.reading());
-            Ok(Self { findings: case.findings, ..report })
-        })
+        let save = diagnose(contents)?;
+        let (findings, reading) = (save.findings(), Reading::new(save.bytes()));
+        let Some(remains) = save.salvage() else {
+            let cause = findings.into_iter().find(Finding::is_error);
+            return Err(cause.expect("only an error keeps every tile from being read").into());
+        };
+        let size = remains.layers.size();
+        check_on_map(size, at)?;
+        let sea = reading.summary().and_then(|summary| summary.sea_level);
+        let mut report = Self::read(size, at, sea, |layer, tile| {
+            let is_lost = remains.lost[layer].has(tile);
+            (!is_lost).then(|| &remains.layers.bytes(layer)[bytes_of(layer, tile)])
+        });
+        report.name_owner(&reading);
+        Ok(Self { findings, ..report })
     }
 
     /// `stored` gives a tile's bytes, by its row-major index.

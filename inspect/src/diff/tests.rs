@@ -1,7 +1,7 @@
 use sov_savefmt::{Header, Layers, Meta, Point, Rect, Size};
 
 use super::*;
-use crate::validate::tests::{plain_save, put};
+use crate::values::tests::{plain_save, put};
 
 fn with(key: &str, json: &str) -> Save<'static> {
     let mut save = plain_save();

@@ -1,17 +1,16 @@
 //! The account of a repair: where each part of the result comes from, and what it may have lost.
 
 use serde::Serialize;
-use sov_savefmt::{Code, Finding, FormatVersion, Layer, Rect, Size, keyed_enum};
+use sov_savefmt::{Finding, Layer, Rect, Size, TileSet, keyed_enum};
 
-use super::patient::Patient;
-use super::runs::{self, Runs};
+use crate::support::tile_scan::area_of;
 
-/// A layer in more pieces than this gets one entry for each origin.
+/// A layer in more pieces than this gets one entry for each source.
 const MOST_PIECES: usize = 9;
 
 keyed_enum! {
     /// Where a part of a repaired save comes from.
-    pub enum Origin {
+    pub enum Source {
         /// The damaged file.
         Kept = "kept",
         /// The backup.
@@ -30,6 +29,8 @@ keyed_enum! {
 pub struct Account {
     /// What was wrong with the file.
     pub findings: Vec<Finding>,
+    /// Where the result differs from the backup and from the seed's world, and what that is taken for.
+    pub differences: Vec<Finding>,
     /// Why the seed was not used, if it was not.
     pub notes: Vec<String>,
     /// The result from start to end.
@@ -45,7 +46,8 @@ pub struct Entry {
     /// `header`, one of its keys as `header.name`, a layer, or `trailing bytes`.
     pub part: String,
     /// Where it comes from.
-    pub origin: Origin,
+    #[serde(rename = "origin")]
+    pub source: Source,
     /// Whether a checksum shows it to be what was saved.
     pub proven: bool,
     /// What it may have lost.
@@ -59,47 +61,30 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub(super) fn new(part: &str, origin: Origin, loss: Option<&str>) -> Self {
+    pub(super) fn new(part: &str, source: Source, loss: Option<&str>) -> Self {
         let (part, loss) = (part.to_owned(), loss.map(str::to_owned));
-        Self { part, origin, proven: false, loss, tiles: None, area: None }
+        Self { part, source, proven: false, loss, tiles: None, area: None }
     }
 }
 
 impl Account {
-    /// Whether the result is the save as it was, as far as anything can show.
+    /// Whether the result is the save as it was, by all the evidence at hand.
     pub fn is_lossless(&self) -> bool {
         self.unmended.is_empty() && self.entries.iter().all(|entry| entry.loss.is_none())
     }
-
-    /// The account of a save that keeps all it has.
-    pub(super) fn of_whole(patient: &Patient) -> Self {
-        let (size, proven) = (patient.size(), patient.version == FormatVersion::V2);
-        let layer = |layer| {
-            let all = runs::outside(&[], size.tiles());
-            of_layer(layer, size, vec![Patch { proven, ..Patch::new(all, Origin::Kept, None) }])
-        };
-        let mut entries = vec![Entry { proven, ..Entry::new("header", Origin::Kept, None) }];
-        entries.extend(Layer::ALL.into_iter().flat_map(layer).chain(of_the_rest(patient)));
-        Self {
-            findings: patient.findings.clone(),
-            notes: Vec::new(),
-            entries,
-            unmended: Vec::new(),
-        }
-    }
 }
 
-/// Tiles of one layer that have one origin.
+/// Tiles of one layer that have one source.
 pub(super) struct Patch {
-    pub tiles: Runs,
-    pub origin: Origin,
+    pub tiles: TileSet,
+    pub source: Source,
     pub proven: bool,
     pub loss: Option<&'static str>,
 }
 
 impl Patch {
-    pub fn new(tiles: Runs, origin: Origin, loss: Option<&'static str>) -> Self {
-        Self { tiles, origin, proven: false, loss }
+    pub fn new(tiles: TileSet, source: Source, loss: Option<&'static str>) -> Self {
+        Self { tiles, source, proven: false, loss }
     }
 }
 
@@ -113,23 +98,9 @@ pub(super) fn of_layer(layer: Layer, size: Size, patches: Vec<Patch>) -> Vec<Ent
     parts.sort_by_key(|(_, tiles)| tiles[0].start);
     let entry = |(patch, tiles): (&Patch, &[std::ops::Range<usize>])| Entry {
         proven: patch.proven,
-        tiles: Some(runs::count(tiles)),
-        area: tiles.iter().map(|tiles| size.area_of(tiles.clone())).reduce(Rect::union),
-        ..Entry::new(layer.key(), patch.origin, patch.loss)
+        tiles: Some(tiles.iter().map(|run| run.len()).sum()),
+        area: area_of(tiles, size),
+        ..Entry::new(layer.key(), patch.source, patch.loss)
     };
     parts.into_iter().map(entry).collect()
-}
-
-/// The entries for what is neither header nor layer.
-pub(super) fn of_the_rest(patient: &Patient) -> impl Iterator<Item = Entry> {
-    let trailing =
-        (patient.trailing > 0).then(|| Entry::new("trailing bytes", Origin::Dropped, None));
-    // Version 1 has no checksum of its own, so this one is a gzip's.
-    let failed_gzip = patient.version == FormatVersion::V1
-        && patient.findings.iter().any(|finding| finding.code == Code::Checksum);
-    let doubt =
-        "certainty: it was damaged, so what was kept may be wrong; --from-seed restores terrain";
-    trailing
-        .into_iter()
-        .chain(failed_gzip.then(|| Entry::new("gzip", Origin::Dropped, Some(doubt))))
 }

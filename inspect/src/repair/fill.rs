@@ -1,135 +1,108 @@
 //! Giving each unsound tile a value: from the backup, from the seed, or else from its neighbours.
 
-use std::ops::Range;
+use sov_savefmt::{FormatVersion, Layer, Reading, Result, TileSet, TilesByLayer};
 
-use sov_savefmt::{FormatVersion, Layer, Result, TileRun};
-
-use super::account::{self, Entry, Origin, Patch};
+use super::account::{self, Entry, Patch, Source};
 use super::guess;
-use super::patient::{Patient, tiles_of};
-use super::runs::{self, Runs};
-use super::source::Source;
-use crate::validate::bad_tiles;
+use super::sources::{Sources, copy_tiles};
+use crate::damage::{Remains, differences};
+use crate::values::bad_tiles;
 
 const GUESSED: &str = "the true values, which no source has";
+const PLACED: &str = "certainty: bytes were put back in line where the neighbours suggest";
+const UNEXPLAINED: &str = "certainty: this may be damage or an edit";
 
-/// Mends every layer, and says where each part of it comes from.
+/// Mends every layer, and says where each part of it comes from. Tiles that it replaces are taken
+/// out of `unexplained`.
 pub(super) fn layers(
-    patient: &mut Patient,
-    sources: &[Source],
-    from_seed: bool,
+    remains: &mut Remains,
+    guessed: &TilesByLayer,
+    reading: &Reading,
+    sources: &Sources,
+    unexplained: &mut TilesByLayer,
 ) -> Result<Vec<Entry>> {
-    let seed = sources.iter().find(|it| it.candidate.origin == Origin::Regenerated && from_seed);
     let mut entries = Vec::new();
     for layer in Layer::ALL {
-        let mut patches = match seed.filter(|_| !layer.changes_in_play()) {
-            Some(seed) => restore(patient, seed, layer)?,
-            None => mend(patient, sources, layer)?,
-        };
-        let patched = runs::merged(patches.iter().flat_map(|patch| patch.tiles.iter().cloned()));
-        let doubtful = runs::without(&tiles_of(layer, &patient.diagnosis.guessed), &patched);
-        let kept = runs::outside(&runs::union(&patched, &doubtful), patient.size().tiles());
-        let proven = patient.version == FormatVersion::V2;
-        patches.push(Patch { proven, ..Patch::new(kept, Origin::Kept, None) });
-        let loss = Some("certainty: a carriage return went back where the neighbours suggest");
-        patches.push(Patch::new(doubtful, Origin::Guessed, loss));
-        entries.extend(account::of_layer(layer, patient.size(), patches));
+        let mut patches = mend(remains, reading, sources, layer)?;
+        // A source that overrules the save settles the tiles on which the two agree as well.
+        let mut settled = TileSet::default();
+        for donor in sources
+            .donors
+            .iter()
+            .filter(|it| it.overrules && (it.source == Source::Backup || !layer.changes_in_play()))
+        {
+            let (theirs, offered) =
+                (&donor.reference.save, donor.reference.lacks[layer].complement(remains.size()));
+            let tiles = differences([&remains.layers, &theirs.layers], layer, &offered)
+                .union(&remains.unsound(layer).intersection(&offered));
+            copy_tiles(&mut remains.layers, theirs, layer, &tiles)?;
+            patches.iter_mut().for_each(|patch| patch.tiles = patch.tiles.without(&tiles));
+            patches.push(Patch::new(tiles, donor.source, None));
+            settled = settled.union(&offered);
+        }
+        settled.extend(patches.iter().flat_map(|patch| patch.tiles.to_vec()));
+        let placed = guessed[layer].without(&settled);
+        unexplained[layer] = unexplained[layer].without(&settled).without(&placed);
+        patches.push(Patch::new(placed, Source::Guessed, Some(PLACED)));
+        patches.push(Patch::new(unexplained[layer].clone(), Source::Kept, Some(UNEXPLAINED)));
+        let others: TileSet = patches.iter().flat_map(|patch| patch.tiles.to_vec()).collect();
+        let kept = Patch::new(others.complement(remains.size()), Source::Kept, None);
+        patches.push(Patch { proven: remains.version == FormatVersion::V2, ..kept });
+        entries.extend(account::of_layer(layer, remains.size(), patches));
     }
     Ok(entries)
 }
 
-fn mend(patient: &mut Patient, sources: &[Source], layer: Layer) -> Result<Vec<Patch>> {
-    let (lost, bad) = (patient.lost[layer as usize].clone(), patient.bad[layer as usize].clone());
-    if lost.is_empty() && bad.is_empty() {
-        return Ok(Vec::new());
+fn mend(
+    remains: &mut Remains,
+    reading: &Reading,
+    sources: &Sources,
+    layer: Layer,
+) -> Result<Vec<Patch>> {
+    let (mut open, mut patches) = (remains.unsound(layer), Vec::new());
+    if open.is_empty() {
+        return Ok(patches);
     }
-    let mut patches = Vec::from_iter(proven_patch(patient, sources, layer, &lost)?);
-    let is_disproven =
-        patches.is_empty() && !lost.is_empty() && patient.version == FormatVersion::V2;
-    let mut open = if patches.is_empty() { runs::union(&lost, &bad) } else { bad };
-    for source in sources.iter().filter(|source| source.serves(layer)) {
-        let tiles = runs::without(&open, &source.candidate.unsound[layer as usize]);
-        copy(patient, source, layer, &tiles)?;
-        open = runs::without(&open, &tiles);
-        patches.push(Patch::new(tiles, source.candidate.origin, source.loss(layer)));
-    }
-    if is_disproven {
-        let proof = patient.reading.proves_layer(layer, patient.layers.bytes(layer));
-        for patch in &mut patches {
-            patch.proven = proof == Some(true);
-            patch.loss = match proof {
-                Some(true) => None,
-                Some(false) => Some("what had changed here: the layer's digest does not match"),
-                None => patch.loss,
-            };
+    // A source that gives version 2's digest needs no trust.
+    let unread = &remains.unread[layer];
+    let mut is_unproven = remains.version == FormatVersion::V2 && !unread.is_empty();
+    for donor in &sources.donors {
+        if is_unproven {
+            copy_tiles(&mut remains.layers, &donor.reference.save, layer, unread)?;
+            if reading.proves_layer(layer, remains.layers.bytes(layer)) == Some(true) {
+                patches
+                    .push(Patch { proven: true, ..Patch::new(unread.clone(), donor.source, None) });
+                (open, is_unproven) = (open.without(unread), false);
+            }
         }
+    }
+    for donor in sources.donors.iter().filter(|donor| donor.comparison.layers.contains(&layer)) {
+        let tiles = open.without(&donor.reference.lacks[layer]);
+        copy_tiles(&mut remains.layers, &donor.reference.save, layer, &tiles)?;
+        open = open.without(&tiles);
+        let doubted = tiles.intersection(&donor.may_be_holes[layer]);
+        patches.push(Patch::new(tiles.without(&doubted), donor.source, donor.loss(layer)));
+        patches.push(Patch::new(
+            doubted,
+            donor.source,
+            Some("certainty: the backup may be damaged here"),
+        ));
+    }
+    if let Some(is_proven) =
+        reading.proves_layer(layer, remains.layers.bytes(layer)).filter(|_| is_unproven)
+    {
+        let loss =
+            (!is_proven).then_some("what had changed here: the layer's digest does not match");
+        patches.iter_mut().for_each(|patch| (patch.proven, patch.loss) = (is_proven, loss));
     }
     // A source may hold what this save may not, such as an owner whom its header does not list.
     if layer == Layer::Ownership {
-        let strangers = bad_tiles(&patient.layers, layer, patient.header.as_ref()).to_vec();
-        patches.iter_mut().for_each(|patch| patch.tiles = runs::without(&patch.tiles, &strangers));
-        open = runs::union(&open, &strangers);
+        let strangers = bad_tiles(&remains.layers, layer, remains.header.as_ref());
+        patches.iter_mut().for_each(|patch| patch.tiles = patch.tiles.without(&strangers));
+        open = open.union(&strangers);
     }
-    let sea_level = patient.sea_level();
-    guess::from_neighbours(&mut patient.layers, layer, &open, sea_level)?;
-    patches.push(Patch::new(open, Origin::Guessed, Some(GUESSED)));
+    let sea_level = remains.sea_level();
+    guess::from_neighbours(&mut remains.layers, layer, &open, sea_level)?;
+    patches.push(Patch::new(open, Source::Guessed, Some(GUESSED)));
     Ok(patches)
-}
-
-/// The patch from whichever source gives the layer's digest. That needs no trust.
-fn proven_patch(
-    patient: &mut Patient,
-    sources: &[Source],
-    layer: Layer,
-    lost: &Runs,
-) -> Result<Option<Patch>> {
-    let has_digest = patient.version == FormatVersion::V2 && !lost.is_empty();
-    for source in sources.iter().filter(|_| has_digest) {
-        copy(patient, source, layer, lost)?;
-        if patient.reading.proves_layer(layer, patient.layers.bytes(layer)) == Some(true) {
-            return Ok(Some(Patch {
-                proven: true,
-                ..Patch::new(lost.clone(), source.candidate.origin, None)
-            }));
-        }
-    }
-    Ok(None)
-}
-
-/// Makes a layer the seed's.
-fn restore(patient: &mut Patient, seed: &Source, layer: Layer) -> Result<Vec<Patch>> {
-    const BLOCK: usize = 256;
-    let [ours, theirs] = [&patient.layers, &seed.candidate.save.layers].map(|it| it.bytes(layer));
-    let differs = |tiles: &Range<usize>| {
-        let bytes = TileRun { layer, tiles: tiles.clone() }.bytes();
-        ours[bytes.clone()] != theirs[bytes]
-    };
-    let unsound = patient.unsound(layer);
-    let sound = runs::outside(&unsound, patient.size().tiles());
-    let blocks = sound
-        .into_iter()
-        .flat_map(|tiles| crate::support::tile_scan::cut(tiles, BLOCK))
-        .filter(differs);
-    let mut changed = Runs::new();
-    for tile in blocks.flatten().filter(|&tile| differs(&(tile..tile + 1))) {
-        match changed.last_mut().filter(|last| last.end == tile) {
-            Some(last) => last.end += 1,
-            None => changed.push(tile..tile + 1),
-        }
-    }
-    let tiles = runs::union(&unsound, &changed);
-    copy(patient, seed, layer, &tiles)?;
-    Ok(vec![Patch::new(tiles, Origin::Regenerated, None)])
-}
-
-fn copy(patient: &mut Patient, source: &Source, layer: Layer, tiles: &Runs) -> Result<()> {
-    if tiles.is_empty() {
-        return Ok(());
-    }
-    let (from, to) = (source.candidate.save.layers.bytes(layer), patient.layers.bytes_mut(layer)?);
-    for tiles in tiles {
-        let bytes = TileRun { layer, tiles: tiles.clone() }.bytes();
-        to[bytes.clone()].copy_from_slice(&from[bytes]);
-    }
-    Ok(())
 }

@@ -4,14 +4,17 @@
 //! version 1 the header's length does.
 
 use sov_savefmt::json::{Document, stringify};
-use sov_savefmt::{FormatVersion, HEADER_START, Header, Meta, Result, keys};
+use sov_savefmt::{Code, FormatVersion, HEADER_START, Header, Meta, Reading, Result, keys};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::account::{Entry, Origin};
-use super::patient::Patient;
-use super::seed::seed_is_lost;
-use super::source::Source;
+use super::account::{Entry, Source};
+use super::sources::{Donor, Sources};
 use super::{guess, points};
+use crate::damage::seed::seed_is_lost;
+use crate::damage::{RECORD_KEY, Remains, Restored, has_record, stated_length};
+
+/// More bytes than this are not dropped from a header with its JSON still whole.
+const MOST_DROPPED: usize = 4096;
 
 /// A header, and an entry for each key that is not the file's own.
 struct Draft {
@@ -19,128 +22,185 @@ struct Draft {
     entries: Vec<Entry>,
 }
 
-/// Fails if the header has lost its seed and no source could be trusted for it.
-pub(super) fn require_seed(patient: &Patient, sources: &[Source]) -> Result<()> {
-    let has_one = |it: &Source| it.is_trusted() && it.candidate.save.header.seed().is_some();
-    if patient.seed().is_some() || sources.iter().any(has_one) {
-        Ok(())
-    } else {
-        Err(seed_is_lost())
-    }
+struct Drafter<'d, 'r> {
+    remains: &'d Remains<'r>,
+    file: &'d Restored<'r>,
+    sources: &'d Sources<'d>,
 }
 
 /// The header for the mended layers, and where its parts come from.
-pub(super) fn mend(patient: &Patient, sources: &[Source]) -> Result<(Header, Vec<Entry>)> {
-    let trusted: Vec<&Source> = sources.iter().filter(|source| source.is_trusted()).collect();
-    let Draft { mut header, mut entries } = match &patient.header {
-        Some(header) if patient.has_sound_header() => {
-            Draft { header: header.clone(), entries: Vec::new() }
-        }
-        _ => rebuild(patient, sources, &trusted)?,
+pub(super) fn mend<'r>(
+    remains: &Remains<'r>,
+    file: &Restored<'r>,
+    reading: &Reading,
+    sources: &Sources,
+) -> Result<(Header, Vec<Entry>)> {
+    let drafter = Drafter { remains, file, sources };
+    let overruling = |source| sources.trusted().find(move |it| it.overrules && it.source == source);
+    if let Some(backup) =
+        overruling(Source::Backup).filter(|it| it.header().check_values().is_empty())
+    {
+        let source = if remains.header.as_ref() == Some(backup.header()) {
+            Source::Kept
+        } else {
+            Source::Backup
+        };
+        return Ok((backup.header().clone(), vec![Entry::new("header", source, None)]));
+    }
+    let Draft { mut header, mut entries } = match &remains.header {
+        Some(header) if remains.has_sound_header() => drafter.with_stated_length(header)?,
+        _ => drafter.rebuild(reading)?,
     };
     entries.extend(points::mend(&mut header, sources)?);
+    let mut take = |key, donor: &Donor, header: &mut Header| {
+        entries.push(entry(key, donor.source, None));
+        header.set_raw(key, donor.header().raw(key).unwrap_or("null"))
+    };
     // Only a seed that was given, and that the terrain bears out, can differ from the header's.
-    let generated = trusted.iter().find(|source| source.candidate.origin == Origin::Regenerated);
-    let seed = generated.and_then(|source| source.candidate.save.header.seed());
-    if let Some(seed) =
-        seed.filter(|seed| header.seed().is_none_or(|own| own.to_string() != seed.to_string()))
+    let seed_of = |header: &Header| header.seed().map(|seed| seed.to_string());
+    if let Some(world) = sources
+        .trusted()
+        .find(|it| it.source == Source::Regenerated && seed_of(it.header()) != seed_of(&header))
     {
-        header.set(keys::SEED, &seed)?;
-        entries.push(entry(keys::SEED, Origin::Regenerated, None));
+        take(keys::SEED, world, &mut header)?;
     }
-    let proven = patient.reading.proves_header(&header) == Some(true);
+    if let Some(world) =
+        overruling(Source::Regenerated).filter(|it| it.comparison.sea_levels.is_some())
+    {
+        take(keys::SEA_LEVEL, world, &mut header)?;
+    }
+    let proven = reading.proves_header(&header) == Some(true);
     if proven {
         entries.iter_mut().for_each(|entry| (entry.proven, entry.loss) = (true, None));
     }
-    entries.insert(0, Entry { proven, ..Entry::new("header", Origin::Kept, None) });
+    entries.insert(0, Entry { proven, ..Entry::new("header", Source::Kept, None) });
     Ok((header, entries))
 }
 
-fn entry(key: &str, origin: Origin, loss: Option<&str>) -> Entry {
-    Entry::new(&format!("header.{key}"), origin, loss)
-}
-
-fn rebuild(patient: &Patient, sources: &[Source], trusted: &[&Source]) -> Result<Draft> {
-    let wreck = patient.diagnosis.wreck.as_ref();
-    let members = &patient.members;
-    let has_no_gap = patient.has_every_member;
-    let length = match &patient.header {
-        Some(header) => Some(header.document().text().len()),
-        None => wreck.and_then(|wreck| wreck.shape?.start?.checked_sub(HEADER_START)),
-    };
-    let is_right = |draft: &Draft| {
-        let text = draft.header.document().text();
-        points::missing_from(patient, draft.header.raw(keys::POINTS)).is_empty()
-            && match patient.version {
-                _ if has_no_gap => true,
-                FormatVersion::V1 => length == Some(text.len()),
-                _ => patient.reading.proves_header(&draft.header) == Some(true),
-            }
-    };
-    let drafter = Drafter { patient, sources, trusted, members };
-    let donors = trusted.iter().copied().map(Some).chain([None]);
-    for (donor, with_optional) in donors.flat_map(|donor| [(donor, false), (donor, true)]) {
-        let draft = drafter.draft(donor, with_optional && !has_no_gap)?;
-        if is_right(&draft) {
-            return Ok(draft);
-        }
+/// Takes out the record of holes, which are mended.
+pub(super) fn drop_record(header: &mut Header) -> Result<Option<Entry>> {
+    if !has_record(header.document()) {
+        return Ok(None);
     }
-    let fits = |source: &&Source| !source.agreement.is_edited;
-    let donor = trusted.iter().copied().find(fits);
-    let is_backup = donor.is_some_and(|source| source.candidate.origin == Origin::Backup);
-    let mut draft = drafter.draft(donor, is_backup)?;
-    let list = points::with_survivors(patient, draft.header.raw(keys::POINTS).unwrap_or("[]"));
-    draft.header.set_raw(keys::POINTS, &list)?;
-    let loss = "whatever else the damaged bytes held, such as state, items or an author's points";
-    draft.entries.push(Entry::new("header, the rest", Origin::Dropped, Some(loss)));
-    Ok(draft)
+    header.remove(RECORD_KEY)?;
+    Ok(Some(entry(RECORD_KEY, Source::Dropped, None)))
 }
 
-struct Drafter<'d, 'p> {
-    patient: &'d Patient<'p>,
-    sources: &'d [Source<'d>],
-    trusted: &'d [&'d Source<'d>],
-    /// The members that survive and have the right type.
-    members: &'d Document,
+fn entry(key: &str, source: Source, loss: Option<&str>) -> Entry {
+    Entry::new(&format!("header.{key}"), source, loss)
 }
 
 impl Drafter<'_, '_> {
+    /// A version 1 header that is not as long as the file says has a wrong length, or has gained or
+    /// lost text. It is the text if a source's value for one key makes up the difference.
+    fn with_stated_length(&self, header: &Header) -> Result<Draft> {
+        let (mut header, length) = (header.clone(), header.document().text().len());
+        let stated =
+            stated_length(&self.file.bytes).filter(|_| self.remains.version == FormatVersion::V1);
+        let Some(stated) = stated.filter(|&stated| stated != length) else {
+            return Ok(Draft { header, entries: Vec::new() });
+        };
+        let members = &self.remains.members.whole;
+        for donor in self.sources.trusted() {
+            let is_known = |key| {
+                donor.comparison.is_copy
+                    || [keys::SEA_LEVEL, keys::POINTS, keys::NATIONS].contains(&key)
+            };
+            for (key, json) in members.members().filter(|&(key, _)| is_known(key)) {
+                if let Some(theirs) =
+                    donor.header().raw(key).filter(|it| length - json.len() + it.len() == stated)
+                {
+                    header.set_raw(key, theirs)?;
+                    return Ok(Draft { header, entries: vec![entry(key, donor.source, None)] });
+                }
+            }
+        }
+        let is_vouched_for = |&(key, json): &(&str, &str)| match key {
+            keys::ID | keys::CREATED_AT if has_the_games_stamp(members) => true,
+            keys::NAME if members.string(key).as_deref() == Some(Meta::DEFAULT_NAME) => true,
+            _ => self.sources.trusted().any(|donor| donor.header().raw(key) == Some(json)),
+        };
+        let open: usize = members
+            .members()
+            .filter(|it| !is_vouched_for(it))
+            .map(|(key, json)| key.len() + json.len())
+            .sum();
+        let may_be_the_text =
+            open > 0 && (length.saturating_sub(open)..=length + MOST_DROPPED).contains(&stated);
+        let loss = "certainty: its text, and not its length, may be what changed";
+        let entries = Vec::from_iter(
+            may_be_the_text.then(|| Entry::new("header, the rest", Source::Kept, Some(loss))),
+        );
+        Ok(Draft { header, entries })
+    }
+
+    /// The first draft that the digest or the length shows to be right, or else the likeliest.
+    fn rebuild(&self, reading: &Reading) -> Result<Draft> {
+        let (remains, trusted) = (self.remains, self.sources.trusted());
+        let lengths = match &self.file.broken_header {
+            Some(broken) => [broken.stated_length, broken.end().map(|end| end - HEADER_START)],
+            None => [stated_length(&self.file.bytes), None],
+        };
+        // Bytes that were inserted or dropped show only in the length.
+        let has_no_gap = remains.members.is_one_piece && !self.file.has(Code::HeaderLength);
+        let is_right = |draft: &Draft| {
+            remains.points_missing_from(draft.header.raw(keys::POINTS)).is_empty()
+                && match remains.version {
+                    _ if has_no_gap => true,
+                    FormatVersion::V1 => {
+                        lengths.contains(&Some(draft.header.document().text().len()))
+                    }
+                    _ => reading.proves_header(&draft.header) == Some(true),
+                }
+        };
+        let donors = trusted.clone().map(Some).chain([None]);
+        for (donor, with_optional) in donors.flat_map(|donor| [(donor, false), (donor, true)]) {
+            let draft = self.draft(donor, with_optional && !has_no_gap)?;
+            if is_right(&draft) {
+                return Ok(draft);
+            }
+        }
+        let donor = trusted.clone().find(|donor| !donor.comparison.is_edited);
+        let mut draft = self.draft(donor, donor.is_some_and(|it| it.source == Source::Backup))?;
+        let list = points::with_survivors(remains, draft.header.raw(keys::POINTS).unwrap_or("[]"));
+        draft.header.set_raw(keys::POINTS, &list)?;
+        let loss =
+            "whatever else the damaged bytes held, such as state, items or an author's points";
+        draft.entries.push(Entry::new("header, the rest", Source::Dropped, Some(loss)));
+        Ok(draft)
+    }
+
     /// A header with the points of `donor`, or else of the layers, and perhaps its optional parts.
-    fn draft(&self, donor: Option<&Source>, with_optional: bool) -> Result<Draft> {
-        let (size, mut entries) = (self.patient.size(), Vec::new());
+    fn draft(&self, donor: Option<&Donor>, with_optional: bool) -> Result<Draft> {
+        let (size, mut entries) = (self.remains.size(), Vec::new());
         let mut document = self.outline()?;
-        let is_guess = self
-            .patient
-            .diagnosis
-            .wreck
-            .as_ref()
-            .and_then(|it| it.shape)
-            .is_some_and(|it| !it.is_sure)
-            && self.trusted.is_empty();
+        let dimensions = self.file.broken_header.as_ref().and_then(|it| it.dimensions);
+        let is_guess =
+            dimensions.is_some_and(|it| !it.is_sure) && self.sources.trusted().next().is_none();
         for (key, side) in [(keys::WIDTH, size.width), (keys::HEIGHT, size.height)] {
             if document.whole_number(key) != Some(side as u64) {
                 document.set_raw(key, &side.to_string())?;
                 entries.push(match is_guess {
                     true => {
-                        entry(key, Origin::Guessed, Some("certainty: it comes from the layers"))
+                        entry(key, Source::Guessed, Some("certainty: it comes from the layers"))
                     }
-                    false => entry(key, Origin::Regenerated, None),
+                    false => entry(key, Source::Regenerated, None),
                 });
             }
         }
         let needed =
             [keys::SEED, keys::SEA_LEVEL, keys::CREATED_AT, keys::ID, keys::NAME, keys::POINTS];
-        for key in needed.into_iter().filter(|key| self.members.raw(key).is_none()) {
-            let (json, origin, loss) = self.value(key, &document, donor)?;
+        for key in needed.into_iter().filter(|key| self.remains.raw(key).is_none()) {
+            let (json, source, loss) = self.value(key, &document, donor)?;
             document.set_raw(key, &json)?;
-            entries.push(entry(key, origin, loss));
+            entries.push(entry(key, source, loss));
         }
         if let Some(donor) = donor.filter(|_| with_optional) {
             document = self.with_optional_parts(&document, donor, &mut entries)?;
         }
         let header = Header::completing(document)?;
-        if header.raw(keys::LAYERS) != self.members.raw(keys::LAYERS) {
-            entries.push(entry(keys::LAYERS, Origin::Regenerated, None));
+        if header.raw(keys::LAYERS) != self.remains.raw(keys::LAYERS) {
+            entries.push(entry(keys::LAYERS, Source::Regenerated, None));
         }
         Ok(Draft { header, entries })
     }
@@ -148,18 +208,14 @@ impl Drafter<'_, '_> {
     /// The header's own text where that has every key. Otherwise the game's keys in the game's
     /// order, null where they are lost, and then the other survivors.
     fn outline(&self) -> Result<Document> {
-        let wreck = self.patient.diagnosis.wreck.as_ref();
-        let own = self
-            .patient
-            .header
-            .as_ref()
-            .map(Header::document)
-            .or(wreck.and_then(|it| it.document.as_ref()));
+        let broken = self.file.broken_header.as_ref().and_then(|it| it.document.as_ref());
+        let own = self.remains.header.as_ref().map(Header::document).or(broken);
         if let Some(own) = own.filter(|own| keys::GAME.iter().all(|key| own.raw(key).is_some())) {
             return Ok(own.clone());
         }
-        let game = keys::GAME.map(|key| (key, self.members.raw(key).unwrap_or("null")));
-        let others = self.members.members().filter(|(key, _)| !keys::GAME.contains(key));
+        let game = keys::GAME.map(|key| (key, self.remains.raw(key).unwrap_or("null")));
+        let others =
+            self.remains.members.whole.members().filter(|(key, _)| !keys::GAME.contains(key));
         Document::from_members(game.into_iter().chain(others))
     }
 
@@ -168,41 +224,41 @@ impl Drafter<'_, '_> {
         &self,
         key: &str,
         document: &Document,
-        donor: Option<&Source>,
-    ) -> Result<(String, Origin, Option<&'static str>)> {
-        let taken = |source: &Source| {
-            Some((source.candidate.save.header.raw(key)?.to_owned(), source.candidate.origin, None))
-        };
-        let copy = self.trusted.iter().find(|source| source.agreement.is_this_save);
+        donor: Option<&Donor>,
+    ) -> Result<(String, Source, Option<&'static str>)> {
+        let taken = |donor: &Donor| Some((donor.header().raw(key)?.to_owned(), donor.source, None));
+        let copy = self.sources.trusted().find(|donor| donor.is_this_save);
         let known = match key {
             keys::POINTS => donor.and_then(taken),
-            keys::SEED | keys::SEA_LEVEL => self.trusted.iter().find_map(|source| taken(source)),
-            _ => copy.and_then(|source| taken(source)),
+            keys::SEED | keys::SEA_LEVEL => self.sources.trusted().find_map(taken),
+            _ => copy.and_then(taken),
         };
         if let Some(known) = known {
             return Ok(known);
         }
-        let guessed = |json| Ok((json, Origin::Guessed, Some("its true value")));
-        let backup = self.trusted.iter().find(|source| source.candidate.origin == Origin::Backup);
-        let from_backup = backup.and_then(|source| taken(source)).map(|(json, ..)| json);
+        let guessed = |json| Ok((json, Source::Guessed, Some("its true value")));
+        let backup = self.sources.trusted().find(|donor| donor.source == Source::Backup);
+        let from_backup = backup.and_then(taken).map(|(json, ..)| json);
         match key {
             keys::SEED => Err(seed_is_lost()),
-            keys::SEA_LEVEL => guessed(stringify(&guess::sea_level(&self.patient.layers))?),
-            keys::CREATED_AT => match self.members.string(keys::ID).as_deref().and_then(time_in) {
-                Some(time) => Ok((time.to_string(), Origin::Regenerated, None)),
-                None => guessed(from_backup.unwrap_or("0".into())),
-            },
+            keys::SEA_LEVEL => guessed(stringify(&guess::sea_level(&self.remains.layers))?),
+            keys::CREATED_AT => {
+                match self.remains.members.whole.string(keys::ID).as_deref().and_then(time_in) {
+                    Some(time) => Ok((time.to_string(), Source::Regenerated, None)),
+                    None => guessed(from_backup.unwrap_or("0".into())),
+                }
+            }
             keys::ID => {
                 let time = document.whole_number(keys::CREATED_AT).unwrap_or(0);
-                let random = xxh3_64(self.patient.members.text().as_bytes());
+                let random = xxh3_64(self.remains.members.whole.text().as_bytes());
                 guessed(stringify(&Meta::new_id(time, random))?)
             }
             keys::NAME => guessed(from_backup.unwrap_or(stringify(Meta::DEFAULT_NAME)?)),
             _ => {
                 let sea_level = document.number(keys::SEA_LEVEL).unwrap_or_default();
                 Ok((
-                    points::recomputed(self.patient, self.sources, sea_level)?,
-                    Origin::Regenerated,
+                    points::recomputed(self.remains, self.sources, sea_level)?,
+                    Source::Regenerated,
                     None,
                 ))
             }
@@ -213,14 +269,14 @@ impl Drafter<'_, '_> {
     fn with_optional_parts(
         &self,
         document: &Document,
-        donor: &Source,
+        donor: &Donor,
         entries: &mut Vec<Entry>,
     ) -> Result<Document> {
-        let theirs = donor.candidate.save.header.document();
+        let theirs = donor.header().document();
         for (key, _) in theirs.members().filter(|(key, _)| document.raw(key).is_none()) {
-            let is_settled = donor.agreement.is_this_save || key == keys::GENERATOR;
+            let is_settled = donor.is_this_save || key == keys::GENERATOR;
             let loss = (!is_settled).then_some("any change made in play");
-            entries.push(entry(key, donor.candidate.origin, loss));
+            entries.push(entry(key, donor.source, loss));
         }
         let in_their_order =
             theirs.members().map(|(key, json)| (key, document.raw(key).unwrap_or(json)));
@@ -232,4 +288,12 @@ impl Drafter<'_, '_> {
 /// The time in an id of the game's form.
 fn time_in(id: &str) -> Option<u64> {
     id.strip_prefix("save-")?.split_once('-')?.0.parse().ok()
+}
+
+/// Whether the id is the one that the game makes of the header's time.
+fn has_the_games_stamp(members: &Document) -> bool {
+    let stamp = members.string(keys::ID).zip(members.whole_number(keys::CREATED_AT));
+    stamp.is_some_and(|(id, time)| {
+        time_in(&id) == Some(time) && id.len() == Meta::new_id(time, 0).len()
+    })
 }

@@ -18,50 +18,41 @@
 //! ```
 
 mod account;
-mod agreement;
-mod faint;
+mod doubts;
 mod fill;
 mod guess;
 mod header;
-mod patient;
 mod points;
-mod runs;
-mod seed;
-mod source;
-mod tally;
+mod replacement;
+mod sources;
 
-use std::borrow::Cow;
 use std::io::Write;
 
 use sov_savefmt::{
-    Code, Contents, Error, Finding, FormatVersion, Layers, Reading, Result, Save, Seed, Size,
+    Base, BaseName, Code, Contents, Error, Finding, FormatVersion, Reading, Remedy, Result, Save,
+    Seed,
 };
-use sov_worldgen::Recipe;
+use sov_worldgen::{Recipe, seed_base};
 
-pub use self::account::{Account, Entry, Origin};
-use self::patient::Patient;
-use self::source::{Candidate, Source};
-use crate::damage::{Diagnosis, Hints, diagnose_with};
-use crate::validate::bad_values;
+pub use self::account::{Account, Entry, Source};
+use self::replacement::Replacement;
+use self::sources::{Requests, Sources};
+use crate::damage::{Diagnosis, Hints};
+use crate::values::bad_values;
 
 /// Where a repair may turn for what the file has lost.
 #[derive(Clone, Copy, Default)]
 pub struct Options<'o> {
     /// Another save of the same world. It may be older, and damaged too.
     pub backup: Option<&'o Contents>,
+    /// Whether to take the backup's side wherever the save differs, with or without a sign of damage.
+    pub from_backup: bool,
     /// Whether to put back the seed's terrain wherever the save's differs.
     pub from_seed: bool,
     /// The seed, for a header that has lost its own.
     pub seed: Option<&'o Seed>,
     /// The recipe, for a save that does not record its own.
     pub recipe: Option<&'o Recipe>,
-}
-
-impl Options<'_> {
-    /// Whether the user asked for the seed's world, so that being unable to use it is an error.
-    fn names_the_seed(&self) -> bool {
-        self.from_seed || self.seed.is_some() || self.recipe.is_some()
-    }
 }
 
 /// A mended save, in the format of the damaged one.
@@ -72,95 +63,127 @@ pub struct Repaired<'a> {
 }
 
 enum Product<'a> {
-    Bytes(Cow<'a, [u8]>),
+    /// The start of the input, which needed no other change.
+    Input(&'a [u8]),
+    Bytes(Vec<u8>),
     /// Version 1 is written straight from its layers.
-    Save(Box<Save<'static>>),
+    Save(Box<Save<'a>>),
 }
 
 impl Repaired<'_> {
     /// Writes the file.
     pub fn write(&self, out: &mut dyn Write) -> Result<()> {
         match &self.product {
+            Product::Input(bytes) => Ok(out.write_all(bytes)?),
             Product::Bytes(bytes) => Ok(out.write_all(bytes)?),
             Product::Save(save) => save.write(FormatVersion::V1, out),
         }
     }
 }
 
-/// Mends a save. A healthy one comes back byte for byte.
+/// Compares a save with its backup and its seed, and mends it. A healthy one comes back byte for byte.
 ///
-/// It fails with [`Error::Refused`] if there is nothing to mend, and with [`Error::Misuse`] if a
+/// It fails with [`Error::Refused`] if there is nothing to mend, and with [`Error::Unsuitable`] if a
 /// source in `options` is of another world or a needed one is missing.
 pub fn repair<'a>(contents: &'a Contents, options: &Options) -> Result<Repaired<'a>> {
-    let file = Reading::new(contents);
-    let size = backup_size(options).or(options.recipe.map(Recipe::size));
-    let diagnosis = diagnose_with(contents, &file, Hints { size, guides: &[] })?;
-    let patient = Patient::of(contents, &diagnosis, options.backup)?;
-    if !patient.needs_sources(options) {
-        if !patient.is_whole_as_stored() {
-            return mend(patient, &[], Vec::new(), options);
-        }
-        let (account, length) = (Account::of_whole(&patient), patient.stored_length());
-        drop(patient);
-        let bytes = match diagnosis.restored {
-            Some(mut restored) => Cow::Owned({
-                restored.truncate(length);
-                restored
-            }),
-            None => Cow::Borrowed(&contents[..length]),
-        };
-        return Ok(Repaired { account, product: Product::Bytes(bytes) });
+    if options.from_backup && options.backup.is_none() {
+        return Err(Error::Misuse("there is no backup to restore from".into()));
     }
+    let backup = options.backup.map(sources::read_backup).transpose()?;
+    let backup_size = backup.as_ref().and_then(|it| Some(it.remains.as_ref().ok()?.size()));
+    let hints = Hints { size: backup_size.or(options.recipe.map(Recipe::size)), guide: None };
+    let find_base = |reading: &Reading| base_of(reading, options.backup);
+    let save = Diagnosis::read(contents, hints, find_base)?;
 
-    let backup = options.backup.map(Candidate::backup).transpose()?;
-    let (seed, notes) = seed::best_seed(&patient, backup.as_ref(), options)?;
-    let candidates: Vec<Candidate> = backup.into_iter().chain(seed).collect();
-    let guided: Diagnosis;
-    let mut patient = patient;
-    if diagnosis.wants_guides && !candidates.is_empty() {
-        // A guide counts only where its bytes are the file's, so it need not be trusted yet.
-        let guides: Vec<Layers> = candidates.iter().map(|it| it.save.layers.view()).collect();
-        guided = diagnose_with(contents, &file, Hints { size, guides: &guides })?;
-        patient = Patient::of(contents, &guided, options.backup)?;
-    }
-    if let Some(first) = candidates.first() {
-        faint::find(&mut patient, &first.save.layers);
-    }
-    let sources = candidates.into_iter().map(|candidate| Source::vet(candidate, &patient, options));
-    let sources = sources.collect::<Result<Vec<_>>>()?;
-    mend(patient, &sources, notes, options)
+    let replacement =
+        backup.as_ref().map(|it| Replacement::find(contents, &save, it)).transpose()?;
+    let Some(Replacement { contents, findings, loss }) = replacement.flatten() else {
+        return mend(save, backup, options);
+    };
+    let save = Diagnosis::read(&contents, hints, find_base)?.with_replaced_header(&findings);
+    let Repaired { mut account, product } = mend(save, backup, options)?;
+    account.entries[0] = Entry::new("header", Source::Backup, loss);
+    let product = match product {
+        Product::Input(bytes) => Product::Bytes(sov_savefmt::memory::copied(bytes)?),
+        Product::Bytes(bytes) => Product::Bytes(bytes),
+        Product::Save(save) => Product::Save(Box::new(save.into_owned()?)),
+    };
+    Ok(Repaired { account, product })
 }
 
-fn backup_size(options: &Options) -> Option<Size> {
-    Reading::new(options.backup?).summary()?.size
-}
-
-fn mend(
-    mut patient: Patient,
-    sources: &[Source],
-    mut notes: Vec<String>,
+fn mend<'a>(
+    save: Diagnosis<'a>,
+    backup: Option<Diagnosis>,
     options: &Options,
-) -> Result<Repaired<'static>> {
-    header::require_seed(&patient, sources)?;
-    notes.extend(sources.iter().filter_map(Source::note));
-    let tiles = fill::layers(&mut patient, sources, options.from_seed)?;
-    let (header, mut entries) = header::mend(&patient, sources)?;
-    entries.extend(tiles.into_iter().chain(account::of_the_rest(&patient)));
+) -> Result<Repaired<'a>> {
+    if save.remains.is_err() {
+        let findings = save.findings();
+        return Err(hopeless(&findings, save.remains.err().expect("it is an error")));
+    }
+    let &Options { from_backup, from_seed, seed, recipe, .. } = options;
+    let (save, sources) =
+        Sources::gather(save, backup, Requests { from_backup, from_seed, seed, recipe })?;
+    let (findings, mut unexplained) = (save.findings_with_values(None), save.unexplained());
+    let mut doubts = doubts::about_the_file(&save);
+    let has_doubtful_spots =
+        save.spots.iter().any(|spot| spot.verdict == crate::damage::Verdict::Doubt);
+    let Diagnosis { file, base, remains, .. } = save;
+    let (mut remains, reading) = (remains?, Reading::new(&file.bytes));
 
-    let save = Save::new(header, patient.layers);
+    let tiles = fill::layers(&mut remains, &file.guessed, &reading, &sources, &mut unexplained)?;
+    let (mut header, mut entries) = header::mend(&remains, &file, &reading, &sources)?;
+    if !has_doubtful_spots || unexplained.is_empty() {
+        entries.extend(header::drop_record(&mut header)?);
+    }
+    let mut differences = doubts::about_the_header(&header, &sources, &mut entries);
+    differences.extend(doubts::differences(&remains.layers, &sources, &unexplained));
+    entries.extend(tiles.into_iter().chain(doubts.drain(..)));
+
+    let is_unchanged =
+        entries.iter().all(|it| it.source == Source::Kept || it.part == doubts::TRAILING);
+    let whole = is_unchanged.then(|| whole_length(&reading)).flatten();
+    drop(reading);
+    let save = Save::new(header, remains.layers);
     let unmended = bad_values(&save).into_iter().chain(save.header.check_embedded(None));
     let unmended = unmended.filter(Finding::is_error).collect();
-    let product = match &patient.base {
-        Some((base, name)) if base.header.seed() == save.header.seed() => {
-            Product::Bytes(save.encode_delta(base, name)?.into())
+    let product = match (whole, file.bytes, base) {
+        (Some(length), std::borrow::Cow::Borrowed(bytes), _) => Product::Input(&bytes[..length]),
+        (Some(length), std::borrow::Cow::Owned(mut bytes), _) => Product::Bytes({
+            bytes.truncate(length);
+            bytes
+        }),
+        (.., Some(base)) if base.save().header.seed() == save.header.seed() => {
+            Product::Bytes(save.encode_delta(base.save(), base.name())?)
         }
-        _ if patient.version == FormatVersion::V1 => Product::Save(Box::new(save.into_owned()?)),
-        _ => Product::Bytes(save.encode(patient.version)?.into()),
+        _ if remains.version == FormatVersion::V1 => Product::Save(Box::new(save)),
+        _ => Product::Bytes(save.encode(remains.version)?),
     };
     Ok(Repaired {
-        account: Account { findings: patient.findings, notes, entries, unmended },
+        account: Account { findings, differences, notes: sources.notes, entries, unmended },
         product,
     })
+}
+
+/// The length of the save in a file whose only fault, if any, is bytes after it.
+fn whole_length(reading: &Reading) -> Option<usize> {
+    // Trailing bytes that version 2 carries in frames have no place in the file to cut at.
+    let can_be_cut = |it: &Finding| it.code == Code::TrailingBytes && it.place.bytes.is_some();
+    reading.survey().findings.iter().all(can_be_cut).then_some(reading.stated_length()? as usize)
+}
+
+/// The base of a delta. If that is another save, it has to be the `backup`.
+fn base_of(reading: &Reading, backup: Option<&Contents>) -> Result<Option<Base>> {
+    match (reading.summary().and_then(|summary| summary.base), backup) {
+        (Some(name @ BaseName::Save { .. }), Some(backup)) => {
+            Ok(Some(Base::new(name, sov_worldgen::load(&Reading::new(backup))?.into_owned()?)))
+        }
+        (Some(BaseName::Save { id }), None) => {
+            let message =
+                format!("the save is a delta on the save {id:?}; give that as the backup");
+            Err(Finding::new(Code::WrongBase, message).remedied_by(&[Remedy::Backup]).into())
+        }
+        _ => seed_base(reading),
+    }
 }
 
 /// Why a file with these findings leaves nothing to work on.
@@ -174,9 +197,13 @@ fn hopeless(findings: &[Finding], otherwise: Error) -> Error {
     match (findings, otherwise) {
         ([only], Error::Refused(_)) if only.code == Code::Zeroed => only.clone().into(),
         ([first, ..], Error::Refused(reason)) if reason.code != Code::WrongBase => {
-            let advice = "too little survives to tell the map's size; pass --backup, or a \
-                          --recipe that has the size";
-            Finding { message: format!("{}; {advice}", first.message), ..first.clone() }.into()
+            let message = format!(
+                "{}; too little survives to tell the map's size, which a backup or a recipe can give",
+                first.message
+            );
+            Finding { message, ..first.clone() }
+                .remedied_by(&[Remedy::Backup, Remedy::Recipe])
+                .into()
         }
         (_, otherwise) => otherwise,
     }

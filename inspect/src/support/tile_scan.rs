@@ -30,6 +30,31 @@ pub(crate) fn cut(tiles: Range<usize>, step: usize) -> impl Iterator<Item = Rang
         .map(move |piece| tiles.start.max(piece * step)..tiles.end.min((piece + 1) * step))
 }
 
+/// The bounding box of some tiles, if there are any.
+pub(crate) fn area_of(tiles: &[Range<usize>], size: Size) -> Option<Rect> {
+    tiles.iter().map(|tiles| size.area_of(tiles.clone())).reduce(Rect::union)
+}
+
+/// Adds the marked tiles to `out`, where `marks` start at tile `first`. It is quick if none is.
+#[inline]
+pub(crate) fn push_marked(
+    simd: Level,
+    first: usize,
+    marks: impl Iterator<Item = bool> + Clone,
+    out: &mut Vec<Range<usize>>,
+) {
+    let all = marks.clone();
+    if dispatch!(simd, _ => all.fold(0u32, |any, mark| any | u32::from(mark))) == 0 {
+        return;
+    }
+    for (tile, _) in (first..).zip(marks).filter(|&(_, mark)| mark) {
+        match out.last_mut() {
+            Some(last) if last.end == tile => last.end += 1,
+            _ => out.push(tile..tile + 1),
+        }
+    }
+}
+
 /// How many bytes hold each value. Each job is the stretches that one thread takes.
 pub(crate) fn histogram<'b, J>(jobs: impl Iterator<Item = J>) -> [usize; 256]
 where

@@ -15,26 +15,20 @@
 //! # Ok::<(), sov_savefmt::Error>(())
 //! ```
 
-mod case;
-mod places;
 mod seed;
-#[cfg(test)]
-pub(crate) mod tests;
-mod tiles;
 
 use sov_savefmt::items::Lands;
-use sov_savefmt::{Code, Contents, Finding, Result, Salvage, Save};
-use sov_worldgen::Recipe;
+use sov_savefmt::{Base, Contents, Finding, Reading, Result, Save};
+use sov_worldgen::{Recipe, seed_base};
 
-pub(crate) use self::case::{Case, examine};
-use self::places::Places;
-pub(crate) use self::seed::SEA_LEVEL_SLACK;
-pub use self::tiles::bad_tiles;
+use crate::damage::{Diagnosis, Hints, compare_with_seed, diagnose};
+pub use crate::values::{bad_tiles, bad_values};
 
 /// What to check a save against, beyond itself.
 #[derive(Clone, Copy, Default)]
 pub struct Options<'o> {
-    /// Whether to generate the world again and compare its terrain.
+    /// Whether to generate the world again even with no sign of damage, and report every change
+    /// to its terrain.
     pub deep: bool,
     /// The recipe to generate it with, in place of the one that the save records or implies.
     pub recipe: Option<&'o Recipe>,
@@ -44,50 +38,23 @@ pub struct Options<'o> {
 
 /// All that is wrong with a save, the cause of any damage first. It fails only for lack of memory.
 pub fn validate(contents: &Contents, options: &Options) -> Result<Vec<Finding>> {
-    examine(contents, |mut case| {
-        if let Some(remains) = case.remains()? {
-            case.check_values(&remains, options.lands);
-            if options.deep {
-                let mismatches = compare_with_seed(&case, &remains, options.recipe)?;
-                case.findings.extend(mismatches);
-            }
-        }
-        Ok(case.findings)
-    })
-}
-
-/// As [`validate`], for a program that leaves the generators out. A delta needs its `base`.
-pub fn findings(contents: &Contents, base: Option<&Save>) -> Result<Vec<Finding>> {
-    examine(contents, |mut case| {
-        if let Some(remains) = case.remains_on(base)? {
-            case.check_values(&remains, None);
-        }
-        Ok(case.findings)
-    })
-}
-
-/// The `bad-value` findings of a loaded save: at most one for each layer and header field. They
-/// are placed by layer and tiles, since a save in memory has no byte offsets.
-pub fn bad_values(save: &Save) -> Vec<Finding> {
-    let places = Places::default();
-    let fields = save.header.check_values().into_iter().map(|finding| places.in_header(finding));
-    fields
-        .chain(tiles::check(&save.layers, Some(&save.header), &Default::default(), places))
-        .collect()
-}
-
-fn compare_with_seed(
-    case: &Case,
-    remains: &Salvage,
-    recipe: Option<&Recipe>,
-) -> Result<Vec<Finding>> {
-    let Some(header) = &remains.header else { return Ok(Vec::new()) };
-    let base = case.reading().summary().and_then(|summary| summary.base);
-    match seed::origin(header, base, recipe) {
-        Ok(origin) => seed::check(remains, header, &origin, case.places()),
-        Err(reason) => {
-            let message = format!("the terrain was not compared with its seed: {}", reason.message);
-            Ok(vec![Finding::warning(Code::NotCompared, message)])
-        }
+    if !options.deep {
+        return Ok(diagnose(contents)?.findings_with_values(options.lands));
     }
+    let save = Diagnosis::read(contents, Hints::default(), seed_base)?;
+    let (save, world) = compare_with_seed(save, options.recipe)?;
+    let mismatches = world.map(|world| seed::mismatches(&save, world)).unwrap_or_default();
+    Ok([save.findings_with_values(options.lands), mismatches].concat())
+}
+
+/// As [`validate`], for a program that leaves the generators out. It judges a hole by the shape of
+/// its bytes alone. A delta needs its `base`.
+pub fn findings(contents: &Contents, base: Option<&Save>) -> Result<Vec<Finding>> {
+    let named = |reading: &Reading| {
+        let named = reading.summary().and_then(|summary| summary.base).zip(base);
+        named.map(|(name, base)| Ok(Base::new(name, base.clone().into_owned()?))).transpose()
+    };
+    Ok(Diagnosis::read(contents, Hints::default(), named)?
+        .conclude(None)
+        .findings_with_values(None))
 }

@@ -52,6 +52,16 @@ keyed_enum! {
         SeedMismatch = "seed-mismatch",
         /// The world cannot be generated again, so it was not compared with its seed.
         NotCompared = "not-compared",
+        /// Whole sectors hold bytes from somewhere else.
+        Overwritten = "overwritten",
+        /// Bytes were inserted or dropped, which moved all that follows.
+        Shifted = "shifted",
+        /// The file starts as one save and ends as another.
+        TornWrite = "torn-write",
+        /// Two layers say different things of a tile.
+        LayersDisagree = "layers-disagree",
+        /// The save differs from the backup that it was compared with.
+        BackupMismatch = "backup-mismatch",
         /// A folder's files were being replaced as a set, and that did not finish.
         Unfinished = "unfinished",
 
@@ -107,4 +117,6 @@ pub enum Remedy {
     Backup,
     /// Ask a repair to put the seed's terrain back.
     RestoreFromSeed,
+    /// Ask a repair to take the backup's side wherever the two differ.
+    RestoreFromBackup,
 }

@@ -2,42 +2,31 @@
 
 use memchr::memmem;
 use sov_savefmt::{
-    Code, Finding, FormatVersion, HEADER_START, Layers, Reading, Result, TileRun, memory,
+    Code, FRAME_MAGIC, Finding, FormatVersion, HEADER_START, LINE_ENDING_PROBE, Layers, Reading,
+    Result, memory,
 };
 
-use super::realign;
+use super::returns::{Undone, has_own_pairs, put_back_returns};
 
-/// What version 2's four bytes before the first frame become, and whether the file grew.
-const REWRITTEN_CANARIES: [(&[u8], bool); 2] =
-    [(b"\r\n\x1a\r\nSOVF", true), (b"\n\x1a\nSOVF", false)];
 /// The readable header of version 2 is shorter than this.
-const CANARY_WITHIN: usize = 8 << 20;
-
-/// A file with its line endings as they were, or as near to that as could be told.
-#[derive(Default)]
-pub(super) struct Undone {
-    pub bytes: Vec<u8>,
-    pub guessed: Vec<TileRun>,
-    /// Whether floats were out of step, which a mere cut cannot explain.
-    pub floats_moved: bool,
-}
+const PROBE_WITHIN: usize = 8 << 20;
 
 /// The file as it was before its line endings were rewritten, if that is what happened.
-pub(super) fn undo(
+pub(crate) fn undo(
     bytes: &[u8],
     reading: &Reading,
-    guides: &[Layers],
+    guide: Option<&Layers>,
 ) -> Result<Option<(Finding, Undone)>> {
-    let canary = rewritten_canary(bytes);
+    let probe = rewritten_probe(bytes);
     let version = reading.summary().map(|summary| summary.format_version);
-    if version == Some(FormatVersion::V2) && canary.is_none() {
+    if version == Some(FormatVersion::V2) && probe.is_none() {
         return Ok(None);
     }
     let feeds = memchr::memchr_iter(b'\n', bytes).count();
     let pairs = memmem::find_iter(bytes, b"\r\n").count();
-    let grew = canary.unwrap_or(pairs == feeds);
+    let grew = probe.unwrap_or(pairs == feeds);
 
-    if canary.is_none() && (feeds == 0 || !grew && feeds > 8000 && has_own_pairs(bytes)) {
+    if probe.is_none() && (feeds == 0 || !grew && has_own_pairs(bytes)) {
         return Ok(None);
     }
     let mut stripped =
@@ -52,9 +41,9 @@ pub(super) fn undo(
     let Some(stated) = stated.filter(|&stated| (first_feed as u64) < stated) else {
         return Ok(None);
     };
-    let undone = match canary {
+    let undone = match probe {
         Some(_) => Undone { bytes: inner.with_line_endings_restored()?, ..Undone::default() },
-        None => realign::put_back_returns(&stripped, &inner, guides)?,
+        None => put_back_returns(&stripped, &inner, guide)?,
     };
     let is_shown = match grew {
         true => pairs > 1 || stated + 1 == bytes.len() as u64,
@@ -69,21 +58,17 @@ pub(super) fn undo(
     let first =
         undone.bytes.iter().zip(bytes).position(|(was, is)| was != is).unwrap_or(first_feed);
     let cause = Finding::new(Code::LineEndings, message).at_bytes(first..bytes.len());
-    Ok((canary.is_some() || is_shown).then_some((cause.counting(count), undone)))
+    Ok((probe.is_some() || is_shown).then_some((cause.counting(count), undone)))
 }
 
-/// Whether a version 1 file's floats hold the CRLF pairs that chance gives them: about one line feed
-/// in 400 has a CR before it, and one in 100,000 has two.
-pub(super) fn has_own_pairs(bytes: &[u8]) -> bool {
-    let floats = &bytes[..bytes.len() / 3 * 2];
-    memmem::find_iter(floats, b"\r\n").count() > memchr::memchr_iter(b'\n', floats).count() / 4000
-}
-
-fn rewritten_canary(bytes: &[u8]) -> Option<bool> {
-    let start = &bytes[..bytes.len().min(CANARY_WITHIN)];
-    let lead = &start[..memmem::find(start, b"SOVF")? + 4];
-    let rewritten = REWRITTEN_CANARIES.iter().find(|(canary, _)| lead.ends_with(canary));
-    rewritten.filter(|_| !lead.ends_with(b"\r\n\x1a\nSOVF")).map(|&(_, grew)| grew)
+/// Whether a version 2 file grew, if the bytes before its first frame show that it was rewritten.
+fn rewritten_probe(bytes: &[u8]) -> Option<bool> {
+    let start = &bytes[..bytes.len().min(PROBE_WITHIN)];
+    let lead = &start[..memmem::find(start, FRAME_MAGIC)?];
+    let [cr, lf, end_of_file, _] = *LINE_ENDING_PROBE;
+    let grew = lead.ends_with(&[cr, lf, end_of_file, cr, lf]);
+    let shrank = lead.ends_with(&[lf, end_of_file, lf]) && !lead.ends_with(LINE_ENDING_PROBE);
+    (grew || shrank).then_some(grew)
 }
 
 /// `bytes` with each CRLF as LF. Pairs of the save's own are then short of their CR.

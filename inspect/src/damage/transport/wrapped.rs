@@ -6,13 +6,16 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use memchr::memmem;
 use sov_savefmt::{Code, Contents, Finding, Reading, Result, UNCLAIMED, memory};
 
-pub(super) const BOM: &[u8] = b"\xef\xbb\xbf";
+pub(crate) const BOM: &[u8] = b"\xef\xbb\xbf";
 /// What comes before the data, such as a data URL's media type, is no longer than this.
 const LONGEST_LEAD: usize = 256;
+const LONGEST_POINTER: usize = 4096;
+/// Text is tried as base64 if it starts with this many of its digits.
+const FEWEST_DIGITS: usize = 16;
 
-pub(super) fn lfs_pointer(bytes: &[u8]) -> Option<Finding> {
+pub(crate) fn lfs_pointer(bytes: &[u8]) -> Option<Finding> {
     let text = bytes.strip_prefix(BOM).unwrap_or(bytes).trim_ascii_start();
-    (bytes.len() < 4096 && text.starts_with(b"version https://git-lfs")).then(|| {
+    (bytes.len() < LONGEST_POINTER && text.starts_with(b"version https://git-lfs")).then(|| {
         let message = "expected a save, found the pointer that Git LFS keeps in its place; \
                        run `git lfs pull`";
         Finding::new(Code::LfsPointer, message).at_bytes(0..bytes.len())
@@ -20,7 +23,7 @@ pub(super) fn lfs_pointer(bytes: &[u8]) -> Option<Finding> {
 }
 
 /// What `bytes` hold, if they are a wrapping of anything.
-pub(super) fn undo(bytes: &[u8]) -> Result<Option<(Finding, Vec<u8>)>> {
+pub(crate) fn undo(bytes: &[u8]) -> Result<Option<(Finding, Vec<u8>)>> {
     let text = bytes.strip_prefix(BOM).unwrap_or(bytes).trim_ascii_start();
     let (wrapping, inner) = if Contents::is_gzip(bytes) {
         ("gzipped more than once", memory::copied(bytes)?)
@@ -37,7 +40,7 @@ pub(super) fn undo(bytes: &[u8]) -> Result<Option<(Finding, Vec<u8>)>> {
 }
 
 /// `bytes` without one layer of gzip, if they have it, and what was wrong with that.
-pub(super) fn out_of_gzip(bytes: Vec<u8>) -> Result<(Vec<u8>, Option<Finding>)> {
+pub(crate) fn out_of_gzip(bytes: Vec<u8>) -> Result<(Vec<u8>, Option<Finding>)> {
     if !Contents::is_gzip(&bytes) {
         return Ok((bytes, None));
     }
@@ -111,7 +114,10 @@ fn base64_digits(text: &[u8]) -> Option<(&'static str, &[u8])> {
     if text.starts_with(b"data:") {
         return Some(("in a data URL", &text[memmem::find(lead(text), MARK)? + MARK.len()..]));
     }
-    text.get(..16)?.iter().all(|&byte| is_base64_digit(byte)).then_some(("in base64", text))
+    text.get(..FEWEST_DIGITS)?
+        .iter()
+        .all(|&byte| is_base64_digit(byte))
+        .then_some(("in base64", text))
 }
 
 /// The bytes of base64 in either alphabet, as far as it is that.

@@ -2,16 +2,39 @@
 //!
 //! A lost byte shifts all that follows, so floats after it stop being near their neighbours.
 
+use memchr::memmem;
 use sov_savefmt::{HEADER_START, Layer, Layers, Reading, Result, Size, TileRun, memory};
-
-use super::endings::{Undone, has_own_pairs};
 
 /// How many floats after a line feed are tried both ways.
 const LOOK_AHEAD: usize = 7;
+/// About one line feed in 400 follows a CR by chance, and one in 100,000 follows two.
+const FEEDS_PER_PAIR: usize = 4000;
+/// How many floats are sampled to tell whether a file is out of step.
+const SAMPLES: usize = 65_536;
+/// No terrain holds a smaller value but 0.
+const SMALLEST_FLOAT: f32 = 1e-12;
+/// A step between neighbours is too large if it is over this, and this many times the other choice.
+const LARGE_STEP: (f32, f32) = (0.05, 20.0);
+
+/// A file with its line endings as they were, or as near to that as could be told.
+#[derive(Default)]
+pub(crate) struct Undone {
+    pub bytes: Vec<u8>,
+    pub guessed: Vec<TileRun>,
+    /// Whether floats were out of step, which a mere cut cannot explain.
+    pub floats_moved: bool,
+}
+
+/// Whether a version 1 file's floats hold the CRLF pairs that chance gives them.
+pub(super) fn has_own_pairs(bytes: &[u8]) -> bool {
+    let floats = &bytes[..bytes.len() / 3 * 2];
+    let feeds = memchr::memchr_iter(b'\n', floats).count();
+    memmem::find_iter(floats, b"\r\n").count() > feeds / FEEDS_PER_PAIR
+}
 
 struct Walk<'w> {
     size: Size,
-    guides: &'w [Layers<'w>],
+    guide: Option<&'w Layers<'w>>,
     /// What is still to be placed.
     rest: &'w [u8],
     /// How many bytes the file is short of.
@@ -25,7 +48,7 @@ struct Walk<'w> {
 pub(super) fn put_back_returns(
     stripped: &[u8],
     reading: &Reading,
-    guides: &[Layers],
+    guide: Option<&Layers>,
 ) -> Result<Undone> {
     let missing = reading.stated_length().unwrap_or(0).saturating_sub(stripped.len() as u64);
     let feeds = memchr::memchr_iter(b'\n', stripped).count();
@@ -38,7 +61,7 @@ pub(super) fn put_back_returns(
     bytes[..length].copy_from_slice(&stripped[..length]);
     let (size, rest) = (header.size(), &stripped[length..]);
     let pairs_were_taken = !has_own_pairs(stripped);
-    let mut walk = Walk { size, guides, rest, missing, pairs_were_taken, guessed: Vec::new() };
+    let mut walk = Walk { size, guide, rest, missing, pairs_were_taken, guessed: Vec::new() };
 
     for layer in Layer::ALL {
         let end = (length + layer.byte_len(size)).min(bytes.len());
@@ -54,11 +77,11 @@ pub(super) fn put_back_returns(
 /// How many of a sample of a payload's floats no terrain would have.
 fn odd_floats(payload: &[u8], size: Size) -> usize {
     let floats = payload.as_chunks().0.iter().take(3 * size.tiles());
-    floats.step_by(1 + size.tiles() / 65_536).filter(|&&it| is_odd(f32::from_le_bytes(it))).count()
+    floats.step_by(1 + size.tiles() / SAMPLES).filter(|&&it| is_odd(f32::from_le_bytes(it))).count()
 }
 
 fn is_odd(float: f32) -> bool {
-    float.to_bits() != 0 && !(1e-12..=1.0).contains(&float)
+    float.to_bits() != 0 && !(SMALLEST_FLOAT..=1.0).contains(&float)
 }
 
 impl Walk<'_> {
@@ -86,12 +109,10 @@ impl Walk<'_> {
     fn lost_return(&mut self, layer: Layer, before: &[u8]) -> bool {
         let (at, width) = (before.len(), layer.tile_bytes());
         let tile = at / width;
-        for guide in self.guides.iter().filter(|guide| guide.size() == self.size) {
-            let Some(known) =
+        if let Some(guide) = self.guide.filter(|guide| guide.size() == self.size)
+            && let Some(known) =
                 guide.bytes(layer)[tile * width..].strip_prefix(&before[tile * width..])
-            else {
-                continue;
-            };
+        {
             let goes_on_as = |known: &[u8], length| known.get(..length) == self.rest.get(..length);
             let left = width - at % width;
             if known[0] == b'\r' && goes_on_as(&known[1..], (left - 1).max(1)) {
@@ -154,7 +175,7 @@ impl Roughness {
     fn is_well_below(self, other: Self) -> bool {
         let first_is_odd = |of: Self| of.odd >> LOOK_AHEAD != 0;
         let is_nearer = self.first_step < other.first_step;
-        let is_far_nearer = other.first_step > 0.05_f32.max(20.0 * self.first_step);
+        let is_far_nearer = other.first_step > LARGE_STEP.0.max(LARGE_STEP.1 * self.first_step);
         match (first_is_odd(self), first_is_odd(other)) {
             (true, _) => false,
             (false, true) => true,

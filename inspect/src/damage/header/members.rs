@@ -3,14 +3,14 @@
 use memchr::memmem;
 use serde::de::IgnoredAny;
 use sov_savefmt::json::{self, Document};
-use sov_savefmt::limits::MAX_HEADER_KEYS;
-use sov_savefmt::{Result, StrategicPoint, keys};
+use sov_savefmt::limits::{MAX_HEADER_BYTES, MAX_HEADER_KEYS};
+use sov_savefmt::{HEADER_START, Result, StrategicPoint, check_field, keys};
 
 /// What can be read of a header.
-#[derive(Debug)]
-pub(crate) struct Fields {
+#[derive(Clone, Debug)]
+pub(crate) struct Members {
     /// The members that are whole, and of the right type where the key has a meaning.
-    pub members: Document,
+    pub whole: Document,
     /// The JSON of the points that are whole, where their list is not.
     pub points: Vec<String>,
     /// Where the closing brace ends, if it was found.
@@ -21,14 +21,19 @@ pub(crate) struct Fields {
 
 type Member<'t> = (String, &'t str);
 
-impl Fields {
+impl Members {
     /// What is sound of a header that is JSON.
     pub fn of_document(header: &Document) -> Result<Self> {
         Self::of(header.text().trim_start_matches('\u{feff}').trim().as_bytes())
     }
 
+    /// What can be read at the start of a file.
+    pub fn of_file(file: &[u8]) -> Result<Self> {
+        Self::of(file.get(HEADER_START..file.len().min(MAX_HEADER_BYTES)).unwrap_or_default())
+    }
+
     /// Reads `text`, which starts where the header does and may go on past its end.
-    pub(super) fn of(text: &[u8]) -> Result<Self> {
+    fn of(text: &[u8]) -> Result<Self> {
         let (mut members, mut at, mut end) = chain(text, 1);
         // Damage can join the header's start to the end of something nested in it.
         if end.is_some() && resume(text, at, keys::LAYERS).is_some() && !has(&members, keys::LAYERS)
@@ -53,8 +58,8 @@ impl Fields {
         let has_points = has(&members, keys::POINTS);
         let points =
             if has_points { Vec::new() } else { points(&text[..end.unwrap_or(text.len())]) };
-        let members = Document::from_members(members.iter().map(|(key, json)| (&**key, *json)))?;
-        Ok(Self { members, points, end, is_one_piece })
+        let whole = Document::from_members(members.iter().map(|(key, json)| (&**key, *json)))?;
+        Ok(Self { whole, points, end, is_one_piece })
     }
 }
 
@@ -114,8 +119,8 @@ fn resume<'t>(
     (is_well_typed(key, json) && !is_nested && !is_a_nation).then_some((members, at, end))
 }
 
-/// Looks at unknown keys that stand where one of the game's is missing. One of its length has a few
-/// wrong letters. A longer one is damage that ran several members together.
+/// Handles an unknown key that stands where one of the game's is missing. If it has that key's length,
+/// some letters were overwritten. If it is longer, damage has run several members together.
 fn restore_garbled_keys(members: &mut Vec<Member>) {
     for (index, expected) in keys::GAME.into_iter().enumerate() {
         let Some((found, _)) = members.get(index) else { return };
@@ -133,16 +138,10 @@ fn restore_garbled_keys(members: &mut Vec<Member>) {
 }
 
 fn is_well_typed(key: &str, json: &str) -> bool {
-    let within = |most: f64| json.parse().is_ok_and(|number: f64| (0.0..=most).contains(&number));
     match key {
-        keys::ID | keys::NAME => json.starts_with('"'),
-        keys::SEED => json.starts_with('"') || json.parse().is_ok_and(f64::is_finite),
-        keys::CREATED_AT | keys::FORMAT_VERSION | keys::WIDTH | keys::HEIGHT => within(f64::MAX),
-        keys::SEA_LEVEL => within(1.0),
-        keys::POINTS => json::is_list(json),
-        keys::NATIONS => json::is_list(json) || json == "null",
+        keys::FORMAT_VERSION => json.parse::<u64>().is_ok(),
         keys::LAYERS => json.starts_with('{'),
-        _ => true,
+        _ => Document::from_members([(key, json)]).is_ok_and(|it| check_field(&it, key).is_ok()),
     }
 }
 

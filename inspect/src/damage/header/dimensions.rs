@@ -4,15 +4,19 @@ use sov_savefmt::json::Document;
 use sov_savefmt::limits::{MAX_SIDE, MAX_TILES, checked_size};
 use sov_savefmt::{HEADER_START, Layer, Size, keys};
 
-use super::plain::Plain;
-
 const TILE_BYTES: usize = 17;
 /// How many places of a layer are looked at.
 const SAMPLES: usize = 512;
+/// A smaller map could fit the end of any file by chance.
+const FEWEST_TILES: usize = 64;
+/// The last byte of nearly every float of a field, which is from 0.0005 to 1.
+const HIGH_BYTES: std::ops::RangeInclusive<u8> = 0x3A..=0x3F;
+/// This many such floats in a row are no accident.
+const FEWEST_FLOATS: usize = 64;
 
 /// A map's size, and where its layers lie.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Shape {
+pub(crate) struct Dimensions {
     pub size: Size,
     /// The offset of the first layer, unless nothing tells.
     pub start: Option<usize>,
@@ -26,7 +30,7 @@ pub(super) fn find(
     members: &Document,
     header_ends: &[usize],
     hint: Option<Size>,
-) -> Option<Shape> {
+) -> Option<Dimensions> {
     let side = |key| members.whole_number(key).filter(|side| (1..=MAX_SIDE as u64).contains(side));
     let [width, height] = [keys::WIDTH, keys::HEIGHT].map(|key| side(key).map(|n| n as usize));
     let by_sides = width.zip(height).map(|(width, height)| width * height);
@@ -44,7 +48,7 @@ pub(super) fn find(
         .or_else(|| {
             (1..=file.len() / TILE_BYTES)
                 .rev()
-                .find_map(|tiles| from_the_end(file, tiles).filter(|_| tiles >= 64))
+                .find_map(|tiles| from_the_end(file, tiles).filter(|_| tiles >= FEWEST_TILES))
         });
     let (tiles, start) = match borne_out {
         Some((tiles, start)) => (tiles, Some(start)),
@@ -64,13 +68,14 @@ pub(super) fn find(
     if sizes.is_empty() {
         sizes.extend((1..=MAX_SIDE).filter_map(shaped));
     }
-    let likeness = |size: Size| seams(&Plain::at(file, start.unwrap_or(file.len()), size));
+    let likeness =
+        |size: Size| seams(start.and_then(|at| file.get(at..)).unwrap_or_default(), size);
     let squareness = |size: Size| size.width.min(size.height);
     let size = sizes
         .into_iter()
         .map(|size| (likeness(size), size))
         .max_by(|a, b| a.0.total_cmp(&b.0).then(squareness(a.1).cmp(&squareness(b.1))))?;
-    Some(Shape { size: size.1, start, is_sure })
+    Some(Dimensions { size: size.1, start, is_sure })
 }
 
 /// The number of tiles that most of `layers` agree on.
@@ -102,12 +107,12 @@ fn is_laid_out(file: &[u8], start: usize, tiles: usize) -> bool {
 
 /// How much more the fields jump from the end of a row to the start of the next than from a tile
 /// to the one below it. That is greatest at the true width.
-fn seams(map: &Plain) -> f32 {
-    let (Size { width, height }, tiles) = (map.size, map.size.tiles());
+fn seams(payload: &[u8], size: Size) -> f32 {
+    let (Size { width, height }, tiles) = (size, size.tiles());
+    let float = |at: usize| payload.as_chunks().0.get(at).copied().map(f32::from_le_bytes);
     let step = |from: usize, to: usize| -> f32 {
-        let fields = Layer::ALL.into_iter().filter(|layer| layer.is_float());
-        let steps = fields
-            .filter_map(|layer| Some((map.value(layer, from)? - map.value(layer, to)?).abs()));
+        let fields = [0, tiles, 2 * tiles].into_iter();
+        let steps = fields.filter_map(|at| Some((float(at + from)? - float(at + to)?).abs()));
         steps.filter(|step| *step <= 1.0).sum()
     };
     let (mut across, mut down) = (0.0, f32::MIN_POSITIVE);
@@ -122,6 +127,8 @@ fn seams(map: &Plain) -> f32 {
 
 /// Whether `bytes` start with floats from 0 to 1, at any alignment.
 pub(super) fn resembles_a_field(bytes: &[u8]) -> bool {
-    let high_bytes = |skip: usize| bytes.iter().skip(skip).step_by(4).take(64);
-    (4..8).any(|skip| high_bytes(skip).filter(|byte| (0x3A..=0x3F).contains(*byte)).count() == 64)
+    let high_bytes = |skip: usize| bytes.iter().skip(skip).step_by(4).take(FEWEST_FLOATS);
+    (4..8).any(|skip| {
+        high_bytes(skip).filter(|byte| HIGH_BYTES.contains(*byte)).count() == FEWEST_FLOATS
+    })
 }

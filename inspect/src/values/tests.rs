@@ -1,4 +1,4 @@
-use sov_savefmt::{Header, Layer, Layers, Meta, Rect, Size, UNCLAIMED, keys};
+use sov_savefmt::{Layers, Meta, Rect, Size, UNCLAIMED, keys};
 
 use super::*;
 

@@ -4,12 +4,13 @@ use memchr::memmem;
 use serde::de::IgnoredAny;
 use sov_savefmt::{
     Code, Contents, Finding, FormatVersion, HEADER_START, Layer, Layers, Reading, Result, Size,
-    TileRun, memory,
+    TileRun, TilesByLayer, memory,
 };
 
-use super::Diagnosis;
 use super::wrapped::BOM;
 
+/// The last byte of a length field is below this, as no header is longer than 64 MiB.
+const LENGTH_ENDS_BELOW: u8 = 5;
 const REPLACEMENT: &[u8] = "\u{fffd}".as_bytes();
 /// Stands for a replacement character. UTF-8 never holds it, and in `ownership` it is what was there.
 const UNKNOWN: u8 = 0xFF;
@@ -27,7 +28,7 @@ fn as_text(bytes: &[u8]) -> Option<&str> {
 }
 
 /// The bytes that were read as Latin-1, if that is what happened.
-pub(super) fn undo_latin1(bytes: &[u8]) -> Result<Option<(Finding, Vec<u8>)>> {
+pub(crate) fn undo_latin1(bytes: &[u8]) -> Result<Option<(Finding, Vec<u8>)>> {
     let Some(text) = as_text(bytes).filter(|text| !text.is_ascii()) else { return Ok(None) };
     let (mut original, mut count) = (memory::zeroed(text.len())?, 0);
     for character in text.chars() {
@@ -92,8 +93,17 @@ fn replaced_length(original: &[u8]) -> usize {
     first.filter(|chunk| chunk.valid().is_empty()).map_or(1, |chunk| chunk.invalid().len())
 }
 
-/// The diagnosis of a save whose high bytes became U+FFFD, if that is what happened.
-pub(super) fn lossy(bytes: &[u8], guides: &[Layers]) -> Result<Option<Diagnosis>> {
+/// What is left of a save whose high bytes became U+FFFD.
+pub(crate) struct Lossy {
+    pub cause: Finding,
+    /// A file of the header and whichever layers survive.
+    pub bytes: Vec<u8>,
+    pub lost: TilesByLayer,
+    pub residue: Option<Residue>,
+}
+
+/// Rebuilds a file that was read as UTF-8, if that is what happened.
+pub(crate) fn lossy(bytes: &[u8], guide: Option<&Layers>) -> Result<Option<Lossy>> {
     let Some((header, payload)) = as_text(bytes).and_then(|text| split(text.as_bytes())) else {
         return Ok(None);
     };
@@ -105,30 +115,29 @@ pub(super) fn lossy(bytes: &[u8], guides: &[Layers]) -> Result<Option<Diagnosis>
         "the save was read as UTF-8 text, which put U+FFFD in {replaced} places; \
          those bytes are lost, and the header survives"
     );
-    let mut diagnosis =
-        Diagnosis::of(vec![from_first_high_byte(message, bytes).counting(replaced)]);
+    let cause = from_first_high_byte(message, bytes).counting(replaced);
+    let (mut lost, mut residue) = (TilesByLayer::default(), None);
     if let (FormatVersion::V1, Some(size)) = (summary.format_version, summary.size) {
         let floats_end = match ids_start(&payload, size.tiles()) {
             Some(start) => {
-                restored =
-                    with_byte_layers(&restored, &payload[start..], size, guides, &mut diagnosis)?;
+                restored = with_byte_layers(&restored, &payload[start..], size, guide, &mut lost)?;
                 start
             }
             None => payload.len(),
         };
         let mut floats = payload;
         floats.truncate(floats_end);
-        diagnosis.residue = Some(Residue(floats));
+        residue = Some(Residue(floats));
     }
-    Ok(Some(Diagnosis { restored: Some(restored), ..diagnosis }))
+    Ok(Some(Lossy { cause, bytes: restored, lost, residue }))
 }
 
 /// The header's JSON and what follows it, if that holds a replacement character.
 fn split(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let longest_length_field = HEADER_START * REPLACEMENT.len();
     let lead = &text[..text.len().min(longest_length_field + 1)];
-    // The length field ends in a byte below 5, as no header is longer than 64 MiB.
-    let start = lead.windows(2).position(|pair| pair[0] < 5 && pair[1] == b'{')? + 1;
+    let start =
+        lead.windows(2).position(|pair| pair[0] < LENGTH_ENDS_BELOW && pair[1] == b'{')? + 1;
     let mut values = serde_json::Deserializer::from_slice(&text[start..]).into_iter::<IgnoredAny>();
     values.next()?.ok()?;
     let (header, payload) = text[start..].split_at(values.byte_offset());
@@ -168,8 +177,8 @@ fn with_byte_layers(
     header: &[u8],
     rest: &[u8],
     size: Size,
-    guides: &[Layers],
-    diagnosis: &mut Diagnosis,
+    guide: Option<&Layers>,
+    lost: &mut TilesByLayer,
 ) -> Result<Vec<u8>> {
     let tiles = size.tiles();
     let mut file = memory::zeroed(header.len() + Layer::total_bytes(size) as usize)?;
@@ -181,22 +190,17 @@ fn with_byte_layers(
     layers[4 * tiles..].copy_from_slice(owners);
 
     let whole = |layer| TileRun { layer, tiles: 0..tiles };
-    diagnosis.holes.extend(Layer::ALL.into_iter().filter(|layer| layer.is_float()).map(whole));
+    lost.extend(Layer::ALL.into_iter().filter(|layer| layer.is_float()).map(whole));
     let out = &mut layers[3 * tiles..4 * tiles];
-    let guide = guides.first().map(|guide| guide.bytes(Layer::ResourceDensity));
-    diagnosis.wants_guides = density.len() < tiles;
+    let guide = guide.map(|guide| guide.bytes(Layer::ResourceDensity));
     if spread_out(density, guide, out) {
         let unknown = memchr::memchr_iter(UNKNOWN, out);
-        let mut runs: Vec<TileRun> = unknown
-            .map(|tile| TileRun { layer: Layer::ResourceDensity, tiles: tile..tile + 1 })
-            .collect();
-        runs.dedup_by(|next, kept| kept.absorb(next));
-        diagnosis.holes.extend(runs);
+        lost[Layer::ResourceDensity] = unknown.map(|tile| tile..tile + 1).collect();
     } else {
-        diagnosis.holes.push(whole(Layer::ResourceDensity));
+        lost.extend([whole(Layer::ResourceDensity)]);
         // The file may be cut short instead, unless unclaimed land starts just where it should.
         if owners[0] != UNKNOWN || density.last() == Some(&UNKNOWN) {
-            diagnosis.holes.push(whole(Layer::Ownership));
+            lost.extend([whole(Layer::Ownership)]);
         }
     }
     Ok(file)

@@ -1,0 +1,160 @@
+//! Finding the seed and the recipe that made a save's world. Nothing else here needs a generator.
+
+use sov_savefmt::limits::MAX_RECIPE_BYTES;
+use sov_savefmt::{
+    Code, Error, Finding, FormatVersion, Header, Layer, Meta, Remedy, Result, Save, Seed, TileRun,
+    keys,
+};
+use sov_worldgen::recipe::PRESETS;
+use sov_worldgen::{Generator, Provenance, Recipe, elevation_could_be, generate_save};
+
+use super::compare::{Reference, differences};
+use super::diagnosis::{Diagnosis, Trial};
+use super::remains::Remains;
+
+/// JavaScript engines round a tile of one world in thousands differently, and never this many.
+const MOST_ROUNDINGS: usize = 64;
+
+/// What is known of a world's origin from outside its file.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Given<'g> {
+    pub seed: Option<&'g Seed>,
+    pub recipe: Option<&'g Recipe>,
+    /// A backup's header, for what the save's has lost.
+    pub backup: Option<&'g Header>,
+}
+
+/// The world that a save's seed gives with the recipe that fits best.
+pub(crate) struct Regenerated<'a> {
+    pub reference: Reference<'static>,
+    pub recipe: Recipe,
+    pub trial: Trial<'a>,
+}
+
+/// Generates and compares. It fails with [`Error::Unsuitable`] if no world can be generated.
+pub(crate) fn regenerate<'a>(
+    save: &Diagnosis<'a>,
+    remains: &Remains,
+    given: Given,
+) -> Result<Regenerated<'a>> {
+    let seed = given.seed.cloned().or_else(|| remains.seed()).or_else(|| given.backup?.seed());
+    let seed = seed.ok_or_else(seed_is_lost)?;
+    let recipes = recipes(save, remains, given).map_err(|finding| Error::Unsuitable {
+        message: finding.message,
+        remedies: &[Remedy::Recipe, Remedy::Backup],
+    })?;
+    let rank = |it: &Regenerated| {
+        let found = &it.trial.comparison;
+        (found.objection.is_some(), Layer::ALL.len() - found.layers.len(), found.discord)
+    };
+    let mut best: Option<Regenerated> = None;
+    for recipe in recipes {
+        // Once the elevation agrees, only another sea level can do better.
+        if best.as_ref().is_some_and(|it| {
+            it.trial.comparison.is_confirmed && it.recipe.elevation != recipe.elevation
+        }) {
+            break;
+        }
+        let reference = reference(&seed, &recipe, remains)?;
+        let next = Regenerated { trial: save.compare(&reference)?, reference, recipe };
+        let found = &next.trial.comparison;
+        // A recipe that the save does not name needs something to confirm it.
+        if best.as_ref().is_none_or(|best| found.is_confirmed && rank(&next) < rank(best)) {
+            let fits = found.objection.is_none() && found.sea_levels.is_none();
+            best = Some(next);
+            if fits {
+                break;
+            }
+        }
+    }
+    best.ok_or_else(|| Error::unsuitable("no recipe can make a map of this size"))
+}
+
+pub(crate) fn seed_is_lost() -> Error {
+    let message =
+        "the header has lost its seed; give the seed, or a backup of the same world".into();
+    Error::Unsuitable { message, remedies: &[Remedy::Seed, Remedy::Backup] }
+}
+
+fn reference(seed: &Seed, recipe: &Recipe, remains: &Remains) -> Result<Reference<'static>> {
+    let meta = Meta { id: String::new(), name: String::new(), seed: seed.clone(), created_at: 0 };
+    // A version 2 header has the nations and the recipe, should the save have lost its own.
+    let mut save = generate_save(&meta, recipe, FormatVersion::V2, &|_| ())?;
+    if recipe.generator == Generator::Classic {
+        adopt_roundings(&mut save, seed, recipe, remains)?;
+    }
+    Ok(Reference { save, is_backup: false, lacks: Default::default(), doubted: Default::default() })
+}
+
+/// Takes the save's terrain at tiles whose elevation the game's `pow` may have rounded the other way.
+fn adopt_roundings(
+    world: &mut Save,
+    seed: &Seed,
+    recipe: &Recipe,
+    remains: &Remains,
+) -> Result<()> {
+    let (size, saved) = (remains.size(), &remains.layers);
+    let surviving = remains.lost[Layer::Elevation].complement(size);
+    let differing = differences([saved, &world.layers], Layer::Elevation, &surviving);
+    let is_rounding = |&tile: &usize| {
+        let [found, expected] =
+            [saved, &world.layers].map(|it| f32::from_le_bytes(it.elevation()[tile]));
+        found.to_bits().abs_diff(expected.to_bits()) == 1
+            && elevation_could_be(seed, recipe, size.point_at(tile), found)
+    };
+    let lone = differing.iter().filter(|run| run.len() == 1).map(|run| run.start);
+    for tile in Vec::from_iter(lone.take(MOST_ROUNDINGS).filter(is_rounding)) {
+        for layer in Layer::ALL
+            .into_iter()
+            .filter(|&it| !it.changes_in_play() && !remains.unsound(it).has(tile))
+        {
+            let bytes = TileRun { layer, tiles: tile..tile + 1 }.bytes();
+            world.layers.bytes_mut(layer)?[bytes.clone()]
+                .copy_from_slice(&saved.bytes(layer)[bytes]);
+        }
+    }
+    Ok(())
+}
+
+/// The recipes to try, likeliest first.
+fn recipes(save: &Diagnosis, remains: &Remains, given: Given) -> Result<Vec<Recipe>, Finding> {
+    let size = remains.size();
+    if let Some(recipe) = given.recipe {
+        let recipe = recipe.clone().with_size(size);
+        return recipe.check().map(|()| vec![recipe]);
+    }
+    if let Some(base) = &save.base
+        && let Some(recipe) = Recipe::of_base(base.name(), size)?
+    {
+        return Ok(vec![recipe]);
+    }
+    let from_backup = || given.backup?.raw(keys::GENERATOR).filter(|_| remains.header.is_none());
+    if let Some(json) =
+        remains.raw(keys::GENERATOR).or_else(from_backup).filter(|&json| json != "null")
+    {
+        let read = (json.len() <= MAX_RECIPE_BYTES).then(|| serde_json::from_str(json).ok());
+        let provenance: Provenance = read.flatten().ok_or_else(|| {
+            Finding::new(
+                Code::BadValue,
+                "the world cannot be generated again: `generator` is not readable",
+            )
+        })?;
+        return Ok(vec![provenance.to_recipe(size)?]);
+    }
+    // The game's file does not say how it was made, but it does have the sea level.
+    let mut at_its_sea_level = Recipe::classic(size);
+    at_its_sea_level.map.sea_level = remains.sea_level().unwrap_or(at_its_sea_level.map.sea_level);
+    let presets = PRESETS.iter().filter_map(|preset| Recipe::preset(preset.name).ok());
+    let could_be =
+        |recipe: &Recipe| remains.header.is_none() || recipe.generator == Generator::Classic;
+    let mut recipes = Vec::new();
+    for recipe in
+        [Recipe::classic(size), at_its_sea_level].into_iter().chain(presets).filter(could_be)
+    {
+        let recipe = recipe.with_size(size);
+        if !recipes.contains(&recipe) && recipe.check().is_ok() {
+            recipes.push(recipe);
+        }
+    }
+    Ok(recipes)
+}

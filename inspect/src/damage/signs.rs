@@ -1,0 +1,166 @@
+//! Cheap signs of damage in a payload. They say when to compare with the seed, and they stand in
+//! for that comparison where none can be made.
+
+use std::ops::Range;
+
+use sov_savefmt::{Code, Layer, Layers, TileRun, TilesByLayer, parallel};
+
+use super::payload::{Offsets, SECTOR, value};
+use super::spot::{Spot, Verdict};
+use super::zeros;
+
+/// A field breaks where it changes by more than this, and by this many times its slope nearby.
+const BREAK: (f32, f32) = (0.005, 4.0);
+/// Humidity drops by more than this at a river's bank, and by less than half of it along a river.
+const BANK: f32 = 0.015;
+/// How many banks are looked at to tell whether a world's rivers have humid ones.
+const BANK_SAMPLES: usize = 32;
+/// Zeros are suspect if they cut something off at this many tiles, and at one in this many of those
+/// that they border.
+const FEWEST_CUTS: (usize, usize) = (3, 3);
+/// Zeros are closed in if no more than one in this many tiles above and below them is uncut.
+const OPEN_SHARE: usize = 4;
+/// How many floats after the start of a sector must all break with the row above.
+const SEAM_TILES: usize = 12;
+/// A float beside a hole may hold this many zero bytes of its own.
+const OWN_ZEROS: usize = 3;
+/// The runs of zeros that one thread looks at.
+const JOB_RUNS: usize = 2048;
+
+/// Runs of zeros that cut across what is around them, with the verdict of their bytes alone.
+/// [`Verdict::Edit`] is for those that only a comparison could tell more of.
+pub(super) fn holes(layers: &Layers, offsets: Offsets, lost: &TilesByLayer) -> Vec<Spot> {
+    let map = Map { layers, lost, has_humid_banks: has_humid_banks(layers) };
+    let hole = |bytes: &Range<usize>| {
+        let cuts = |run: TileRun| (map.cuts(&run), run);
+        let is_cut = |((cuts, borders, _), _): &((usize, usize, usize), TileRun)| {
+            *cuts >= FEWEST_CUTS.0.max(borders / FEWEST_CUTS.1)
+        };
+        let spans_layers =
+            offsets.tiles(bytes.clone()).take(2).filter(|it| it.layer.is_float()).count() > 1;
+        let cut = offsets.tiles(bytes.clone()).map(cuts).find(is_cut);
+        let Some(((cuts, _, neighbours), run)) = cut else {
+            let tiles = Vec::new();
+            return spans_layers.then(|| Spot {
+                bytes: bytes.clone(),
+                tiles,
+                code: Code::Zeroed,
+                verdict: Verdict::Edit,
+            });
+        };
+        let is_closed = OPEN_SHARE * (neighbours - cuts) <= neighbours;
+        let is_sectors = bytes.start.wrapping_neg() % SECTOR <= OWN_ZEROS
+            && (bytes.end % SECTOR <= OWN_ZEROS || bytes.end == offsets.end());
+        // No author changes only the last bytes of a float.
+        let tears_a_float = run.layer.is_float() && bytes.start > offsets.of_tiles(&run).start;
+        let is_stepped = offsets.size.area_of(run.tiles.clone()).size.tiles() > run.tiles.len() + 2;
+        let verdict = match (is_closed, is_sectors, is_stepped) {
+            (true, ..) if tears_a_float => Verdict::Damage,
+            (true, true, true) => Verdict::Damage,
+            (true, _, true) | (_, true, _) => Verdict::Doubt,
+            _ => Verdict::Edit,
+        };
+        let tiles = offsets.tiles(bytes.clone()).skip_while(|it| it.layer < run.layer).collect();
+        Some(Spot { bytes: bytes.clone(), tiles, code: Code::Zeroed, verdict })
+    };
+    let runs = offsets.runs_of(0, layers, lost);
+    parallel::map(runs.chunks(JOB_RUNS), |runs| Vec::from_iter(runs.iter().filter_map(hole)))
+        .concat()
+}
+
+/// Whether a field breaks at the start of a sector, as where a block of other floats begins or ends.
+pub(super) fn has_seam(layers: &Layers, offsets: Offsets) -> bool {
+    let width = offsets.size.width;
+    let has_seam = |layer: Layer| {
+        let (place, float) = (offsets.of_layer(layer), |tile| value(layers, layer, tile));
+        let breaks = |tile: usize, step: usize| {
+            let [here, next, beyond] =
+                [0, 1, 2].map(|steps| float(tile.wrapping_sub(steps * step)));
+            here.zip(next)
+                .zip(beyond)
+                .is_some_and(|((here, next), beyond)| is_break(here, next, beyond))
+        };
+        let sectors = (place.start.next_multiple_of(SECTOR)..place.end).step_by(SECTOR);
+        // The float in which a sector starts may be of either side, so it is stepped over.
+        sectors.map(|at| (at - place.start) / 4 + 1).any(|tile| {
+            breaks(tile, 2)
+                && (tile..tile + SEAM_TILES).all(|tile| breaks(tile, width))
+                && !(2..SEAM_TILES).any(|back| breaks(tile.wrapping_sub(back), width))
+        })
+    };
+    parallel::map(Layer::ALL.into_iter().filter(|layer| layer.is_float()), has_seam).contains(&true)
+}
+
+/// Whether `here` does not go on from `next` as that does from `beyond`.
+fn is_break(here: f32, next: f32, beyond: f32) -> bool {
+    (here - next).abs() > BREAK.0.max(BREAK.1 * (next - beyond).abs())
+}
+
+/// How much more humid a river tile is than the tiles on either side of it.
+fn bank(layers: &Layers, tiles: [usize; 3]) -> Option<f32> {
+    let humidity = |tile| value(layers, Layer::Humidity, tile).filter(|it| 0.0 < *it && *it < 1.0);
+    Some(2.0 * humidity(tiles[1])? - humidity(tiles[0])? - humidity(tiles[2])?)
+}
+
+fn has_humid_banks(layers: &Layers) -> bool {
+    let banks = memchr::memmem::find_iter(layers.bytes(Layer::RiverMask), &[0, 1]);
+    let drops = banks.filter_map(|at| bank(layers, [at, at + 1, at + 2])).take(BANK_SAMPLES);
+    drops.map(|drop| if drop > BANK { 1 } else { -1 }).sum::<i32>() >= 0
+}
+
+struct Map<'m> {
+    layers: &'m Layers<'m>,
+    lost: &'m TilesByLayer,
+    has_humid_banks: bool,
+}
+
+impl Map<'_> {
+    /// Of the tiles just above and below a run of zeros: how many it cuts off, how many are not
+    /// zero, and how many there are.
+    fn cuts(&self, run: &TileRun) -> (usize, usize, usize) {
+        let (Range { start, end }, size) = (run.tiles.clone(), self.layers.size());
+        let (bytes, step) = (self.layers.bytes(run.layer), run.layer.tile_bytes());
+        let columns = run.tiles.len().min(size.width);
+        let above = start.saturating_sub(size.width)..(start + columns).saturating_sub(size.width);
+        let below = end - columns + size.width..(end + size.width).min(size.tiles());
+        let (mut cuts, mut borders, neighbours) = (0, 0, above.len() + below.len());
+        for (mut side, inward) in [(above, size.width), (below, size.width.wrapping_neg())] {
+            while side.start < side.end {
+                side.start += zeros::leading(&bytes[side.start * step..side.end * step], 0) / step;
+                let Some(outside) = side.next() else { break };
+                let tiles = [outside.wrapping_add(inward), outside, outside.wrapping_sub(inward)];
+                borders += 1;
+                cuts += usize::from(self.is_cut(run, tiles) == Some(true));
+            }
+        }
+        (cuts, borders, neighbours)
+    }
+
+    /// Whether a tile should not be zero, given the two that lead away from it out of the run.
+    fn is_cut(&self, run: &TileRun, tiles @ [inside, outside, beyond]: [usize; 3]) -> Option<bool> {
+        let at = |layer: Layer, tile| {
+            value(self.layers, layer, tile).filter(|_| !self.lost[layer].has(tile))
+        };
+        Some(match run.layer {
+            Layer::Elevation | Layer::Temperature | Layer::Humidity => {
+                let next = at(run.layer, outside)?;
+                is_break(0.0, next, at(run.layer, beyond).unwrap_or(next))
+            }
+            // Deep ocean lies below every other biome.
+            Layer::BiomeIds => at(Layer::Elevation, inside)? > at(Layer::Elevation, outside)?,
+            Layer::RiverMask => {
+                self.has_humid_banks && bank(self.layers, tiles)?.abs() < BANK / 2.0
+            }
+            Layer::ResourceType => at(Layer::ResourceDensity, inside)? > 0.0,
+            Layer::ResourceDensity => at(Layer::ResourceType, inside)? > 0.0,
+            // Nation 0 holds no sea, and none of its borders is a slit one row high.
+            Layer::Ownership => {
+                let opposite = (2 * inside).wrapping_sub(outside);
+                let is_slit =
+                    run.tiles.len() >= zeros::SHORTEST_RUN && at(run.layer, opposite) > Some(0.0);
+                is_slit
+                    || at(Layer::BiomeIds, inside)? <= f32::from(sov_savefmt::Biome::Ocean as u8)
+            }
+        })
+    }
+}

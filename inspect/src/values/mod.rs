@@ -1,0 +1,133 @@
+//! What a save's values may be, alone and beside each other. This needs no file and no generator.
+
+mod agreement;
+mod places;
+#[cfg(test)]
+pub(crate) mod tests;
+mod tiles;
+
+use std::ops::Range;
+
+use fearless_simd::Level;
+use sov_savefmt::{Finding, Header, Layer, Layers, Save, TileSet, TilesByLayer, parallel};
+
+pub(crate) use self::agreement::Conflict;
+pub(crate) use self::places::Places;
+use self::tiles::Allowed;
+use crate::support::tile_scan::{cut, jobs};
+
+/// Every rule is tried on this many tiles before the next, so that each layer leaves memory once.
+const CACHED_TILES: usize = 4096;
+
+/// The tiles that break a rule.
+#[derive(Default)]
+pub(crate) struct Flaws {
+    /// Those that are NaN, out of range or an unknown id.
+    pub bad: TilesByLayer,
+    /// Those with valid values that contradict each other, in the order of [`Conflict::ALL`].
+    conflicts: [TileSet; Conflict::ALL.len()],
+}
+
+impl Flaws {
+    /// Looks at all but the `lost` tiles.
+    pub fn of(layers: &Layers, header: Option<&Header>, lost: &TilesByLayer) -> Self {
+        let allowed = Layer::ALL.map(|layer| Allowed::of(layer, header));
+        let (size, sea, simd) = (layers.size(), agreement::highest_water(header), Level::new());
+        let parts = parallel::map(jobs(&TileSet::all(size)), |job| {
+            let (mut bad, mut conflicts) = <([Vec<_>; 8], [Vec<_>; 6])>::default();
+            for tiles in cut(job, CACHED_TILES) {
+                let is_lost =
+                    |layer| lost[layer].has(tiles.start) && is_within(&tiles, &lost[layer]);
+                for layer in Layer::ALL.into_iter().filter(|&layer| !is_lost(layer)) {
+                    let out = &mut bad[layer as usize];
+                    allowed[layer as usize].find(simd, layers, layer, tiles.clone(), out);
+                }
+                for (conflict, out) in Conflict::ALL.into_iter().zip(&mut conflicts) {
+                    if !conflict.layers().into_iter().any(is_lost) {
+                        conflict.find(simd, layers, sea, tiles.clone(), out);
+                    }
+                }
+            }
+            (bad, conflicts)
+        });
+        let mut flaws = Self::default();
+        for layer in Layer::ALL {
+            flaws.bad[layer] = parts.iter().flat_map(|it| it.0[layer as usize].clone()).collect();
+        }
+        for (index, tiles) in flaws.conflicts.iter_mut().enumerate() {
+            *tiles = parts.iter().flat_map(|it| it.1[index].clone()).collect();
+        }
+        flaws.forget_conflicts(&flaws.bad.clone());
+        flaws.forget(lost);
+        flaws
+    }
+
+    /// Leaves out tiles whose values mean nothing.
+    pub fn forget(&mut self, lost: &TilesByLayer) {
+        for layer in Layer::ALL {
+            self.bad[layer] = self.bad[layer].without(&lost[layer]);
+        }
+        self.forget_conflicts(lost);
+    }
+
+    /// Leaves out the conflicts that involve some tiles.
+    pub fn forget_conflicts(&mut self, explained: &TilesByLayer) {
+        for (conflict, tiles) in Conflict::ALL.into_iter().zip(&mut self.conflicts) {
+            for layer in conflict.layers() {
+                *tiles = tiles.without(&explained[layer]);
+            }
+        }
+    }
+
+    /// Each conflict that some tiles have.
+    pub fn conflicts(&self) -> impl Iterator<Item = (Conflict, &TileSet)> {
+        Conflict::ALL.into_iter().zip(&self.conflicts).filter(|(_, tiles)| !tiles.is_empty())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.bad.is_empty() && self.conflicts().next().is_none()
+    }
+
+    /// One finding for each layer with bad tiles, for each kind of conflict, and for capitals.
+    pub fn findings(
+        &self,
+        layers: &Layers,
+        header: Option<&Header>,
+        lost: &TilesByLayer,
+        places: Places,
+    ) -> Vec<Finding> {
+        let bad = Layer::ALL.into_iter().filter_map(|layer| {
+            let finding = Allowed::of(layer, header).finding(layers, layer, &self.bad[layer])?;
+            Some(places.at_tiles(finding, layer, &self.bad[layer], layers.size()))
+        });
+        let conflicts = self.conflicts().map(|(conflict, tiles)| {
+            let finding = conflict.finding(tiles, layers.size());
+            places.at_tiles(finding, conflict.layers()[0], tiles, layers.size())
+        });
+        let capitals = header.map(|it| agreement::capitals(it, layers, &lost[Layer::Elevation]));
+        let capitals = capitals.into_iter().flatten().map(|finding| places.in_header(finding));
+        bad.chain(conflicts).chain(capitals).collect()
+    }
+}
+
+fn is_within(tiles: &Range<usize>, set: &TileSet) -> bool {
+    TileSet::from(tiles.clone()).without(set).is_empty()
+}
+
+/// The `bad-value` and `layers-disagree` findings of a loaded save: at most one for each layer,
+/// header field and kind of disagreement. They are placed by layer and tiles, since a save in
+/// memory has no byte offsets.
+pub fn bad_values(save: &Save) -> Vec<Finding> {
+    let (places, header, lost) = (Places::default(), Some(&save.header), TilesByLayer::default());
+    let fields = save.header.check_values().into_iter().map(|finding| places.in_header(finding));
+    let flaws = Flaws::of(&save.layers, header, &lost);
+    fields.chain(flaws.findings(&save.layers, header, &lost, places)).collect()
+}
+
+/// A layer's tiles that are NaN, out of range or an unknown id. With a `header` that
+/// lists nations, an owner who is not among them is an unknown id.
+pub fn bad_tiles(layers: &Layers, layer: Layer, header: Option<&Header>) -> TileSet {
+    let (mut bad, tiles) = (Vec::new(), 0..layers.size().tiles());
+    Allowed::of(layer, header).find(Level::new(), layers, layer, tiles, &mut bad);
+    bad.into_iter().collect()
+}
