@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use sov_savefmt::{Header, Layer, Layers, Meta, Save, Size};
+use sov_savefmt::{Biome, Header, Layer, Layers, Meta, Resource, Save, Size, Tile};
 
 pub struct Scratch(tempfile::TempDir);
 
@@ -101,7 +101,7 @@ pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-/// A 12×7 save of valid values that no generator made.
+/// A 12×7 save of values that are valid and agree, which no generator made.
 pub fn small_save(name: &str, created_at: u64) -> Save<'static> {
     let meta =
         Meta { id: Meta::new_id(created_at, 0), name: name.into(), seed: 5.into(), created_at };
@@ -117,5 +117,15 @@ pub fn small_save(name: &str, created_at: u64) -> Save<'static> {
             layers.set_value(layer, at, value).unwrap();
         }
     }
-    Save::new(Header::new(&meta, size, 0.4, &[]).unwrap(), layers)
+    let mut save = Save::new(Header::new(&meta, size, 0.4, &[]).unwrap(), layers);
+    for at in (0..size.tiles()).map(|index| size.point_at(index)) {
+        let tile = save.tile(at).unwrap();
+        let (biome, resource, owner) = match f64::from(tile.elevation) > 0.4 {
+            true => (tile.biome.max(Biome::Shore), tile.resource, tile.owner),
+            false => (tile.biome.min(Biome::Ocean), Resource::None, None),
+        };
+        let density = if resource == Resource::None { 0 } else { tile.density.max(1) };
+        save.set_tile(at, Tile { biome, resource, density, owner, ..tile }).unwrap();
+    }
+    save
 }

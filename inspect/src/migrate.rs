@@ -30,6 +30,7 @@ use sov_savefmt::{
 };
 use sov_worldgen::{Recipe, seed_base, seed_base_for};
 
+use crate::damage::check_for_rewriting;
 use crate::validate::bad_values;
 
 /// The form to migrate to.
@@ -80,7 +81,8 @@ impl<'m> Migration<'m> {
         }
     }
 
-    /// Writes the save in its new form, and returns what to warn of.
+    /// Writes the save in its new form, and returns what to warn of. Confirmed damage is refused,
+    /// since a checksum would vouch for it.
     pub fn write(&self, out: &mut dyn Write) -> Result<Vec<Finding>> {
         Ok(self.convert(out)?.1)
     }
@@ -110,6 +112,7 @@ impl<'m> Migration<'m> {
             out.write_all(self.contents)?;
             return Ok((None, Vec::new()));
         }
+        let known_faults = check_for_rewriting(self.contents)?;
         let old_form = self.reading.form(seed_base)?;
         let old_base = old_form.base().map(Base::save);
         if let Target::Version(version @ FormatVersion::V1) = self.target {
@@ -124,8 +127,10 @@ impl<'m> Migration<'m> {
             Target::Version(version) => Form::of(version),
             Target::DeltaOnSeed(recipe) => Form::delta(seed_base_for(&save, recipe)?),
         };
-        let (written, mut warnings) =
-            parallel::beside(|| form.write(&save, out), || kept_faults(&save));
+        let (written, mut warnings) = parallel::beside(
+            || form.write(&save, out),
+            || known_faults.unwrap_or_else(|| kept_faults(&save)),
+        );
         written?;
         if form.base().is_some_and(|base| !base.resembles(&save)) {
             let message =

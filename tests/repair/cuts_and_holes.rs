@@ -98,9 +98,7 @@ fn zeroed_version_1_is_placed_and_regenerated() {
     let mut random = Rng::with_seed(3);
     let save = world(2);
     let file = v1(&save);
-    for layer in
-        Layer::ALL.into_iter().filter(|&layer| layer != Layer::RiverMask).flat_map(|it| [it; 2])
-    {
+    for layer in Layer::ALL.into_iter().flat_map(|it| [it; 2]) {
         let (place, length) = (place(&save, layer), random.usize(512..5000));
         let start = random.usize(place.start..place.end - length);
         let case = Case::new(filled(&file, start..start + length, 0));

@@ -1,17 +1,20 @@
-//! Holes against natural and painted zeros. The other kinds of damage are tested end to end.
+//! Holes against natural and painted zeros, in every layer.
 
-use std::ops::Range;
-
-use sov_savefmt::{Code, Contents, Finding, FormatVersion, Layer, Meta, Reading, Rect, Save, Size};
+use sov_inspect::repair::{Options, repair};
+use sov_inspect::validate::{self, validate};
+use sov_savefmt::{Code, Contents, Finding, FormatVersion, Layer, Meta, Rect, Save, Size, memory};
 use sov_worldgen::{Recipe, generate_save};
 
-use super::diagnose;
+use super::harm::filled;
+use super::worlds::{paint, paint_land, place, v1};
 
+/// The game's file, unless the world has `settings` that it must record.
 fn world(seed: u64, preset: &str, size: Size, settings: &[(&str, &str)]) -> Save<'static> {
     let mut recipe = Recipe::preset(preset).unwrap().with_size(size);
     settings.iter().for_each(|(key, value)| recipe.set(key, value).unwrap());
     let meta = Meta { id: "id".into(), name: "name".into(), seed: seed.into(), created_at: 1 };
-    generate_save(&meta, &recipe, FormatVersion::V1, &|_| ()).unwrap()
+    let version = if settings.is_empty() { FormatVersion::V1 } else { FormatVersion::V2 };
+    generate_save(&meta, &recipe, version, &|_| ()).unwrap()
 }
 
 /// Settings that fit continents and oceans into a few hundred tiles.
@@ -22,23 +25,27 @@ const VARIED: [(&str, &str); 3] = [
 ];
 
 fn findings(file: Vec<u8>) -> Vec<Finding> {
-    let contents = Contents::new(file).unwrap();
-    diagnose(&contents, &Reading::new(&contents)).unwrap().findings
+    validate(&Contents::new(file).unwrap(), &Default::default()).unwrap()
 }
 
 fn findings_of(save: &Save) -> Vec<Finding> {
-    findings(save.encode(FormatVersion::V1).unwrap())
+    findings(v1(save))
 }
 
-fn paint(save: &mut Save, layer: Layer, area: Rect, value: &[u8]) {
-    let size = save.layers.size();
-    let bytes = save.layers.bytes_mut(layer).unwrap();
-    for y in area.rows() {
-        let row = &mut bytes[y * size.width * value.len()..];
-        row.chunks_mut(value.len()).take(area.columns().end).skip(area.origin.x).for_each(|tile| {
-            tile.copy_from_slice(value);
-        });
-    }
+fn holes_of(save: &Save) -> Vec<Finding> {
+    Vec::from_iter(findings_of(save).into_iter().filter(|it| it.code != Code::LayersDisagree))
+}
+
+/// Fails unless an edited save has no error, with or without its seed, and `repair` leaves it as it
+/// is. Returns whether that calls it right.
+#[track_caller]
+fn assert_kept(save: &Save, what: &str) -> bool {
+    let file = Contents::new(v1(save)).unwrap();
+    let repaired = repair(&file, &Options::default()).unwrap();
+    let findings = [repaired.account.findings.clone(), validate::findings(&file, None).unwrap()];
+    assert!(!findings.concat().iter().any(Finding::is_error), "{what}: {findings:#?}");
+    assert!(memory::collect(|out| repaired.write(out)).unwrap() == *file, "{what}");
+    repaired.account.is_lossless()
 }
 
 #[test]
@@ -57,61 +64,102 @@ fn the_generators_zeros_are_no_holes() {
     for settings in oddities {
         for (width, height) in sizes.repeat(4) {
             seed += 1;
-            let save = world(seed, "classic", Size::new(width, height), settings);
+            let mut save = world(seed, "classic", Size::new(width, height), settings);
             assert_eq!(findings_of(&save), [], "seed {seed}, {width}x{height}, {settings:?}");
+            save.header.remove("generator").unwrap();
+            assert_eq!(findings_of(&save), [], "seed {seed}, with its recipe unknown");
         }
     }
 }
 
 #[test]
-fn no_presets_zeros_are_holes() {
-    for (seed, preset) in
-        (0..).zip(sov_worldgen::recipe::PRESETS.iter().flat_map(|it| [it.name; 4]))
-    {
-        let size = [Size::new(64, 64), Size::new(320, 130)][seed as usize % 2];
-        assert_eq!(findings_of(&world(seed, preset, size, &[])), [], "{preset}, seed {seed}");
+fn no_fresh_world_of_any_preset_or_shape_has_a_finding() {
+    let sizes = [(64, 64), (320, 130), (1500, 8), (8, 1500), (900, 32), (257, 1)];
+    for preset in sov_worldgen::recipe::PRESETS.iter().map(|preset| preset.name) {
+        for (seed, (width, height)) in (0..).zip(sizes) {
+            let save = world(seed, preset, Size::new(width, height), &[]);
+            let (file, deep) = (
+                Contents::new(v1(&save)).unwrap(),
+                validate::Options { deep: true, ..Default::default() },
+            );
+            assert_eq!(findings_of(&save), [], "{preset}, seed {seed}");
+            assert_eq!(validate(&file, &deep).unwrap(), [], "{preset}, seed {seed}");
+        }
     }
 }
 
-/// Whether a row that held something in `before` is all zeros in `after`.
-fn empties_a_row(before: &[u8], after: &[u8], width: usize) -> bool {
-    let mut rows = before.chunks(width).zip(after.chunks(width));
-    rows.any(|(before, after)| before != after && after.iter().all(|&byte| byte == 0))
-}
-
 #[test]
-fn painted_zeros_are_no_holes() {
+fn painted_zeros_are_never_erased() {
     let (size, mut random) = (Size::new(400, 150), fastrand::Rng::with_seed(1));
     for seed in 0..6 {
         let generated = world(seed, "classic", size, &VARIED);
         for layer in Layer::ALL {
-            let zero = vec![0; layer.tile_bytes()];
-            for _ in 0..8 {
-                let (x, y) = (random.usize(..100), random.usize(..100));
-                let area = Rect::new(x, y, random.usize(70..300), random.usize(4..50));
-                let mut save = generated.clone();
-                paint(&mut save, layer, area, &zero);
-                // Resources that are cleared from whole rows, in one of their two layers only,
-                // are byte for byte a hole that the other layer gives away.
-                let is_resource = matches!(layer, Layer::ResourceType | Layer::ResourceDensity);
-                if !(is_resource
-                    && empties_a_row(
-                        generated.layers.bytes(layer),
-                        save.layers.bytes(layer),
-                        size.width,
-                    ))
-                {
-                    assert_eq!(findings_of(&save), [], "seed {seed}, {layer}, {area}");
-                }
+            let (x, y) = (random.usize(..100), random.usize(..100));
+            let line = Rect::new(x, y, random.usize(70..300), 1);
+            let band = Rect::new(0, y, size.width, random.usize(1..20));
+            let stroke = |_| {
+                Rect::new(
+                    random.usize(..100),
+                    random.usize(..100),
+                    random.usize(70..300),
+                    random.usize(1..50),
+                )
+            };
+            for area in [line, band, size.bounds()].into_iter().chain([(); 6].map(stroke)) {
+                let (mut save, what) = (generated.clone(), format!("seed {seed}, {layer}, {area}"));
+                paint(&mut save, layer, area, &vec![0; layer.tile_bytes()]);
+                let is_right = assert_kept(&save, &what);
+                // In the other layers, the zeros around a stroke can make it byte for byte a hole.
+                assert!(is_right && holes_of(&save).is_empty() || !layer.is_float(), "{what}");
             }
-            let mut save = generated.clone();
-            paint(&mut save, layer, size.bounds(), &zero);
-            let is_hole = layer == Layer::Ownership && !save.header.points().unwrap().is_empty();
-            assert_eq!(findings_of(&save).is_empty(), !is_hole, "all of {layer}");
         }
         let mut raised = generated.clone();
         paint(&mut raised, Layer::Elevation, Rect::new(20, 20, 350, 60), &0.6f32.to_le_bytes());
-        assert_eq!(findings_of(&raised), [], "seed {seed}: new land with its old biomes");
+        assert!(
+            assert_kept(&raised, "new land with its old biomes") && holes_of(&raised).is_empty()
+        );
+    }
+}
+
+#[test]
+fn conquest_by_nation_0_and_mined_out_resources_are_play() {
+    let (size, mut random) = (Size::new(400, 150), fastrand::Rng::with_seed(2));
+    for seed in 0..12 {
+        let generated = world(
+            seed,
+            ["classic", "earthlike"][seed as usize % 2],
+            size,
+            &VARIED[..3 - seed as usize % 2 * 3],
+        );
+        let band = Rect::new(0, random.usize(..100), size.width, random.usize(1..50));
+        for area in [size.bounds(), band, Rect::new(random.usize(..100), 40, 290, 70)] {
+            for layers in [
+                &[Layer::Ownership][..],
+                &[Layer::ResourceDensity],
+                &[Layer::ResourceType, Layer::ResourceDensity],
+            ] {
+                let mut save = generated.clone();
+                layers.iter().for_each(|&layer| paint_land(&mut save, layer, area, 0));
+                assert_kept(&save, &format!("seed {seed}, {layers:?}, {area}"));
+            }
+        }
+        let mut save = generated.clone();
+        let densities = save.layers.bytes_mut(Layer::ResourceDensity).unwrap();
+        densities.iter_mut().filter(|_| random.u8(..10) < seed as u8).for_each(|it| *it = 0);
+        assert_kept(&save, &format!("seed {seed}, scattered mines"));
+    }
+}
+
+#[test]
+fn an_edit_that_is_byte_for_byte_a_hole_is_named_and_left() {
+    let mut save = world(42, "classic", Size::new(256, 100), &[]);
+    let padding = (v1(&save).len() - 17 * 256 * 100).wrapping_neg() % 512;
+    save.header.set_name(&format!("name{}", " ".repeat(padding))).unwrap();
+    for area in [Rect::new(0, 40, 256, 3), Rect::new(128, 40, 128, 1)] {
+        let mut save = save.clone();
+        paint(&mut save, Layer::Humidity, area, &[0; 4]);
+        assert!(!assert_kept(&save, "whole sectors"));
+        assert_eq!(Vec::from_iter(findings_of(&save).iter().map(|it| it.code)), [Code::Zeroed]);
     }
 }
 
@@ -121,7 +169,7 @@ fn a_blank_map_has_no_holes() {
         let meta = Meta { id: "id".into(), name: "name".into(), seed: 1.into(), created_at: 1 };
         let header = sov_savefmt::Header::new(&meta, size, 0.4, &[]).unwrap();
         let save = Save::new(header, sov_savefmt::Layers::zeroed(size).unwrap());
-        assert_eq!(findings_of(&save), [], "{size}");
+        assert_eq!(holes_of(&save), [], "{size}");
     }
 }
 
@@ -139,43 +187,27 @@ fn a_heightmaps_black_band_is_no_hole() {
     let mut save = world(3, "earthlike", Size::new(200, 200), &[]);
     save.header.set_raw("generator", r#"{"heightmap":true}"#).unwrap();
     paint(&mut save, Layer::Elevation, Rect::new(0, 90, 200, 25), &[0; 4]);
-    assert_eq!(findings_of(&save), []);
-}
-
-/// How many holes at random places of a layer changed anything, and how many of those were found.
-fn holes_found(save: &Save, layer: Layer, lengths: Range<usize>, tries: usize) -> (usize, usize) {
-    let file = save.encode(FormatVersion::V1).unwrap();
-    let after: usize =
-        Layer::ALL[layer as usize..].iter().map(|&l| save.layers.bytes(l).len()).sum();
-    let (start, mut random) = (file.len() - after, fastrand::Rng::with_seed(layer as u64));
-    let (mut harmful, mut found) = (0, 0);
-    for _ in 0..tries {
-        let length = random.usize(lengths.clone());
-        let at = start + random.usize(..save.layers.bytes(layer).len() - length);
-        let mut holed = file.clone();
-        holed[at..at + length].fill(0);
-        if holed != file {
-            harmful += 1;
-            let covers = |finding: &Finding| {
-                let bytes = finding.place.bytes.clone().unwrap();
-                finding.code == Code::Zeroed
-                    && bytes.start <= at as u64
-                    && bytes.end >= (at + length) as u64
-            };
-            found += usize::from(findings(holed).iter().any(covers));
-        }
-    }
-    (harmful, found)
+    assert_eq!(holes_of(&save), []);
 }
 
 #[test]
 fn holes_are_found_in_every_layer() {
     let saves = [1, 2, 3].map(|seed| world(seed, "classic", Size::new(400, 150), &VARIED));
     for layer in Layer::ALL {
-        // On so small a map, rivers lost from more than a few rows look like ones that were erased.
-        let (longest, percent) = if layer == Layer::RiverMask { (1100, 40) } else { (9000, 90) };
-        let tallies = saves.iter().map(|save| holes_found(save, layer, 512..longest, 30));
-        let (harmful, found) = tallies.fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
-        assert!(100 * found >= percent * harmful, "{layer}: {found} of {harmful}");
+        let (mut random, mut harmful, mut found) = (fastrand::Rng::with_seed(layer as u64), 0, 0);
+        for save in saves.iter().flat_map(|save| [save; 30]) {
+            let (file, place, length) = (v1(save), place(save, layer), random.usize(512..9000));
+            let at = random.usize(place.start..place.end - length);
+            let holed = filled(&file, at..at + length, 0);
+            let covers = |finding: &Finding| {
+                let bytes = finding.place.bytes.clone().unwrap();
+                finding.code == Code::Zeroed
+                    && bytes.start <= at as u64
+                    && bytes.end >= (at + length) as u64
+            };
+            harmful += usize::from(holed != file);
+            found += usize::from(findings(holed).iter().any(covers));
+        }
+        assert!(100 * found >= 90 * harmful, "{layer}: {found} of {harmful}");
     }
 }

@@ -4,9 +4,12 @@ mod cuts_and_holes;
 mod fixtures;
 mod harm;
 mod headers;
+mod holes;
 mod sources;
+mod sweep;
 mod transport;
 mod values;
+mod verdicts;
 mod worlds;
 
 use std::ops::Range;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use sov_savefmt::FormatVersion::{self, V1, V2};
-use sov_savefmt::{Biome, Layer, Meta, Rect, Save, Size};
+use sov_savefmt::{Biome, Layer, Meta, Point, Rect, Save, Size};
 use sov_worldgen::{Recipe, generate_save, seed_base_for};
 
 pub const SIZE: Size = Size::new(160, 120);
@@ -45,23 +45,33 @@ pub fn games(seed: u64, size: Size) -> Save<'static> {
 pub fn played(seed: u64) -> Save<'static> {
     let mut save = conquered(world(seed));
     let coast = Rect::new(30, 20, 25, 15);
-    paint(&mut save, Layer::Elevation, coast, &0.4321f32.to_le_bytes());
+    paint(&mut save, Layer::Elevation, coast, &0.6321f32.to_le_bytes());
     paint(&mut save, Layer::BiomeIds, coast, &[Biome::Grassland as u8]);
     save
 }
 
 pub fn conquered(mut save: Save<'static>) -> Save<'static> {
-    paint(&mut save, Layer::Ownership, Rect::new(10, 5, 60, 30), &[1]);
-    paint(&mut save, Layer::Ownership, Rect::new(70, 80, 50, 30), &[0]);
+    paint_land(&mut save, Layer::Ownership, Rect::new(10, 5, 60, 30), 1);
+    paint_land(&mut save, Layer::Ownership, Rect::new(70, 80, 50, 30), 0);
     save
 }
 
+/// Gives every tile of `area` the bytes `value`.
 pub fn paint(save: &mut Save, layer: Layer, area: Rect, value: &[u8]) {
     let size = save.layers.size();
     let bytes = save.layers.bytes_mut(layer).unwrap();
     for y in area.rows() {
         for x in area.columns() {
             bytes[(y * size.width + x) * value.len()..][..value.len()].copy_from_slice(value);
+        }
+    }
+}
+
+/// As [`paint`], leaving the water alone.
+pub fn paint_land(save: &mut Save, layer: Layer, area: Rect, id: u8) {
+    for at in area.rows().flat_map(|y| area.columns().map(move |x| Point::new(x, y))) {
+        if save.layers.value(Layer::BiomeIds, at).unwrap() > f32::from(Biome::Ocean as u8) {
+            save.layers.set_value(layer, at, id.into()).unwrap();
         }
     }
 }

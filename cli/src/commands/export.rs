@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
-use sov_inspect::damage::diagnose;
+use sov_inspect::damage::{diagnose, looks_whole};
 use sov_inspect::export::{File, Options, Target, export};
 use sov_inspect::render::{Scene, partial_save};
 use sov_savefmt::items::LandKey;
@@ -65,12 +65,11 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let export = export(&scene, args.target, &Options { region: args.region, land_tiles })
         .with_context(|| input.to_string())?;
     // A zeroed hole in version 1 loads like any terrain.
-    let damage = diagnose(&input.contents, &reading).map_err(|error| input.refusal(error))?;
-    findings::warn(
-        console,
-        &input,
-        damage.findings.iter().chain(scene.warnings()).chain(&export.warnings),
-    );
+    let damage = match looks_whole(&input.contents, &reading)? {
+        true => Vec::new(),
+        false => diagnose(&input.contents)?.findings(),
+    };
+    findings::warn(console, &input, damage.iter().chain(scene.warnings()).chain(&export.warnings));
 
     let files = export.files.iter().map(|file| (file.name.clone(), &file.bytes));
     let bytes = write_folder(console, &args.output, args.force.existing(), files, |bytes, out| {

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::{Map, Value, json};
+use sov_inspect::damage::holes_in;
 use sov_inspect::unpacked::{self, Packed, UnpackedFolder};
 use sov_savefmt::files::Access;
 use sov_savefmt::{FormatVersion, Meta, parallel};
@@ -13,6 +14,7 @@ use crate::io::opened;
 use crate::io::output::{Force, Output};
 use crate::print::console::{Console, count, file_size};
 use crate::print::escape::plain;
+use crate::print::findings;
 
 /// Make a save from a folder that was unpacked, edited or put together by hand
 #[derive(clap::Args)]
@@ -50,11 +52,15 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         })?;
 
     let version = args.format_version.unwrap_or(version);
+    let holes = holes_in(&save)?;
+    if let Some(hole) = holes.iter().find(|it| it.is_error() && version != FormatVersion::V1) {
+        let advice = "a checksum would hide that, so pack it as version 1, and `sov repair` that";
+        bail!("{}: {hole}\n{advice}", args.dir.display());
+    }
+    findings::warn(console, args.dir.display(), &holes);
     let write = || output.write(console, |out| save.write(version, out));
-    let bytes = parallel::join(write, || {
-        crate::print::findings::about_values(console, args.dir.display(), &save)
-    })
-    .0?;
+    let bytes =
+        parallel::join(write, || findings::about_values(console, args.dir.display(), &save)).0?;
     let path = args.output.display();
     if console.json {
         let painted: Map<String, Value> =

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValue, TypedValueParser};
 use serde::Serialize;
-use sov_inspect::damage::diagnose;
+use sov_inspect::damage::{diagnose, looks_whole};
 use sov_inspect::render::{Options, Scene, View, partial_save, render};
-use sov_savefmt::{Base, Error, Layer, Reading, Rect, Size, parallel};
-use sov_worldgen::seed_base;
+use sov_savefmt::{Error, Layer, Reading, Rect, Size, parallel};
 
 use super::Answer;
 use crate::flags::values;
@@ -17,6 +16,7 @@ use crate::io::output::{self, Force, Output};
 use crate::io::picture;
 use crate::print::console::{Console, file_size};
 use crate::print::escape::plain;
+use crate::print::findings;
 
 /// Views are drawn side by side while they have no more than this many pixels together.
 const PIXELS_AT_ONCE: usize = 1 << 26;
@@ -98,24 +98,22 @@ fn with_scene<R>(
     draw: impl FnOnce(&Scene) -> Result<R>,
 ) -> Result<R> {
     let reading = Reading::new(&input.contents);
-    let diagnosis = diagnose(&input.contents, &reading).map_err(|error| input.refusal(error))?;
-    let mut errors = diagnosis.findings.iter().filter(|finding| finding.is_error()).cloned();
-    let cause = match errors.next() {
-        Some(finding) => finding.into(),
-        None => {
-            match partial_save(&reading, layers).map_or_else(|| sov_worldgen::load(&reading), Ok) {
-                Ok(save) => return draw(&Scene::of_save(&save)),
-                Err(error) => error,
-            }
-        }
+    if looks_whole(&input.contents, &reading)?
+        && let Ok(save) =
+            partial_save(&reading, layers).map_or_else(|| sov_worldgen::load(&reading), Ok)
+    {
+        return draw(&Scene::of_save(&save));
+    }
+    let diagnosis = diagnose(&input.contents).map_err(|error| input.refusal(error))?;
+    let (damage, reading) = (diagnosis.findings(), Reading::new(diagnosis.bytes()));
+    let (cause, salvage) = (damage.iter().find(|finding| finding.is_error()), diagnosis.salvage());
+    let Some(salvage) = salvage else {
+        return Err(input.refusal(cause.expect("only an error leaves no tiles").clone().into()));
     };
-
-    let reading = Reading::new(diagnosis.bytes(&input.contents));
-    let salvage = seed_base(&reading)
-        .and_then(|base| diagnosis.salvage(&reading, base.as_ref().map(Base::save)));
-    let Ok(salvage) = salvage else { return Err(input.refusal(cause)) };
-    console.warn(format_args!("{input}: {cause}"));
-    errors.for_each(|finding| console.warn(format_args!("{input}: {finding}")));
+    findings::warn(console, input, &damage);
+    if cause.is_none() {
+        return draw(&Scene::of_save(&input.load()?.save));
+    }
     console.warn("drawing what survives, with any lost tiles hatched; `sov repair` mends the save");
     let is_whole = |layer: &Layer| salvage.lost[*layer].is_empty();
     let whole = Vec::from_iter(Layer::ALL.into_iter().filter(is_whole).map(Layer::key));

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde::Serialize;
-use sov_inspect::repair::{Account, Entry, Options, Origin, repair};
-use sov_savefmt::{Error, Seed};
+use sov_inspect::repair::{Account, Entry, Options, Source, repair};
+use sov_savefmt::{Finding, Seed};
 
 use super::Answer;
 use crate::flags::recipe;
@@ -13,7 +13,8 @@ use crate::io::input::{self, Input, is_standard_stream};
 use crate::io::output::{Force, Output};
 use crate::print::console::{BAD, Console, DOUBTFUL, GOOD, STRONG, file_size, styled};
 use crate::print::escape::plain;
-use crate::print::table;
+use crate::print::findings::described;
+use crate::print::{remedies, table};
 
 /// Mend a damaged save from what survives, a backup and the seed
 #[derive(clap::Args)]
@@ -21,17 +22,23 @@ use crate::print::table;
 Examples:
   sov repair broken.sov -o mended.sov
   sov repair broken.sov --backup yesterday.sov -o mended.sov
+  sov repair odd.sov --backup copy.sov --from-backup -o mended.sov
   sov repair edited.sov --from-seed -o pristine.sov
 
 The damaged file is never changed. A backup, seed or recipe of another world is refused.
-Exit codes: 0 nothing was lost; 1 repaired, with something lost or guessed; 2 not repaired.")]
+Exit codes: 0 the result is right, by all the evidence; 1 it is written, with something lost,
+guessed or unexplained; 2 not repaired.")]
 pub struct Args {
     /// The damaged save
     save: PathBuf,
 
-    /// Another save of the same world, to take lost parts from
+    /// Another save of the same world, to compare with and take lost parts from
     #[arg(long, value_name = "SAVE")]
     backup: Option<PathBuf>,
+
+    /// Take the backup's side wherever the save differs, even with no sign of damage
+    #[arg(long, requires = "backup", conflicts_with = "from_seed")]
+    from_backup: bool,
 
     /// Put back the seed's terrain wherever the save's differs, edits included
     #[arg(long)]
@@ -75,13 +82,14 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let recipe = args.recipe.as_deref().map(recipe::read).transpose()?;
     let options = Options {
         backup: backup.as_ref().map(|backup| &backup.contents),
+        from_backup: args.from_backup,
         from_seed: args.from_seed,
         seed: args.seed.as_ref(),
         recipe: recipe.as_ref(),
     };
-    let repaired = repair(&input.contents, &options).map_err(|error| match error {
-        Error::Refused(_) => anyhow!("{input} cannot be repaired: {}", plain(error)),
-        _ => anyhow!("{input}: {}", plain(error)),
+    let repaired = repair(&input.contents, &options).map_err(|error| {
+        let verdict = if error.code().is_some() { " cannot be repaired" } else { "" };
+        anyhow!("{input}{verdict}: {}{}", plain(&error), remedies::flags(error.remedies()))
     })?;
     let bytes = output.write(console, |out| repaired.write(out))?;
 
@@ -104,13 +112,14 @@ fn is_same_file(input: &Path, output: &Path) -> bool {
 
 fn print(report: &Report, console: &Console) {
     let Report { path, output, account, .. } = report;
-    for finding in &account.findings {
-        console.line(plain(format_args!("{path}: {finding}")));
+    for finding in account.findings.iter().chain(&account.differences) {
+        console.line(plain(format_args!("{path}: {}", described(finding))));
     }
     account.notes.iter().for_each(|note| console.warn(note));
-    let is_untouched = |entry: &Entry| entry.origin == Origin::Kept;
-    let is_unchanged = account.findings.is_empty() && account.entries.iter().all(is_untouched);
-    if !is_unchanged {
+    let is_untouched = |entry: &Entry| entry.source == Source::Kept;
+    let is_unchanged =
+        !account.findings.iter().any(Finding::is_error) && account.entries.iter().all(is_untouched);
+    if !is_unchanged || !report.lossless {
         let titles = ["PART", "ROWS", "TILES", "NOW", "LOST"].map(|title| styled(STRONG, title));
         table::print(console, [titles].into_iter().chain(account.entries.iter().map(row)));
     }
@@ -118,19 +127,25 @@ fn print(report: &Report, console: &Console) {
         console.line(plain(format_args!("{output}: not mended: {finding}")));
     }
     let verdict = match report.lossless {
-        true if is_unchanged => styled(GOOD, "the save is healthy, and was copied unchanged"),
+        true if is_unchanged && account.differences.is_empty() && account.notes.is_empty() => {
+            styled(GOOD, "the save is healthy, and was copied unchanged")
+        }
+        true if is_unchanged => {
+            styled(GOOD, "no damage was found, and the save was copied unchanged")
+        }
+        false if is_unchanged => styled(BAD, "copied unchanged, with something unexplained"),
         true => styled(GOOD, "repaired in full"),
-        false => styled(BAD, "repaired, with something lost"),
+        false => styled(BAD, "repaired, with something lost or unexplained"),
     };
     console.line(format_args!("{}: {verdict} ({})", plain(output), file_size(report.bytes)));
 }
 
 fn row(entry: &Entry) -> [String; 5] {
-    let origin = match entry.origin {
-        Origin::Backup => "from the backup",
+    let source = match entry.source {
+        Source::Backup => "from the backup",
         other => other.key(),
     };
-    let now = format!("{origin}{}", if entry.proven { ", proven by a checksum" } else { "" });
+    let now = format!("{source}{}", if entry.proven { ", proven by a checksum" } else { "" });
     [
         table::cell(entry.part.clone()),
         entry.area.map(|area| format!("{:?}", area.rows())).unwrap_or_default(),

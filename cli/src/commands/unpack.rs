@@ -13,6 +13,7 @@ use crate::io::input::Input;
 use crate::io::output::{self, Force};
 use crate::print::console::{Console, count, file_size};
 use crate::print::escape::plain;
+use crate::print::findings;
 
 /// Take a save apart into a folder of files to read or edit
 #[derive(clap::Args)]
@@ -39,7 +40,7 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let input = Input::open(&args.save)?;
-    let save = input.load()?;
+    let (save, faults) = (input.load()?, input.check_for_rewriting()?);
     let files = unpacked::unpack(&save, save.form.version(), args.layers);
     let names: Vec<String> = files.iter().map(|(name, _)| name.clone()).collect();
     refuse_leftovers(&args, &names)?;
@@ -49,9 +50,11 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
             file(out)
         })
     };
-    let bytes =
-        parallel::beside(write, || crate::print::findings::about_values(console, &input, &save))
-            .0?;
+    let warn = || match &faults {
+        Some(faults) => findings::warn(console, &input, faults),
+        None => findings::about_values(console, &input, &save),
+    };
+    let bytes = parallel::beside(write, warn).0?;
     let folder = args.output.display();
     if console.json {
         console.json(&json!({ "path": folder.to_string(), "files": names, "bytes": bytes }))?;

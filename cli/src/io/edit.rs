@@ -4,14 +4,15 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use sov_savefmt::Part;
 use sov_savefmt::files::{Existing, StagedFile};
+use sov_savefmt::{Code, Finding, Part};
 
 use super::input::{Input, is_standard_stream};
 use super::opened;
 use super::output::{Force, Output};
 use super::part::PartText;
 use crate::print::console::Console;
+use crate::print::findings;
 
 /// Where an edited file goes.
 #[derive(clap::Args)]
@@ -52,6 +53,9 @@ impl Destination {
                 bail!("{input} is a save; pass -o OUT or --in-place");
             }
             output.refuse_terminal()?;
+            let faults = input.check_for_rewriting()?.unwrap_or_default();
+            let may_be_damage = |it: &&Finding| matches!(it.code, Code::Zeroed | Code::Overwritten);
+            findings::warn(console, &input, faults.iter().filter(may_be_damage));
             let (text, outcome) = edit(&PartText::in_header(&input, &file.header, part)?)?;
             file.header.set_part_text(part, &text)?;
             (output.stage(console, |out| file.form.write(&file.save, out))?.0, outcome)

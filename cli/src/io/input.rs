@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow};
 use sov_inspect::classify::{FileKind, classify};
-use sov_inspect::damage::diagnose;
+use sov_inspect::damage::{check_for_loading, check_for_rewriting};
 use sov_savefmt::files::Access;
 use sov_savefmt::{Code, Contents, Error, Finding, Reading, SaveFile};
 use sov_worldgen::seed_base;
@@ -62,6 +62,11 @@ impl Input {
         SaveFile::decode(&self.contents, seed_base).map_err(|error| self.refusal(error))
     }
 
+    /// Fails if writing the save again could hide its damage. For version 1 it gives what to warn of.
+    pub fn check_for_rewriting(&self) -> Result<Option<Vec<Finding>>> {
+        check_for_rewriting(&self.contents).map_err(|error| self.refusal(error))
+    }
+
     /// Names the file in a reader's error, with its cause, and says what to try.
     pub fn refusal(&self, error: Error) -> anyhow::Error {
         let error = error.code().and_then(|_| self.cause()).map_or(error, Error::from);
@@ -78,11 +83,11 @@ impl Input {
 
     /// What happened to the file, if the reader finds its structure damaged.
     fn cause(&self) -> Option<Finding> {
-        let reading = Reading::new(&self.contents);
-        let findings = diagnose(&self.contents, &reading).ok()?.findings;
-        let is_damaged = reading.check().is_err() || self.contents.check().is_err();
-        // A gzipped list or state file is no save, and that is not what is wrong with it.
-        findings.into_iter().find(|it| is_damaged && it.is_error() && it.code != Code::NotASave)
+        match check_for_loading(&self.contents, &Reading::new(&self.contents)) {
+            // A gzipped list or state file is no save, and that is not what is wrong with it.
+            Err(Error::Refused(cause)) if cause.code != Code::NotASave => Some(cause),
+            _ => None,
+        }
     }
 }
 

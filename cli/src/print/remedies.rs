@@ -10,6 +10,7 @@ pub fn flags(remedies: &[Remedy]) -> String {
         Remedy::Preset => Some("--preset"),
         Remedy::Backup => Some("--backup"),
         Remedy::RestoreFromSeed => Some("`sov repair --from-seed`"),
+        Remedy::RestoreFromBackup => Some("`sov repair --from-backup`"),
         _ => None,
     };
     match &remedies.iter().filter_map(flag).collect::<Vec<_>>()[..] {

@@ -32,6 +32,8 @@ pub struct Diagnosis<'a> {
     replaced_header: Vec<Finding>,
     /// Holes by the shape of their bytes alone, until a comparison says better.
     signs: Vec<Spot>,
+    /// The tiles of the confirmed holes that the header records.
+    recorded: TilesByLayer,
     pub(crate) spots: Vec<Spot>,
     pub(crate) comparison: Comparison,
 }
@@ -84,7 +86,7 @@ impl<'a> Diagnosis<'a> {
                 Ok(_) => file.findings.extend(refusal),
             }
         }
-        let (replaced_header, signs, spots, comparison) = Default::default();
+        let (replaced_header, signs, recorded, spots, comparison) = Default::default();
         let size_hint = hints.size;
         let mut diagnosis = Self {
             contents,
@@ -95,13 +97,15 @@ impl<'a> Diagnosis<'a> {
             remains,
             replaced_header,
             signs,
+            recorded,
             spots,
             comparison,
         };
         if let Ok(remains) = &mut diagnosis.remains {
             diagnosis.spots =
                 record::holes(&remains.members.whole, &remains.layers, remains.offsets);
-            remains.lose(&tiles_of(&diagnosis.spots, |spot| spot.verdict == Verdict::Damage));
+            diagnosis.recorded = tiles_of(&diagnosis.spots, |spot| spot.verdict == Verdict::Damage);
+            remains.lose(&diagnosis.recorded);
             diagnosis.signs = signs::holes(&remains.layers, remains.offsets, &remains.lost);
         }
         Ok(diagnosis)
@@ -187,13 +191,30 @@ impl<'a> Diagnosis<'a> {
 
     /// The damage, and then every value that is wrong or at odds with another.
     pub fn findings_with_values(&self, lands: Option<&Lands>) -> Vec<Finding> {
-        let (mut findings, places) = (self.findings(), self.places());
-        if let Ok(Remains { header, bad_fields, layers, lost, flaws, .. }) = &self.remains {
-            findings.extend(bad_fields.iter().map(|finding| places.in_header(finding.clone())));
-            findings.extend(header.iter().flat_map(|header| header.check_embedded(lands)));
-            findings.extend(flaws.findings(layers, header.as_ref(), lost, places));
-        }
-        findings
+        let headers = self.remains.iter().flat_map(|remains| &remains.header);
+        let embedded = headers.flat_map(|header| header.check_embedded(lands));
+        [self.findings(), self.value_findings(), embedded.collect()].concat()
+    }
+
+    pub(super) fn value_findings(&self) -> Vec<Finding> {
+        let (Ok(remains), places) = (&self.remains, self.places()) else { return Vec::new() };
+        let Remains { header, bad_fields, layers, lost, flaws, .. } = remains;
+        let fields = bad_fields.iter().map(|finding| places.in_header(finding.clone()));
+        fields.chain(flaws.findings(layers, header.as_ref(), lost, places)).collect()
+    }
+
+    /// The first damage that is confirmed, and that the header does not record.
+    pub(super) fn unrecorded_damage(&self) -> Option<Finding> {
+        let spots =
+            Vec::from_iter(self.spots.iter().filter(|it| !it.touches(&self.recorded)).cloned());
+        let spots = self.remains.iter().flat_map(|remains| spot::findings(&spots, remains.size()));
+        self.file
+            .causes
+            .iter()
+            .chain(&self.file.findings)
+            .cloned()
+            .chain(spots)
+            .find(Finding::is_error)
     }
 
     /// All that survives, provided the map's size does.

@@ -23,7 +23,9 @@ mod spot;
 mod transport;
 mod zeros;
 
-use sov_savefmt::{Contents, Error, Finding, HEADER_START, Layer, Reading, Result, TilesByLayer};
+use sov_savefmt::{
+    Code, Contents, Error, Finding, FormatVersion, HEADER_START, Layer, Reading, Result, Save,
+};
 use sov_worldgen::{Recipe, seed_base};
 
 pub(crate) use self::compare::{Comparison, Reference, differences};
@@ -80,6 +82,28 @@ pub fn looks_whole(contents: &Contents, reading: &Reading) -> Result<bool> {
         && holes(reading)?.is_empty())
 }
 
+/// Fails if writing a version 1 file in another way could hide confirmed damage, since the evidence
+/// is where its bytes lie. Otherwise it gives what to warn of. It gives `None` for version 2, whose
+/// checksums have spoken by the time it loads.
+pub fn check_for_rewriting(contents: &Contents) -> Result<Option<Vec<Finding>>> {
+    if !is_version_1(&Reading::new(contents)) {
+        return Ok(None);
+    }
+    let save = diagnose(contents)?;
+    save.unrecorded_damage().map_or(Ok(()), Err)?;
+    Ok(Some([save.value_findings(), save.findings()].concat()))
+}
+
+/// The holes that `save` would have as a version 1 file, confirmed or not.
+pub fn holes_in(save: &Save) -> Result<Vec<Finding>> {
+    if signs_in(save).is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut findings = diagnose(&Contents::new(save.encode(FormatVersion::V1)?)?)?.findings();
+    findings.retain(|finding| finding.code == Code::Zeroed);
+    Ok(findings)
+}
+
 /// The zeroed holes of a save that loads.
 #[derive(Debug, Default)]
 pub struct Holes {
@@ -105,15 +129,14 @@ pub fn check_for_loading(contents: &Contents, reading: &Reading) -> Result<Holes
     Ok(Holes { findings: spot::findings(&holes, header.size()), record })
 }
 
-/// The signs of holes in a whole version 1 file that its header does not record.
 fn holes(reading: &Reading) -> Result<Vec<Spot>> {
-    if !is_version_1(reading) {
-        return Ok(Vec::new());
-    }
-    let save = reading.load(None)?;
+    Ok(if is_version_1(reading) { signs_in(&reading.load(None)?) } else { Vec::new() })
+}
+
+/// The signs of holes that the header does not record.
+fn signs_in(save: &Save) -> Vec<Spot> {
     let header = save.header.document();
     let offsets = Offsets { size: save.layers.size(), start: HEADER_START + header.text().len() };
-    let known: TilesByLayer =
-        spot::tiles_of(&record::holes(header, &save.layers, offsets), |_| true);
-    Ok(signs::holes(&save.layers, offsets, &known))
+    let recorded = spot::tiles_of(&record::holes(header, &save.layers, offsets), |_| true);
+    signs::holes(&save.layers, offsets, &recorded)
 }

@@ -1,0 +1,250 @@
+//! Verdicts that once went wrong, and the commands that must not hide damage.
+
+use sov_inspect::damage::{RECORD_KEY, check_for_loading};
+use sov_savefmt::FormatVersion::{V1, V2};
+use sov_savefmt::{Biome, Contents, Layer, Meta, Point, Reading, Rect, Save, Size, keys};
+use sov_worldgen::Recipe;
+
+use super::Case;
+use super::harm::{filled, find, overwritten};
+use super::worlds::{conquered, games, generated, paint, place, v1, v2, world};
+use crate::support::Scratch;
+
+const SIZE: Size = Size::new(300, 200);
+
+fn classic() -> Save<'static> {
+    games(42, SIZE)
+}
+
+fn earthlike(seed: u64, size: Size) -> Save<'static> {
+    generated(seed, &Recipe::preset("earthlike").unwrap().with_size(size), V1)
+}
+
+fn with_backup(broken: impl Into<Vec<u8>>, original: &[u8]) -> Case {
+    Case::new(broken).with("backup.sov", original)
+}
+
+#[test]
+fn no_command_hides_a_hole() {
+    let file = v1(&classic());
+    let case = Case::new(filled(&file, 65_536..81_920, 0));
+    for command in [
+        "migrate broken.sov --to 2 --in-place",
+        "migrate broken.sov --to 2 --base seed -o out.sov",
+        "unpack broken.sov -o out",
+        "state set broken.sov i.gold=1 --in-place",
+    ] {
+        case.scratch.refuses(command, &["zeroed", "sov repair"]);
+    }
+    assert!(
+        case.scratch.read("broken.sov") == case.broken && case.scratch.names("") == ["broken.sov"]
+    );
+    assert!(case.scratch.run(0, "inspect broken.sov").stdout.contains("error: zeroed"));
+
+    let case = Case::new(&*file);
+    case.scratch.run(0, "unpack broken.sov -o folder");
+    let start = 65_536 - place(&classic(), Layer::Elevation).start;
+    let holed = filled(&case.scratch.read("folder/elevation.raw"), start..start + 16_384, 0);
+    case.scratch.write("folder/elevation.raw", holed);
+    case.scratch.refuses("pack folder --format-version 2 -o out.sov", &["zeroed"]);
+    assert!(case.scratch.run(0, "pack folder -o out.sov").stderr.contains("zeroed"));
+    case.scratch.run(1, "validate out.sov");
+}
+
+#[test]
+fn a_hole_that_a_checksum_covers_is_still_named() {
+    let holed = filled(&v1(&classic()), 65_536..81_920, 0);
+    let case = Case::new(v2(&Save::decode(&holed).unwrap()));
+    assert_eq!(case.findings(&["zeroed"])[0]["severity"], "warning");
+    case.scratch.run(1, "repair broken.sov -o kept.sov");
+    assert!(case.scratch.read("kept.sov") == case.broken);
+    case.repair(0, "--from-seed").is(&v2(&classic()));
+    assert!(case.scratch.run(0, "migrate broken.sov --to 1 -o -").bytes == holed);
+}
+
+#[test]
+fn a_hole_stays_known_when_its_world_is_saved_again() {
+    let file = v1(&classic());
+    let holed = Contents::new(filled(&file, 65_536..81_920, 0)).unwrap();
+    let holes = check_for_loading(&holed, &Reading::new(&holed)).unwrap();
+    let mut save = Save::decode(&holed).unwrap();
+    save.header.set_raw(RECORD_KEY, &holes.record.unwrap()).unwrap();
+    for encode in [v1, v2] {
+        let again = Contents::new(encode(&save)).unwrap();
+        assert_eq!(check_for_loading(&again, &Reading::new(&again)).unwrap().findings, []);
+        let case = Case::new(&*again);
+        assert_eq!(case.findings(&["zeroed"])[0]["severity"], "error");
+        case.scratch.run(0, "state set broken.sov i.gold=1 -o played.sov");
+        case.repair(0, "").is(&encode(&classic()));
+    }
+}
+
+#[test]
+fn inserted_and_dropped_bytes_are_put_back_in_line() {
+    let file = v1(&earthlike(7, SIZE));
+    let at = file.len() - 110_000;
+    let case = with_backup([&file[..at], b"sixteen new ones", &file[at..]].concat(), &file);
+    assert_eq!(case.findings(&["shifted"])[0]["offset"], at);
+    case.repair(0, "--backup backup.sov").is(&file);
+    case.repair(0, "").is(&file);
+
+    let file = v1(&conquered(classic()));
+    let dropped = [&file[..300_000], &file[300_004..]].concat();
+    let twice = [&dropped[..500_001], b"and more", &dropped[500_001..]].concat();
+    for broken in [dropped, twice] {
+        let case = with_backup(broken, &file);
+        case.repair(0, "--backup backup.sov").is(&file);
+        case.repair(0, "").is(&file);
+    }
+}
+
+#[test]
+fn a_digit_that_was_dropped_from_the_header_comes_back() {
+    let file = v1(&classic());
+    let at = find(&file, "\"seaLevel\":0.37") + "\"seaLevel\":0.".len();
+    let case = with_backup([&file[..at], &file[at + 1..]].concat(), &file);
+    case.repair(0, "--backup backup.sov").is(&file);
+    assert_eq!(case.repair(0, "").is(&file).origins("header.seaLevel"), ["regenerated"]);
+
+    let at = find(&file, "Brume");
+    let case = with_backup([&file[..at], &file[at + 1..]].concat(), &file);
+    assert_eq!(case.repair(1, "").losses(), ["header, the rest"]);
+    case.repair(0, "--backup backup.sov").is(&file);
+}
+
+#[test]
+fn a_difference_from_a_copy_is_named_and_taken_only_on_request() {
+    let (save, file) = (classic(), v1(&classic()));
+    let start = place(&save, Layer::Ownership).start.next_multiple_of(4096) + 8192;
+    let renamed = overwritten(&file, find(&file, "Brume"), b"Plume");
+    for (broken, place) in
+        [(filled(&file, start..start + 4096, 7), "ownership, rows"), (renamed, "`name`")]
+    {
+        let case = with_backup(broken, &file);
+        let said = case.scratch.run(1, "repair broken.sov --backup backup.sov -o kept.sov").stdout;
+        assert!(
+            said.contains(place) && said.contains("--from-backup") && !said.contains("healthy"),
+            "{said}"
+        );
+        assert!(case.scratch.read("kept.sov") == case.broken);
+        case.repair(0, "--backup backup.sov --from-backup").is(&file);
+        case.refuses("--from-backup", &["--backup"]);
+    }
+}
+
+#[test]
+fn a_damaged_backup_does_not_spoil_a_sound_save() {
+    let file = v1(&conquered(classic()));
+    for backup in
+        [filled(&file, 65_536..69_632, 0), overwritten(&file, 65_536, &file[131_072..135_168])]
+    {
+        with_backup(&*file, &backup).repair(0, "--backup backup.sov").is(&file);
+    }
+}
+
+#[test]
+fn a_flipped_version_is_not_too_new_beside_its_backup() {
+    for file in [v1(&classic()), v2(&classic())] {
+        let at = find(&file, "\"formatVersion\":") + "\"formatVersion\":".len();
+        let case = with_backup(overwritten(&file, at, &[file[at] ^ 4]), &file);
+        case.refuses("", &["too-new"]);
+        case.repair(0, "--backup backup.sov").is(&file);
+    }
+}
+
+#[test]
+fn a_torn_write_of_version_2_is_not_the_earlier_save() {
+    let earlier = generated(7, &Recipe::preset("earthlike").unwrap().with_size(SIZE), V2);
+    let mut later = conquered(earlier.clone());
+    later.header.set(keys::ID, &Meta::new_id(1_800_000_000_000, 2)).unwrap();
+    later.header.set(keys::CREATED_AT, &1_800_000_000_000_u64).unwrap();
+    let (earlier, later) = (v2(&earlier), v2(&later));
+    let case = with_backup([&later[..4096], &earlier[4096..]].concat(), &later);
+    let said = case.repair(1, "").is(&earlier).report["findings"][0]["message"].to_string();
+    assert!(said.contains("a later write was torn"), "{said}");
+    case.repair(0, "--backup backup.sov").is(&later);
+}
+
+#[test]
+fn zeros_to_the_end_of_a_full_size_world_are_no_conquest() {
+    let file = v1(&earthlike(7, Size::new(2000, 2000)));
+    let case = Case::new(filled(&file, 66_650_112..file.len(), 0));
+    assert_eq!(case.findings(&["zeroed"])[0]["severity"], "error");
+}
+
+#[test]
+fn black_paint_and_a_conquered_world_are_no_errors() {
+    for (layer, area) in [
+        (Layer::Elevation, Rect::new(100, 50, 80, 1)),
+        (Layer::Elevation, Rect::new(0, 90, 300, 3)),
+        (Layer::Ownership, SIZE.bounds()),
+    ] {
+        let mut save = classic();
+        paint(&mut save, layer, area, &vec![0; layer.tile_bytes()]);
+        let case = Case::new(v1(&save));
+        case.scratch.run(0, "validate broken.sov --deep");
+        case.scratch.run(0, "migrate broken.sov --to 2 -o packed.sov");
+        let run = case.scratch.command("repair broken.sov -o kept.sov").output().unwrap();
+        let said = String::from_utf8(run.stdout).unwrap();
+        assert!(said.contains(layer.key()) && !said.contains("healthy"), "{said}");
+        assert!(run.status.success() || layer == Layer::Ownership, "{said}");
+        assert!(case.scratch.read("kept.sov") == case.broken);
+    }
+}
+
+#[test]
+fn a_thin_world_and_the_classic_presets_are_valid() {
+    let scratch = Scratch::new();
+    for flags in [
+        "earthlike --seed 0 --size 4000x32",
+        "island --seed 1 --size 300x200",
+        "highlands --seed 1 --size 300x200",
+    ] {
+        scratch.run(0, &format!("generate --preset {flags} --force -o world.sov"));
+        scratch.run(0, "validate world.sov --strict");
+        scratch.run(0, "validate world.sov --deep --strict");
+        assert!(scratch.run(0, "repair world.sov --force -o same.sov").stdout.contains("healthy"));
+    }
+}
+
+#[test]
+fn layers_that_disagree_are_warnings_of_validate_and_pack() {
+    let fresh = world(1);
+    let tiles =
+        || (0..fresh.layers.size().tiles()).map(|index| fresh.layers.size().point_at(index));
+    let holding = |layer, id: u8| {
+        tiles().find(|&at| fresh.layers.value(layer, at).unwrap() == f32::from(id)).unwrap()
+    };
+    let (water, forest): (Point, Point) =
+        (holding(Layer::BiomeIds, Biome::Ocean as u8), holding(Layer::ResourceType, 1));
+    let with = |layer, at, value| {
+        let mut save = fresh.clone();
+        save.layers.set_value(layer, at, value).map(|()| save).unwrap()
+    };
+    let with_capital = |tile| {
+        let (mut save, mut nations) = (fresh.clone(), fresh.header.nations().unwrap().unwrap());
+        nations[1].capital = tile;
+        save.header.set_nations(&nations).map(|()| save).unwrap()
+    };
+    for (save, words) in [
+        (with(Layer::BiomeIds, water, 12.0), "a land biome on water"),
+        (with(Layer::BiomeIds, forest, 1.0), "a water biome on land"),
+        (with(Layer::Ownership, water, 1.0), "an owner on water"),
+        (with(Layer::ResourceType, water, 3.0), "a resource on water"),
+        (with(Layer::ResourceDensity, forest, 0.0), "a resource of density 0"),
+        (with(Layer::ResourceType, forest, 0.0), "a density with no resource"),
+        (with_capital(fresh.layers.size().index_of(water)), "a capital at sea"),
+        (
+            with_capital(fresh.header.nations().unwrap().unwrap()[0].capital),
+            "that another nation has",
+        ),
+    ] {
+        let case = Case::new(v1(&save));
+        assert!(
+            case.findings(&["layers-disagree"])[0]["message"].as_str().unwrap().contains(words)
+        );
+        case.scratch.run(0, "validate broken.sov");
+        case.scratch.run(0, "unpack broken.sov -o folder");
+        assert!(case.scratch.run(0, "pack folder -o packed.sov").stderr.contains(words));
+    }
+}
