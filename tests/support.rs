@@ -124,8 +124,9 @@ pub fn small_save(name: &str, created_at: u64) -> Save<'static> {
             true => (tile.biome.max(Biome::Shore), tile.resource, tile.owner),
             false => (tile.biome.min(Biome::Ocean), Resource::None, None),
         };
-        let density = if resource == Resource::None { 0 } else { tile.density.max(1) };
-        save.set_tile(at, Tile { biome, resource, density, owner, ..tile }).unwrap();
+        let resource_density =
+            if resource == Resource::None { 0 } else { tile.resource_density.max(1) };
+        save.set_tile(at, Tile { biome, resource, resource_density, owner, ..tile }).unwrap();
     }
     save
 }

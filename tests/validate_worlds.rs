@@ -65,7 +65,8 @@ fn deep_finds_one_flipped_bit_and_passes_over_play() {
     assert_eq!(flip["area"], json!({ "x": 70, "y": 50, "width": 1, "height": 1 }));
 
     let [other] = &findings(&scratch, 1, "world.sov --deep --strict")[..] else { panic!() };
-    assert!(other["message"].as_str().unwrap().contains("--recipe"));
+    assert!(other["message"].as_str().unwrap().contains("another world"));
+    assert!(scratch.run(0, "validate world.sov --deep").stdout.contains("--recipe"));
     scratch.write("typo.toml", "[map]\nseeLevel = 0.3");
     scratch.refuses("validate world.sov --deep --recipe typo.toml", &["typo.toml", "seaLevel"]);
 }

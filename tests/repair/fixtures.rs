@@ -24,6 +24,10 @@ fn made_afresh() -> Vec<(&'static str, Vec<u8>)> {
         .unwrap();
     let mut other_base = games(43, SIZE);
     other_base.header.set(keys::SEED, &42).unwrap();
+    let (other_world, mut at_odds) = (games(43, SIZE), save.clone());
+
+    at_odds.layers.set_value(Layer::ResourceType, sov_savefmt::Point::new(3, 3), 3.0).unwrap();
+    at_odds.layers.set_value(Layer::ResourceDensity, sov_savefmt::Point::new(3, 3), 0.0).unwrap();
     let name = sov_savefmt::BaseName::Seed { recipe: recipe.changes() };
     vec![
         ("good/v1.sov", file.clone()),
@@ -33,6 +37,10 @@ fn made_afresh() -> Vec<(&'static str, Vec<u8>)> {
         ("good/one-tile.sov", v1(&games(42, Size::new(1, 1)))),
         ("broken/truncated.sov", file[..file.len() / 2].to_vec()),
         ("broken/zeroed.sov", filled(&file, 1024..1536, 0)),
+        ("broken/overwritten.sov", overwritten(&file, 1024, &file[2048..2560])),
+        ("broken/shifted.sov", [&file[..2001], &file[2004..]].concat()),
+        ("broken/torn-write.sov", [&packed[..512], &v2(&other_world)[512..]].concat()),
+        ("broken/layers-disagree.sov", v1(&at_odds)),
         ("broken/trailing-bytes.sov", [&file, &file[file.len() - 100..]].concat()),
         ("broken/header-length.sov", overwritten(&file, 0, &[9, 0, 0, 0])),
         ("broken/header-damaged.sov", filled(&file, seed..seed + 20, 0xFF)),
@@ -93,7 +101,7 @@ fn each_fixture_gives_its_code() {
 
 #[test]
 fn the_broken_fixtures_are_the_good_one() {
-    let lossless = "zeroed trailing-bytes header-length header-damaged layer-size bad-value \
+    let lossless = "zeroed overwritten shifted trailing-bytes header-length header-damaged layer-size bad-value \
                     line-endings text-decoded wrapped";
     for (name, code) in lossless.split(' ').map(|name| (name, 0)).chain([("truncated", 1)]) {
         Case::new(stored(&format!("broken/{name}.sov")))

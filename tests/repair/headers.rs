@@ -16,12 +16,16 @@ const COAST: u64 = 42;
 #[test]
 fn a_wrong_length_is_put_right() {
     let mut random = Rng::with_seed(1);
-    for file in [v1(&world(1)), v2(&world(1))] {
+    for (version, file) in [(1, v1(&world(1))), (2, v2(&world(1)))] {
         let near = header_end(&file) as u32 + random.u32(..50);
         for length in [0, near, near - 60, random.u32(..), u32::MAX] {
             let case = Case::new(overwritten(&file, 0, &length.to_le_bytes()));
             assert_eq!(bytes_of(&case.findings(&["header-length"])[0]), 0..4);
-            case.repair(0, "").is(&file);
+            // So small an error could as well be text that the name has gained or lost.
+            let name = "name\"Île de Brume\"".len() as u32;
+            let plausible = header_end(&file) as u32 - 4 - name..=near;
+            case.repair((version == 1 && plausible.contains(&length)).into(), "").is(&file);
+            case.with("backup.sov", &file).repair(0, "--backup backup.sov").is(&file);
         }
     }
 }

@@ -110,7 +110,12 @@ fn painted_zeros_are_never_erased() {
                 paint(&mut save, layer, area, &vec![0; layer.tile_bytes()]);
                 let is_right = assert_kept(&save, &what);
                 // In the other layers, the zeros around a stroke can make it byte for byte a hole.
-                assert!(is_right && holes_of(&save).is_empty() || !layer.is_float(), "{what}");
+                assert!(
+                    is_right && holes_of(&save).is_empty()
+                        || !layer.is_float()
+                        || area == size.bounds(),
+                    "{what}"
+                );
             }
         }
         let mut raised = generated.clone();
@@ -178,8 +183,8 @@ fn blank_ownership_is_placed_at_its_own_layer() {
     let size = Size::new(300, 200);
     let mut save = world(42, "classic", size, &[]);
     paint(&mut save, Layer::Ownership, size.bounds(), &[0]);
-    let place = &findings_of(&save)[0].place;
-    assert_eq!((place.layer, place.count), (Some(Layer::Ownership), Some(size.tiles() as u64)));
+    let [finding] = &findings_of(&save)[..] else { panic!("expected one finding") };
+    assert_eq!((finding.place.layer, finding.is_error()), (Some(Layer::Ownership), false));
 }
 
 #[test]

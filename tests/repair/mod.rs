@@ -60,7 +60,10 @@ impl Case {
         let report = self.scratch.run(code, &arguments).json();
         assert_eq!(report["lossless"], code == 0);
         assert!(self.scratch.read("broken.sov") == self.broken);
-        self.scratch.run(0, "validate --strict mended.sov");
+        let said = self.scratch.run(0, "validate mended.sov").stdout;
+        // An edit that is lost in one layer and survives in another leaves them at odds.
+        let is_excused = |line: &str| code == 1 && line.contains("layers-disagree");
+        assert!(said.lines().all(|line| !line.contains("warning:") || is_excused(line)), "{said}");
         Mended { bytes: self.scratch.read("mended.sov"), report }
     }
 

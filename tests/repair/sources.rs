@@ -62,6 +62,9 @@ fn a_wrong_seed_recipe_or_backup_is_refused() {
     let save = generated(1, &worlds::recipe(), V1);
     let mut other_recipe = worlds::recipe();
     other_recipe.set("temperature.scale", "0.003").unwrap();
+    let mut cousin = generated(1, &other_recipe, V1);
+    cousin.header.set(keys::ID, "another").unwrap();
+    cousin.header.set(keys::CREATED_AT, &5).unwrap();
     let mut impostor = world(2);
     impostor.header.set(keys::SEED, &1).unwrap();
     for file in [v1(&save), v2(&save)] {
@@ -71,7 +74,7 @@ fn a_wrong_seed_recipe_or_backup_is_refused() {
             .with("rivers.toml", format!("{RECIPE}primaryThreshold = 0.05"))
             .with("other.sov", v1(&world(2)))
             .with("impostor.sov", v1(&impostor))
-            .with("cousin.sov", v1(&generated(1, &other_recipe, V1)))
+            .with("cousin.sov", v1(&cousin))
             .with("small.sov", v1(&games(1, Size::new(9, 9))))
             .with("notes.txt", "no save");
         case.refuses("--seed 2 --recipe right.toml", &["seed is refused", "elevation differs"]);

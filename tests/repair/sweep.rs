@@ -67,6 +67,12 @@ fn subjects(size: Size, seed: u64, random: &mut Rng) -> Vec<Subject> {
     let mut subjects = Vec::new();
     for preset in ["classic", "earthlike"] {
         let recipe = Recipe::preset(preset).unwrap().with_size(size);
+        // The default recipe leaves a small map nearly all sea or all land.
+        let recipe = if preset == "classic" && seed.is_multiple_of(2) {
+            Recipe::preset("highlands").unwrap().with_size(size)
+        } else {
+            recipe
+        };
         let [fresh, stranger] = [seed, seed + 1000].map(|seed| generated(seed, &recipe, V1));
         let mut earlier = fresh.clone();
         earlier.header.set(keys::ID, &Meta::new_id(1_600_000_000_000, 1)).unwrap();
@@ -291,8 +297,9 @@ fn exit_0_means_that_the_save_is_right() {
         for (index, subject) in
             subjects(Size::new(width, height), seed, &mut random).iter().enumerate()
         {
-            // Version 1 has no checksums, so it is where the verdicts are hard.
-            let tries = if subject.form == "version 1" { 4 } else { 1 };
+            // Version 1 has no checksums, so its verdicts are the hard ones, and classic is quick.
+            let is_classic = subject.fresh.header.raw(keys::GENERATOR).is_none();
+            let tries = if subject.form == "version 1" && is_classic { 8 } else { 1 };
             for (number, kind) in KINDS.into_iter().enumerate().flat_map(|kind| vec![kind; tries]) {
                 let (broken, sectors) = subject.damaged(kind, &mut random);
                 if broken == subject.file {

@@ -97,7 +97,7 @@ fn from_seed_restores_terrain_and_leaves_play_alone() {
     let (save, mut random) = (conquered(world(3)), Rng::with_seed(3));
     let at = place(&save, Layer::Humidity).start + 4 * random.usize(..SIZE.tiles());
     let case = Case::new(flipped(&v1(&save), at));
-    case.repair(0, "").is(&case.broken);
+    assert_eq!(case.repair(1, "").is(&case.broken).losses(), ["humidity"]);
     case.repair(0, "--from-seed").is(&v1(&save));
     for encode in [v1, v2] {
         Case::new(encode(&played(3))).repair(0, "--from-seed").is(&encode(&save));

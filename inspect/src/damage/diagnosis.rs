@@ -114,6 +114,7 @@ impl<'a> Diagnosis<'a> {
     /// Notes that the header is a backup's, in the place of one with these findings.
     pub(crate) fn with_replaced_header(mut self, findings: &[Finding]) -> Self {
         self.file.is_header_replaced = !findings.is_empty();
+        self.file.findings.retain(|it| it.code != Code::TornWrite || findings.is_empty());
         Self { replaced_header: findings.to_vec(), ..self }
     }
 

@@ -11,7 +11,7 @@ use super::zeros;
 
 /// A field breaks where it changes by more than this, and by this many times its slope nearby.
 const BREAK: (f32, f32) = (0.005, 4.0);
-/// Humidity drops by more than this at a river's bank, and by less than half of it along a river.
+/// A [`bank`] is higher than this beside a river, and lower along one.
 const BANK: f32 = 0.015;
 /// How many banks are looked at to tell whether a world's rivers have humid ones.
 const BANK_SAMPLES: usize = 32;
@@ -20,6 +20,8 @@ const BANK_SAMPLES: usize = 32;
 const FEWEST_CUTS: (usize, usize) = (3, 3);
 /// Zeros are closed in if no more than one in this many tiles above and below them is uncut.
 const OPEN_SHARE: usize = 4;
+/// On a map of fewer rows, latitude alone breaks a field from one row to the next.
+const FEWEST_ROWS: usize = 64;
 /// How many floats after the start of a sector must all break with the row above.
 const SEAM_TILES: usize = 12;
 /// A float beside a hole may hold this many zero bytes of its own.
@@ -36,32 +38,31 @@ pub(super) fn holes(layers: &Layers, offsets: Offsets, lost: &TilesByLayer) -> V
         let is_cut = |((cuts, borders, _), _): &((usize, usize, usize), TileRun)| {
             *cuts >= FEWEST_CUTS.0.max(borders / FEWEST_CUTS.1)
         };
-        let spans_layers =
-            offsets.tiles(bytes.clone()).take(2).filter(|it| it.layer.is_float()).count() > 1;
-        let cut = offsets.tiles(bytes.clone()).map(cuts).find(is_cut);
-        let Some(((cuts, _, neighbours), run)) = cut else {
-            let tiles = Vec::new();
-            return spans_layers.then(|| Spot {
-                bytes: bytes.clone(),
-                tiles,
-                code: Code::Zeroed,
-                verdict: Verdict::Edit,
-            });
-        };
-        let is_closed = OPEN_SHARE * (neighbours - cuts) <= neighbours;
         let is_sectors = bytes.start.wrapping_neg() % SECTOR <= OWN_ZEROS
             && (bytes.end % SECTOR <= OWN_ZEROS || bytes.end == offsets.end());
+        let spot =
+            |tiles, verdict| Spot { bytes: bytes.clone(), tiles, code: Code::Zeroed, verdict };
+        let Some(((cuts, _, neighbours), run)) =
+            offsets.tiles(bytes.clone()).map(cuts).find(is_cut)
+        else {
+            let floats = offsets.tiles(bytes.clone()).filter(|it| it.layer.is_float()).count();
+            return (floats > usize::from(!is_sectors)).then(|| spot(Vec::new(), Verdict::Edit));
+        };
+        let is_closed = OPEN_SHARE * (neighbours - cuts) <= neighbours;
         // No author changes only the last bytes of a float.
         let tears_a_float = run.layer.is_float() && bytes.start > offsets.of_tiles(&run).start;
         let is_stepped = offsets.size.area_of(run.tiles.clone()).size.tiles() > run.tiles.len() + 2;
         let verdict = match (is_closed, is_sectors, is_stepped) {
             (true, ..) if tears_a_float => Verdict::Damage,
             (true, true, true) => Verdict::Damage,
-            (true, _, true) | (_, true, _) => Verdict::Doubt,
+            (true, _, true) if offsets.size.height >= FEWEST_ROWS => Verdict::Doubt,
+            (_, true, _) => Verdict::Doubt,
             _ => Verdict::Edit,
         };
-        let tiles = offsets.tiles(bytes.clone()).skip_while(|it| it.layer < run.layer).collect();
-        Some(Spot { bytes: bytes.clone(), tiles, code: Code::Zeroed, verdict })
+        Some(spot(
+            offsets.tiles(bytes.clone()).skip_while(|it| it.layer < run.layer).collect(),
+            verdict,
+        ))
     };
     let runs = offsets.runs_of(0, layers, lost);
     parallel::map(runs.chunks(JOB_RUNS), |runs| Vec::from_iter(runs.iter().filter_map(hole)))
@@ -137,19 +138,19 @@ impl Map<'_> {
     }
 
     /// Whether a tile should not be zero, given the two that lead away from it out of the run.
-    fn is_cut(&self, run: &TileRun, tiles @ [inside, outside, beyond]: [usize; 3]) -> Option<bool> {
+    fn is_cut(&self, run: &TileRun, [inside, outside, beyond]: [usize; 3]) -> Option<bool> {
         let at = |layer: Layer, tile| {
             value(self.layers, layer, tile).filter(|_| !self.lost[layer].has(tile))
         };
         Some(match run.layer {
             Layer::Elevation | Layer::Temperature | Layer::Humidity => {
                 let next = at(run.layer, outside)?;
-                is_break(0.0, next, at(run.layer, beyond).unwrap_or(next))
+                is_break(0.0, next, at(run.layer, beyond)?)
             }
             // Deep ocean lies below every other biome.
             Layer::BiomeIds => at(Layer::Elevation, inside)? > at(Layer::Elevation, outside)?,
             Layer::RiverMask => {
-                self.has_humid_banks && bank(self.layers, tiles)?.abs() < BANK / 2.0
+                self.has_humid_banks && bank(self.layers, [inside, outside, inside])? < BANK
             }
             Layer::ResourceType => at(Layer::ResourceDensity, inside)? > 0.0,
             Layer::ResourceDensity => at(Layer::ResourceType, inside)? > 0.0,

@@ -29,15 +29,17 @@ pub(super) fn about_the_file(save: &Diagnosis) -> Vec<Entry> {
         let loss = "certainty: it was damaged, so what was kept may be wrong";
         entries.push(Entry::new("gzip", Source::Dropped, Some(loss)));
     }
-    let is_settled =
-        save.comparison.is_copy && save.spots.iter().all(|spot| spot.code != Code::TornWrite);
+    if save.comparison.is_assumed {
+        let loss = "any edit since the backup: differences beside the damage were taken for damage";
+        entries.push(Entry::new("beside the damage", Source::Backup, Some(loss)));
+    }
     if save.file.has(Code::TornWrite) {
         entries.push(Entry::new(
             "the later save",
             Source::Dropped,
             Some("all of it: this is the earlier one"),
         ));
-    } else if save.file.shifts.iter().any(|shift| shift.may_be_a_tear) && !is_settled {
+    } else if save.file.shifts.iter().any(|shift| shift.may_be_a_tear) && !save.comparison.is_copy {
         let loss = "certainty: a torn write leaves such a shift, and an earlier save after it";
         entries.push(Entry::new("what follows the shift", Source::Kept, Some(loss)));
     }

@@ -2,8 +2,8 @@
 //! header says how to read the rest.
 
 use sov_savefmt::{
-    Code, Content, Contents, Finding, FormatVersion, HEADER_START, Layer, Reading, RegionState,
-    Result, Save, keys, memory,
+    Code, Content, Contents, Finding, FormatVersion, HEADER_START, LINE_ENDING_PROBE, Layer,
+    Reading, RegionState, Result, Save, keys, memory,
 };
 
 use crate::damage::{Diagnosis, Hints, Members, Reference, Remains, stated_length};
@@ -54,7 +54,11 @@ impl Replacement {
                 && version == versions[0];
             let is_proven = match version {
                 FormatVersion::V1 => is_explained && !stamps.contains(&Some(false)),
-                _ if is_torn => is_its_start && has_members(&start, &model),
+                _ if is_torn => {
+                    is_its_start
+                        && (file.starts_with(&model)
+                            || ours.is_some_and(|it| it.raw(keys::ID) != header.raw(keys::ID)))
+                }
                 _ => true,
             };
             // A later version is left alone, unless it is this one with a bit flipped.
@@ -68,7 +72,7 @@ impl Replacement {
                     .try_for_each(|it| out.write_all(it))?)
             })?;
             let contents = Contents::new(bytes)?;
-            if is_its_start && is_explained
+            if is_its_start && (is_explained || version != FormatVersion::V1)
                 || is_torn && is_proven
                 || goes_on_as(&contents, &copy, version)?
             {
@@ -80,10 +84,13 @@ impl Replacement {
     }
 }
 
-/// The length and header with which `copy` starts in `version`, and the length of that whole file.
+/// The length, header and any checksum with which `copy` starts in `version`, and the length of that whole file.
 fn file_start(copy: &Save, version: FormatVersion, backup: &Diagnosis) -> Result<(Vec<u8>, usize)> {
     let start = |file: &[u8]| {
-        let end = HEADER_START + stated_length(file).unwrap_or(0);
+        let end = HEADER_START
+            + stated_length(file).unwrap_or(0)
+            + size_of::<u32>()
+            + LINE_ENDING_PROBE.len();
         (file[..end.min(file.len())].to_vec(), file.len())
     };
     if version == FormatVersion::V1 {
@@ -103,7 +110,7 @@ fn differs_in_one_piece(file: &[u8], model: &[u8], length: usize) -> (usize, boo
     if let Some(ours) = moved.and_then(|end| file.get(..end)) {
         let before = ours.iter().zip(model).take_while(|(a, b)| a == b).count();
         let after = ours.iter().rev().zip(model.iter().rev()).take_while(|(a, b)| a == b).count();
-        if before < model.len() && before + after >= ours.len().min(model.len()) {
+        if after > 0 && before < model.len() && before + after >= ours.len().min(model.len()) {
             return (ours.len(), true);
         }
     }
@@ -112,14 +119,6 @@ fn differs_in_one_piece(file: &[u8], model: &[u8], length: usize) -> (usize, boo
     let has_its_length =
         file.len() == length || differing.first().is_none_or(|&at| at >= HEADER_START);
     (model.len(), has_its_length && differing.array_windows().all(|[a, b]| b - a <= WIDEST_GAP))
-}
-
-/// Whether the members at the start of a file are those of the version 2 header `model`.
-fn has_members(start: &sov_savefmt::json::Document, model: &[u8]) -> bool {
-    let model = Members::of_file(model).map(|members| members.whole);
-    model.is_ok_and(|model| {
-        start.members().all(|(key, json)| model.raw(key).is_none_or(|it| it == json))
-    })
 }
 
 /// Whether what follows the header of `file` belongs to `copy`, by its checksums or its floats.
@@ -133,16 +132,15 @@ fn goes_on_as(file: &Contents, copy: &Save, version: FormatVersion) -> Result<bo
             .filter(|it| !matches!(it.content, Content::Length | Content::Header));
         return Ok(frames.any(|region| region.state == RegionState::Verified));
     }
-    let replaced = [Finding::new(Code::HeaderDamaged, "")];
-    let save =
-        Diagnosis::read(file, Hints::default(), |_| Ok(None))?.with_replaced_header(&replaced);
+
+    let save = Diagnosis::read(file, Hints::default(), |_| Ok(None))?;
     let reference = Reference {
         save: Save::new(copy.header.clone(), copy.layers.view()),
         is_backup: true,
         lacks: Default::default(),
         doubted: Default::default(),
     };
-    Ok(save.compare(&reference)?.comparison.is_confirmed)
+    Ok(save.compare(&reference)?.comparison.shares_floats)
 }
 
 /// What to report of the file's own header, now that it is known to be damaged.

@@ -7,11 +7,13 @@ use sov_savefmt::{Code, Layer, TileRun, TileSet, TilesByLayer};
 
 use super::runs::Sides;
 use crate::damage::payload::{SECTOR, stored};
-use crate::damage::spot::{Spot, Verdict};
+use crate::damage::spot::{Spot, Verdict, within};
 use crate::values::Flaws;
 
 /// A new nation claims this many tiles, and so may another save's block on this save's sea.
 const FIRST_CLAIM: usize = 25;
+/// A layer with this many bad tiles has had a block written over it.
+const FEWEST_BAD: usize = 8;
 
 /// In each layer, the tiles of `edits` that stand alone, if every one is a single bit off.
 pub(super) fn flipped_bits(sides: &Sides, edits: &TilesByLayer) -> TilesByLayer {
@@ -38,24 +40,60 @@ pub(super) fn flipped_bits(sides: &Sides, edits: &TilesByLayer) -> TilesByLayer 
     flipped
 }
 
-/// Sectors in a row that all hold `edits` of ids, where the edits start or end just as a sector
-/// does or go on from `spots`. The second result is those that only set the layers at odds.
+fn sectors(bytes: Range<usize>) -> Range<usize> {
+    bytes.start / SECTOR * SECTOR..bytes.end.next_multiple_of(SECTOR)
+}
+
+/// The differences from a copy that lie beside foreign bytes among the ids, or that follow them
+/// or a shift in a file that `may_be_torn`.
+pub(super) fn beside_damage(
+    sides: &Sides,
+    spots: &[Spot],
+    shift: Option<usize>,
+    may_be_torn: bool,
+) -> Vec<TileRun> {
+    let offsets = sides.offsets;
+    let foreign = spots.iter().filter(|it| it.code != Code::Zeroed && it.bytes.len() >= SECTOR / 2);
+    let mut foreign: TileSet = foreign.map(|spot| spot.bytes.clone()).collect();
+    foreign.extend(shift.map(|at| at..at + 1));
+    let bad = Layer::ALL.into_iter().filter(|&layer| sides.bad[layer].count() >= FEWEST_BAD);
+    let is_widespread = Vec::from_iter(bad);
+    foreign.extend(
+        sides
+            .bad
+            .runs()
+            .filter(|it| is_widespread.contains(&it.layer))
+            .map(|it| offsets.of_tiles(&it)),
+    );
+
+    let ids = sides.differing.runs().filter(|run| !run.layer.is_float());
+    let reach = |run: TileRun| sectors(offsets.of_tiles(&run));
+    let groups: TileSet =
+        ids.map(reach).map(|it| it.start..it.end + offsets.size.width.max(SECTOR)).collect();
+    let groups = groups.iter().filter(|it| {
+        !TileSet::from(it.start.saturating_sub(SECTOR)..it.end).intersection(&foreign).is_empty()
+    });
+    let mut taken: TileSet = groups.cloned().collect();
+    let first = taken.first().map(|group| group.start).into_iter().chain(shift).min();
+    taken.extend(first.filter(|_| may_be_torn).map(|first| first..offsets.end()));
+    let runs = taken.iter().flat_map(|bytes| offsets.tiles(bytes.clone()));
+    let differing = |run: TileRun| {
+        within(sides.differing, &run)
+            .to_vec()
+            .into_iter()
+            .map(move |tiles| TileRun { tiles, ..run })
+    };
+    runs.flat_map(differing).collect()
+}
+
+/// Sectors in a row that all hold `edits` of ids, where those start or end just as a sector does,
+/// or set the layers at odds. The second result is those that could be one stroke of a brush.
 pub(super) fn foreign_sectors(
     sides: &Sides,
     edits: &TilesByLayer,
-    spots: &[Spot],
     flaws: &Flaws,
 ) -> (Vec<Spot>, TilesByLayer) {
     let (offsets, mut found, mut at_odds) = (sides.offsets, Vec::new(), Vec::new());
-    let sectors =
-        |bytes: Range<usize>| bytes.start / SECTOR * SECTOR..bytes.end.next_multiple_of(SECTOR);
-    let is_foreign = |spot: &&Spot| {
-        spot.verdict == Verdict::Damage
-            && spot.code != Code::Zeroed
-            && spot.bytes.len() >= SECTOR / 2
-    };
-    let foreign: TileSet =
-        spots.iter().filter(is_foreign).map(|it| it.bytes.start - 1..it.bytes.end + 1).collect();
     for layer in Layer::ALL.into_iter().filter(|layer| !layer.is_float()) {
         let bytes_of =
             |tiles: &Range<usize>| offsets.of_tiles(&TileRun { layer, tiles: tiles.clone() });
@@ -75,17 +113,15 @@ pub(super) fn foreign_sectors(
             let is_cleared = values().all(|id| id == 0)
                 && (layer != Layer::Ownership || tiles.count() > FIRST_CLAIM);
             let pins = [core.start, core.end].iter().filter(|at| at.is_multiple_of(SECTOR)).count();
-            let joins_damage =
-                !TileSet::from(sectors(core.clone())).intersection(&foreign).is_empty();
+            let is_at_odds = !is_cleared && !tiles.intersection(&conflicts).is_empty();
             let runs = tiles.iter().cloned().map(|tiles| TileRun { layer, tiles });
             let verdict = match pins {
                 2 if !is_flat && !layer.changes_in_play() => Verdict::Damage,
-                _ if joins_damage && sides.is_copy => Verdict::Damage,
-                1.. if !is_flat => Verdict::Doubt,
+                _ if !is_flat && (pins > 0 || is_at_odds && layer != Layer::Ownership) => {
+                    Verdict::Doubt
+                }
                 _ => {
-                    if joins_damage || !is_cleared && !tiles.intersection(&conflicts).is_empty() {
-                        at_odds.extend(runs);
-                    }
+                    at_odds.extend(runs.filter(|_| is_at_odds));
                     continue;
                 }
             };

@@ -14,7 +14,7 @@ use sov_savefmt::{
 use self::runs::{Sides, without};
 use super::payload::stored;
 use super::remains::Remains;
-use super::restore::Restored;
+use super::restore::{Restored, is_about_the_end};
 use super::spot::{Spot, Verdict, tiles_of};
 use crate::support::tile_scan::{cut, jobs, push_marked};
 
@@ -23,11 +23,15 @@ const SEA_LEVEL_SLACK: f64 = 1e-6;
 /// No other world shares this many floats in a row, or this many bytes of what lossy decoding left.
 const TELLING_FLOATS: usize = 8;
 const TELLING_RESIDUE: usize = 32;
-/// The map is cut into this many cells each way. Another recipe changes a layer in most of the
-/// cells that have something, in at least this many, and on this many tiles. An edit does not.
+/// The map is cut into this many cells each way. Another recipe changes a layer in a large part
+/// of the cells that have something, and in at least so many cells and tiles. An edit does not.
 const CELLS: usize = 8;
 const FEWEST_CELLS: u32 = 6;
 const FEWEST_TILES: usize = 64;
+const FEWEST_SHARE: usize = 2000;
+const OTHER_RECIPE: f32 = 0.6;
+/// Another world differs in more than this part of a float layer.
+const OTHER_WORLD: f32 = 0.75;
 /// Rivers are another recipe's if a third of the crossings miss, of at least this many.
 const FEWEST_CROSSINGS: usize = 8;
 /// The tiles that are compared at a time. Most such blocks are equal.
@@ -53,10 +57,14 @@ pub(crate) struct Comparison {
     pub layers: Vec<Layer>,
     /// Whether something that survives could only have come from the reference's world.
     pub is_confirmed: bool,
+    /// Whether the layers show that by themselves.
+    pub shares_floats: bool,
     /// Whether it is a backup with the save's id or time.
     pub is_copy: bool,
     /// The differences that are damage or may be.
     pub spots: Vec<Spot>,
+    /// Whether some were taken for damage only because they lie beside it or after a tear.
+    pub is_assumed: bool,
     /// The tiles that differ and are not damaged.
     pub changed: TilesByLayer,
     /// Those of them that are not known to be edits or play.
@@ -96,12 +104,14 @@ impl Comparison {
         let header_agrees = points > 0 && 2 * strays <= points
             || proofs[0] == Some(true)
             || reference.is_backup && remains.header.as_ref() == Some(&theirs.header);
-        let is_confirmed = shares_floats(&theirs.layers, &without(&shared, &differing))
+        let shares_floats = shares_floats(&theirs.layers, &without(&shared, &differing));
+        let is_confirmed = shares_floats
             || residue.is_some_and(|(length, is_all)| length >= TELLING_RESIDUE || is_all)
-            || !file.is_header_replaced && header_agrees;
+            || header_agrees;
         let sea_levels = remains.sea_level().zip(theirs.header.sea_level().ok());
         let mut found = Self {
             is_confirmed,
+            shares_floats,
             is_copy: reference.is_backup && (stamps.contains(&Some(true)) || stamps == [None; 2]),
             sea_levels: sea_levels.filter(|(ours, theirs)| (ours - theirs).abs() > SEA_LEVEL_SLACK),
             ..Self::default()
@@ -153,8 +163,7 @@ impl Comparison {
         self.spots = runs::classify(sides);
         let edits = without(&without(sides.differing, &tiles_of(&self.spots, |_| true)), sides.bad);
         if remains.version == FormatVersion::V1 {
-            let (foreign, at_odds) =
-                leftovers::foreign_sectors(sides, &edits, &self.spots, &remains.flaws);
+            let (foreign, at_odds) = leftovers::foreign_sectors(sides, &edits, &remains.flaws);
             self.spots.extend(foreign);
             self.unexplained = leftovers::flipped_bits(sides, &edits);
             self.unexplained.extend(at_odds.runs());
@@ -171,13 +180,36 @@ impl Comparison {
                 spot.verdict = Verdict::Doubt;
             }
         }
-        // What follows a tear is an earlier save's, so a copy of this one has the better claim.
-        if let Some(tear) = file.shifts.iter().find(|shift| shift.may_be_a_tear && self.is_copy) {
-            let bytes = tear.at..remains.offsets.end();
-            let after = remains.offsets.tiles(bytes.clone()).collect();
-            let tiles = Vec::from_iter(without(&edits, &without(&edits, &after)).runs());
-            let spot = Spot { bytes, tiles, code: Code::TornWrite, verdict: Verdict::Damage };
-            self.spots.extend(Some(spot).filter(|spot| !spot.tiles.is_empty()));
+        let is_damaged = !sides.bad.is_empty()
+            || self.spots.iter().any(|spot| spot.verdict == Verdict::Damage)
+            || !file.causes.is_empty()
+            || !file.findings.is_empty();
+        if self.is_copy && is_damaged && remains.version == FormatVersion::V1 {
+            let tear = file
+                .shifts
+                .iter()
+                .find(|it| it.may_be_a_tear || it.guessed.is_some())
+                .map(|it| it.at);
+            let may_be_torn = !file.shifts.is_empty() || file.findings.iter().any(is_about_the_end);
+            let beside = leftovers::beside_damage(sides, &self.spots, tear, may_be_torn)
+                .into_iter()
+                .collect();
+            let known = tiles_of(&self.spots, |spot| spot.verdict == Verdict::Damage);
+            let assumed = without(&without(&beside, &known), sides.bad);
+            let tiles = Vec::from_iter(assumed.runs());
+            if let [Some(first), Some(last)] =
+                [tiles.first(), tiles.last()].map(|it| it.map(|it| sides.offsets.of_tiles(it)))
+            {
+                self.spots
+                    .retain(|spot| spot.verdict == Verdict::Damage || !spot.touches(&assumed));
+                self.spots.push(Spot {
+                    bytes: first.start..last.end,
+                    tiles,
+                    code: Code::Overwritten,
+                    verdict: Verdict::Damage,
+                });
+                self.is_assumed = true;
+            }
         }
         let damaged = tiles_of(&self.spots, |spot| spot.verdict == Verdict::Damage);
         self.changed =
@@ -200,26 +232,30 @@ impl Comparison {
     ) {
         let (size, theirs) = (remains.size(), &reference.save);
         let cells_of = |tiles: &TileSet| cells(tiles, size);
-        let moved_land = cells_of(&self.changed[Layer::Elevation]);
+        // Damaged tiles speak for neither side, and nor do zeros on both.
+        let spots = tiles_of(&self.spots, |spot| {
+            spot.verdict == Verdict::Damage || spot.code == Code::Zeroed
+        });
+        let changed = without(&self.changed, &spots);
+        let moved_land = cells_of(&changed[Layer::Elevation]);
         let objection = |layer: Layer| {
-            let count = self.changed[layer].count();
+            let count = changed[layer].count();
             if count == 0 || self.is_copy && self.is_confirmed {
                 return None;
             }
-            // Zeros on both sides say nothing, and damaged tiles speak for neither.
-            let damaged = tiles_of(&self.spots, |spot| spot.verdict == Verdict::Damage);
-            let telling = not_zero(&theirs.layers, layer, &shared[layer].without(&damaged[layer]))
-                .union(&self.changed[layer]);
-            let [all, changed] = [&telling, &self.changed[layer]]
-                .map(|it| (cells_of(it) & !moved_land).count_ones());
+
+            let telling = not_zero(&theirs.layers, layer, &shared[layer].without(&spots[layer]))
+                .union(&changed[layer]);
+            let [all, changed] =
+                [&telling, &changed[layer]].map(|it| (cells_of(it) & !moved_land).count_ones());
             let reason =
                 format!("its {layer} differs on {count} of {} tiles that survive", telling.count());
-            if layer.is_float() && 4 * count > 3 * telling.count() {
+            if layer.is_float() && count as f32 > OTHER_WORLD * telling.count() as f32 {
                 return Some(reason);
             }
             let is_spread = changed >= FEWEST_CELLS
-                && 5 * changed >= 3 * all
-                && count > FEWEST_TILES.max(size.tiles() / 2000);
+                && changed as f32 >= OTHER_RECIPE * all as f32
+                && count > FEWEST_TILES.max(size.tiles() / FEWEST_SHARE);
             (is_spread && !reference.is_backup).then(|| reason + ", all over the map")
         };
         let terrain =

@@ -18,6 +18,8 @@ const CHANCE_TILES: usize = 2;
 const PIN_BYTES: usize = 8;
 /// Fewer tiles than this have no outline to judge by.
 const FEWEST_TILES: usize = 16;
+/// Another world's biomes differ on at least one tile in this many.
+const TORN_BIOME_SHARE: usize = 8;
 
 /// A save's layers beside a reference's.
 pub(super) struct Sides<'s> {
@@ -269,10 +271,11 @@ impl Sides<'_> {
 
     /// Whether all is foreign from the start of a sector to the end of the floats, and the biomes too.
     fn is_a_tear(&self, it: &Evidence) -> bool {
-        it.pins[0]
-            && it.first.layer.is_float()
+        let starts_a_sector = it.pins[0]
             && it.outlines[0] != Outline::PartOfAShape
-            && !it.first.tiles.start.is_multiple_of(self.offsets.size.width)
+            && !it.first.tiles.start.is_multiple_of(self.offsets.size.width);
+        (starts_a_sector || self.is_header_damaged && it.run.reach.start <= self.offsets.start)
+            && it.first.layer.is_float()
             && it.run.reach.end >= self.offsets.of_layer(Layer::Humidity).end
             && self.differing[Layer::BiomeIds].count()
                 >= self.offsets.size.tiles() / TORN_BIOME_SHARE
@@ -291,11 +294,15 @@ impl Sides<'_> {
             Layer::ResourceDensity => Some(Layer::ResourceType),
             _ => None,
         };
+        let emptied = || {
+            partner
+                .map_or(alike[layer].count(), |other| alike[layer].without(&alike[other]).count())
+        };
         let is_like_play = partner
             .is_some_and(|other| 2 * tiles.intersection(&alike[other]).count() > it.count)
             || layer.changes_in_play()
                 && it.count < FEWEST_TILES
-                && alike[layer].count() > it.count + FEWEST_TILES;
+                && emptied() > it.count + FEWEST_TILES;
         // A nation's land can have any outline, but it ends at the coast.
         let is_land =
             |tile: usize| self.ours.bytes(Layer::BiomeIds)[tile] > sov_savefmt::Biome::Ocean as u8;
@@ -348,9 +355,6 @@ impl Sides<'_> {
         }
     }
 }
-
-/// Another world's biomes differ on at least one tile in this many.
-const TORN_BIOME_SHARE: usize = 8;
 
 /// What a verdict on a run goes by.
 struct Evidence<'e> {
