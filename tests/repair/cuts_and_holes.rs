@@ -100,22 +100,35 @@ fn zeroed_version_1_is_placed_and_regenerated() {
     let file = v1(&save);
     for layer in Layer::ALL.into_iter().flat_map(|it| [it; 2]) {
         let (place, length) = (place(&save, layer), random.usize(512..5000));
-        let start = random.usize(place.start..place.end - length);
+        let starts = std::iter::repeat_with(|| random.usize(place.start..place.end - length));
+        let start =
+            starts.take(99).find(|&at| file[at..at + length].iter().any(|&it| it != 0)).unwrap();
         let case = Case::new(filled(&file, start..start + length, 0));
         let finding = &case.findings(&["zeroed"])[0];
         assert_covers(finding, &(start..start + length));
         assert_eq!(finding["layer"], layer.key());
-        case.repair(layer.changes_in_play().into(), "").is(&file);
+        // Where all the rivers of some rows are gone, an author may have erased them.
+        let flags = if layer == Layer::RiverMask && finding["severity"] == "warning" {
+            "--from-seed"
+        } else {
+            ""
+        };
+        case.repair(layer.changes_in_play().into(), flags).is(&file);
     }
 }
 
 #[test]
-fn a_hole_in_the_rivers_shows_beside_another() {
+fn rivers_that_may_have_been_erased_are_named_beside_a_hole() {
     let save = world(2);
     let (file, rivers) = (v1(&save), place(&save, Layer::RiverMask).start + 4000);
     let once = filled(&file, rivers..rivers + 4096, 0);
     assert!(once != file);
-    Case::new(filled(&once, 16_384..20_480, 0)).repair(0, "").is(&file);
+    let case = Case::new(filled(&once, 16_384..20_480, 0));
+    let said = case.scratch.run(1, "repair broken.sov -o kept.sov").stdout;
+    assert!(
+        said.contains("unless that is an edit: riverMask") && case.scratch.read("kept.sov") == once
+    );
+    case.repair(0, "--from-seed").is(&file);
 }
 
 #[test]

@@ -129,7 +129,7 @@ fn an_earthlike_world_is_regenerated_only_by_its_own_revision() {
 #[test]
 fn the_input_is_never_the_output() {
     let case = half(&v1(&world(1))).with("mended.sov", "somebody's work");
-    case.scratch.refuses("repair broken.sov --force -o ./broken.sov", &["never changes"]);
+    case.scratch.refuses("repair broken.sov --force -o ./broken.sov", &["also an input"]);
     case.scratch.refuses("repair broken.sov -o mended.sov", &["--force"]);
     assert!(case.scratch.read("broken.sov") == case.broken);
 }

@@ -233,13 +233,19 @@ fn outcome(
     let is_identifiable = file.starts_with(&subject.file[..find(&subject.file, "\"name\"")])
         || file.len() > 2 * SECTOR && subject.file.ends_with(&file[file.len() - SECTOR..]);
 
+    // A hill whose biomes were in the lost bytes is a hill that was painted without them.
+    let is_at_odds = |it: &Finding| it.code == Code::LayersDisagree;
+    let is_half_an_edit =
+        subject.is_painted && alone.as_ref().is_some_and(|it| it.1.findings.iter().all(is_at_odds));
     let breach = if is_wrong(&with) {
         Some("wrong with exit 0, with the backup")
     } else if with.is_none() && is_identifiable {
         Some("the backup was refused")
-    } else if !is_exact(&with) && with.as_ref().is_some_and(|it| has_error(&it.1)) {
+    } else if !is_exact(&with)
+        && with.as_ref().is_some_and(|it| has_error(&it.1) && !may_be_drawn(&it.1))
+    {
         Some("damage was found, and the backup's bytes did not come back")
-    } else if is_wrong(&alone) && was_found {
+    } else if is_wrong(&alone) && was_found && !is_half_an_edit {
         Some("wrong with exit 0, though something was found")
     } else if is_version_1
         && is_in_floats

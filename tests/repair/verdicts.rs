@@ -224,7 +224,7 @@ fn layers_that_disagree_are_warnings_of_validate_and_pack() {
     let with_capital = |tile| {
         let (mut save, mut nations) = (fresh.clone(), fresh.header.nations().unwrap().unwrap());
         nations[1].capital = tile;
-        save.header.set_nations(&nations).map(|()| save).unwrap()
+        save.header.set(keys::NATIONS, &nations).map(|()| save).unwrap()
     };
     for (save, words) in [
         (with(Layer::BiomeIds, water, 12.0), "a land biome on water"),

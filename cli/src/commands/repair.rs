@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
 use sov_inspect::repair::{Account, Entry, Options, Source, repair};
 use sov_savefmt::{Finding, Seed};
@@ -71,11 +71,6 @@ struct Report<'r> {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Answer> {
-    for path in [Some(&args.save), args.backup.as_ref()].into_iter().flatten() {
-        if is_same_file(path, &args.output) {
-            bail!("{}: repair never changes its inputs; name another output", path.display());
-        }
-    }
     let output = Output::binary(&args.output, args.force.existing())?;
     let open = |path: &Path| Input::open_damaged(path).with_context(|| input::name(path));
     let (input, backup) = (open(&args.save)?, args.backup.as_deref().map(open).transpose()?);
@@ -103,11 +98,6 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         print(&report, console);
     }
     Ok(lossless.into())
-}
-
-fn is_same_file(input: &Path, output: &Path) -> bool {
-    let real = |path: &Path| path.canonicalize().ok().filter(|_| !is_standard_stream(path));
-    real(input).is_some_and(|input| Some(input) == real(output))
 }
 
 fn print(report: &Report, console: &Console) {

@@ -18,6 +18,8 @@ const BANK_SAMPLES: usize = 32;
 /// Zeros are suspect if they cut something off at this many tiles, and at one in this many of those
 /// that they border.
 const FEWEST_CUTS: (usize, usize) = (3, 3);
+/// A hole may cross only one thin river.
+const FEWEST_RIVER_CUTS: usize = 1;
 /// Zeros are closed in if no more than one in this many tiles above and below them is uncut.
 const OPEN_SHARE: usize = 4;
 /// On a map of fewer rows, latitude alone breaks a field from one row to the next.
@@ -35,8 +37,10 @@ pub(super) fn holes(layers: &Layers, offsets: Offsets, lost: &TilesByLayer) -> V
     let map = Map { layers, lost, has_humid_banks: has_humid_banks(layers) };
     let hole = |bytes: &Range<usize>| {
         let cuts = |run: TileRun| (map.cuts(&run), run);
-        let is_cut = |((cuts, borders, _), _): &((usize, usize, usize), TileRun)| {
-            *cuts >= FEWEST_CUTS.0.max(borders / FEWEST_CUTS.1)
+        let is_cut = |((cuts, borders, _), run): &((usize, usize, usize), TileRun)| match run.layer
+        {
+            Layer::RiverMask => *cuts >= FEWEST_RIVER_CUTS,
+            _ => *cuts >= FEWEST_CUTS.0.max(borders / FEWEST_CUTS.1),
         };
         let is_sectors = bytes.start.wrapping_neg() % SECTOR <= OWN_ZEROS
             && (bytes.end % SECTOR <= OWN_ZEROS || bytes.end == offsets.end());
@@ -56,7 +60,7 @@ pub(super) fn holes(layers: &Layers, offsets: Offsets, lost: &TilesByLayer) -> V
             (true, ..) if tears_a_float => Verdict::Damage,
             (true, true, true) => Verdict::Damage,
             (true, _, true) if offsets.size.height >= FEWEST_ROWS => Verdict::Doubt,
-            (_, true, _) => Verdict::Doubt,
+            (_, true, _) if cuts >= FEWEST_CUTS.0 => Verdict::Doubt,
             _ => Verdict::Edit,
         };
         Some(spot(

@@ -35,7 +35,12 @@ impl Replacement {
                 || [keys::SEED, keys::ID, keys::CREATED_AT].into_iter().all(differs)
         });
         let is_torn = save.file.has(Code::TornWrite);
-        if !(is_damaged || is_alien || is_torn) || save.has_moved() || !theirs.has_sound_header() {
+        // Only a header that a checksum vouches for can tell that a digest does not match.
+        let is_vouched_for = Reading::new(file).proves_layer(Layer::Elevation, &[]).is_some();
+        if !(is_torn || !is_vouched_for && (is_damaged || is_alien))
+            || save.has_moved()
+            || !theirs.has_sound_header()
+        {
             return Ok(None);
         }
         let start = Members::of_file(file)?.whole;
@@ -59,7 +64,7 @@ impl Replacement {
                         && (file.starts_with(&model)
                             || ours.is_some_and(|it| it.raw(keys::ID) != header.raw(keys::ID)))
                 }
-                _ => true,
+                _ => is_explained,
             };
             // A later version is left alone, unless it is this one with a bit flipped.
             let flips = || file.iter().zip(&model).filter(|(ours, theirs)| ours != theirs).count();
@@ -72,7 +77,7 @@ impl Replacement {
                     .try_for_each(|it| out.write_all(it))?)
             })?;
             let contents = Contents::new(bytes)?;
-            if is_its_start && (is_explained || version != FormatVersion::V1)
+            if is_its_start && is_explained
                 || is_torn && is_proven
                 || goes_on_as(&contents, &copy, version)?
             {
@@ -116,8 +121,8 @@ fn differs_in_one_piece(file: &[u8], model: &[u8], length: usize) -> (usize, boo
     }
     let differing = (0..model.len().min(file.len())).filter(|&at| file[at] != model[at]);
     let differing = Vec::from_iter(differing);
-    let has_its_length =
-        file.len() == length || differing.first().is_none_or(|&at| at >= HEADER_START);
+    let has_its_length = file.len() == length
+        || differing.first().is_none_or(|&at| at >= HEADER_START && file.len() >= model.len());
     (model.len(), has_its_length && differing.array_windows().all(|[a, b]| b - a <= WIDEST_GAP))
 }
 

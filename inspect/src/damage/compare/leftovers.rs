@@ -8,6 +8,7 @@ use sov_savefmt::{Code, Layer, TileRun, TileSet, TilesByLayer};
 use super::runs::Sides;
 use crate::damage::payload::{SECTOR, stored};
 use crate::damage::spot::{Spot, Verdict, within};
+use crate::support::tile_scan::area_of;
 use crate::values::Flaws;
 
 /// A new nation claims this many tiles, and so may another save's block on this save's sea.
@@ -74,7 +75,11 @@ pub(super) fn beside_damage(
         !TileSet::from(it.start.saturating_sub(SECTOR)..it.end).intersection(&foreign).is_empty()
     });
     let mut taken: TileSet = groups.cloned().collect();
-    let first = taken.first().map(|group| group.start).into_iter().chain(shift).min();
+    // Whole layers of foreign ids are a tear, whose first differences may be too few to show it.
+    let earliest = sides.differing.runs().find(|run| !run.layer.is_float()).map(reach);
+    let earliest = earliest.filter(|_| taken.count() > offsets.size.tiles());
+    let first =
+        taken.first().into_iter().chain(&earliest).map(|group| group.start).chain(shift).min();
     taken.extend(first.filter(|_| may_be_torn).map(|first| first..offsets.end()));
     let runs = taken.iter().flat_map(|bytes| offsets.tiles(bytes.clone()));
     let differing = |run: TileRun| {
@@ -113,7 +118,16 @@ pub(super) fn foreign_sectors(
             let is_cleared = values().all(|id| id == 0)
                 && (layer != Layer::Ownership || tiles.count() > FIRST_CLAIM);
             let pins = [core.start, core.end].iter().filter(|at| at.is_multiple_of(SECTOR)).count();
-            let is_at_odds = !is_cleared && !tiles.intersection(&conflicts).is_empty();
+            let is_a_rectangle = || {
+                area_of(&tiles, offsets.size).is_some_and(|area| {
+                    let mut rows = area.rows().map(|y| {
+                        &sides.ours.bytes(layer)[y * offsets.size.width..][area.columns()]
+                    });
+                    rows.all(|row| row.iter().all(|&id| Some(id) == values().next()))
+                })
+            };
+            let is_drawn = is_cleared || is_flat && tiles.count() > FIRST_CLAIM && is_a_rectangle();
+            let is_at_odds = !is_drawn && !tiles.intersection(&conflicts).is_empty();
             let runs = tiles.iter().cloned().map(|tiles| TileRun { layer, tiles });
             let verdict = match pins {
                 2 if !is_flat && !layer.changes_in_play() => Verdict::Damage,

@@ -116,6 +116,8 @@ impl Comparison {
             sea_levels: sea_levels.filter(|(ours, theirs)| (ours - theirs).abs() > SEA_LEVEL_SLACK),
             ..Self::default()
         };
+        let is_header_damaged = file.broken_header.is_some() || file.is_header_replaced;
+        let header = 0..if is_header_damaged { remains.offsets.start } else { 0 };
         let sides = Sides {
             ours: &remains.layers,
             theirs: &theirs.layers,
@@ -123,7 +125,7 @@ impl Comparison {
             differing: &differing,
             lost: &remains.lost,
             bad: &remains.flaws.bad,
-            is_header_damaged: file.broken_header.is_some() || file.is_header_replaced,
+            damaged: &header.into(),
             is_copy: found.is_copy,
         };
         match is_confirmed {
@@ -275,7 +277,7 @@ impl Comparison {
         self.objection = terrain.iter().flatten().next().cloned().or_else(from_header);
         let agrees = |layer: Layer| {
             self.is_confirmed
-                && !layer.changes_in_play()
+                && (layer.is_float() || !layer.changes_in_play() && terrain[0].is_none())
                 && !is_unseen(layer)
                 && terrain[layer as usize].is_none()
         };

@@ -29,8 +29,8 @@ pub(super) struct Sides<'s> {
     pub differing: &'s TilesByLayer,
     pub lost: &'s TilesByLayer,
     pub bad: &'s TilesByLayer,
-    /// Whether damage to the header may run on into the layers.
-    pub is_header_damaged: bool,
+    /// Damaged bytes that the layers do not show as such, like the header's.
+    pub damaged: &'s TileSet,
     /// Whether the reference is a copy of this very save, so that play explains nothing.
     pub is_copy: bool,
 }
@@ -68,6 +68,11 @@ pub(super) fn classify(sides: &Sides) -> Vec<Spot> {
         let runs = runs.filter_map(|reach| sides.run(reach, Some(blank), sides.differing));
         spots.extend(runs.filter_map(|run| sides.judge(&run, sides.differing, &alike)));
     }
+    // A foreign block may be blank in parts, and then goes on from those.
+    let holes =
+        spots.iter().filter(|it| it.verdict == Verdict::Damage && it.tiles[0].layer.is_float());
+    let damaged = sides.damaged.union(&holes.map(|hole| hole.bytes.clone()).collect());
+    let sides = &Sides { damaged: &damaged, ..*sides };
     let rest = without(sides.differing, &tiles_of(&spots, |_| true));
     let runs = sides.foreign_runs(&rest);
     // Two blocks can land one above the other, which does not make them a shape.
@@ -157,8 +162,12 @@ impl Sides<'_> {
         self.offsets.tiles(bytes.clone()).any(|run| !within(self.bad, &run).is_empty())
     }
 
+    fn touches_damage(&self, reach: &Range<usize>) -> bool {
+        !TileSet::from(reach.start - 1..reach.end + 1).intersection(self.damaged).is_empty()
+    }
+
     fn follows_damage(&self, reach: &Range<usize>) -> bool {
-        self.is_header_damaged && reach.start <= self.offsets.start || self.holds_bad_tiles(reach)
+        self.touches_damage(reach) || self.holds_bad_tiles(reach)
     }
 
     /// The sectors that hold a run's differences.
@@ -274,7 +283,7 @@ impl Sides<'_> {
         let starts_a_sector = it.pins[0]
             && it.outlines[0] != Outline::PartOfAShape
             && !it.first.tiles.start.is_multiple_of(self.offsets.size.width);
-        (starts_a_sector || self.is_header_damaged && it.run.reach.start <= self.offsets.start)
+        (starts_a_sector || self.damaged.has(0) && it.run.reach.start <= self.offsets.start)
             && it.first.layer.is_float()
             && it.run.reach.end >= self.offsets.of_layer(Layer::Humidity).end
             && self.differing[Layer::BiomeIds].count()
@@ -298,8 +307,7 @@ impl Sides<'_> {
             partner
                 .map_or(alike[layer].count(), |other| alike[layer].without(&alike[other]).count())
         };
-        let is_like_play = partner
-            .is_some_and(|other| 2 * tiles.intersection(&alike[other]).count() > it.count)
+        let is_like_play = partner.is_some_and(|other| tiles.without(&alike[other]).is_empty())
             || layer.changes_in_play()
                 && it.count < FEWEST_TILES
                 && emptied() > it.count + FEWEST_TILES;
