@@ -101,19 +101,24 @@ fn zeroed_version_1_is_placed_and_regenerated() {
     for layer in Layer::ALL.into_iter().flat_map(|it| [it; 2]) {
         let (place, length) = (place(&save, layer), random.usize(512..5000));
         let starts = std::iter::repeat_with(|| random.usize(place.start..place.end - length));
-        let start =
-            starts.take(99).find(|&at| file[at..at + length].iter().any(|&it| it != 0)).unwrap();
-        let case = Case::new(filled(&file, start..start + length, 0));
+        // A hole that cuts nothing off has no sign, so only a comparison finds it.
+        let cuts =
+            |&at: &usize| file[at] != 0 && file[at - worlds::SIZE.width * layer.tile_bytes()] != 0;
+        let start = starts.take(9999).find(cuts).unwrap();
+        let case = Case::new(filled(&file, start..start + length, 0)).with("backup.sov", &file);
         let finding = &case.findings(&["zeroed"])[0];
         assert_covers(finding, &(start..start + length));
         assert_eq!(finding["layer"], layer.key());
-        // Where all the rivers of some rows are gone, an author may have erased them.
-        let flags = if layer == Layer::RiverMask && finding["severity"] == "warning" {
-            "--from-seed"
+        if finding["severity"] == "warning" {
+            // These layers are mostly zeros, so clearing a rectangle can give the same bytes.
+            assert!(
+                [Layer::RiverMask, Layer::ResourceType, Layer::ResourceDensity].contains(&layer)
+            );
+            case.scratch.run(1, "repair broken.sov -o kept.sov");
+            case.repair(0, "--backup backup.sov --from-backup").is(&file);
         } else {
-            ""
-        };
-        case.repair(layer.changes_in_play().into(), flags).is(&file);
+            case.repair(layer.changes_in_play().into(), "").is(&file);
+        }
     }
 }
 

@@ -118,32 +118,9 @@ impl<'a> Restored<'a> {
     ) -> Result<Self> {
         let mut found = restore(&inner)?;
         found.causes.insert(0, cause);
-        let Restored {
-            bytes,
-            causes,
-            findings,
-            lost,
-            guessed,
-            shifts,
-            broken_header,
-            residue,
-            wants_guide,
-            ..
-        } = found;
-        let newer = if let Cow::Owned(bytes) = bytes { Some(bytes) } else { None };
-        let (bytes, is_header_replaced) = (newer.unwrap_or(inner).into(), false);
-        Ok(Self {
-            bytes,
-            causes,
-            findings,
-            lost,
-            guessed,
-            shifts,
-            broken_header,
-            is_header_replaced,
-            residue,
-            wants_guide,
-        })
+        let newer = if let Cow::Owned(bytes) = found.bytes { Some(bytes) } else { None };
+        let found = Restored { bytes: Cow::Borrowed(&[]), ..found };
+        Ok(Self { bytes: newer.unwrap_or(inner).into(), ..found })
     }
 
     /// Stands in for a broken header, and takes out any shifts that the guide shows.

@@ -351,10 +351,7 @@ impl Sides<'_> {
         // One value can be painted in a line, and conquered in any outline.
         let may_be_drawn = is_rows
             || is_flat && it.outlines.len() == 1 && (layer.changes_in_play() || !is_stepped);
-        if it.fills_sectors
-            && (is_pinned && it.is_dense || is_stepped && it.is_dense)
-            && !may_be_drawn
-        {
+        if it.fills_sectors && it.is_dense && (is_pinned || is_stepped) && !may_be_drawn {
             Verdict::Damage
         } else if is_pinned || is_stepped {
             Verdict::Doubt
