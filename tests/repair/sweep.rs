@@ -233,16 +233,27 @@ fn outcome(
     let is_identifiable = file.starts_with(&subject.file[..find(&subject.file, "\"name\"")])
         || file.len() > 2 * SECTOR && subject.file.ends_with(&file[file.len() - SECTOR..]);
 
-    // A hill whose biomes were in the lost bytes is a hill that was painted without them.
+    // Layers at odds are all that a lost half of an edit leaves, or half of an earlier save's play.
     let is_at_odds = |it: &Finding| it.code == Code::LayersDisagree;
-    let is_half_an_edit =
-        subject.is_painted && alone.as_ref().is_some_and(|it| it.1.findings.iter().all(is_at_odds));
+    let is_half_an_edit = (subject.is_painted || kind == "torn write")
+        && alone.as_ref().is_some_and(|it| it.1.findings.iter().all(is_at_odds));
+    // An earlier save's play after a tear is also what play after the backup would leave.
+    let keeps_play = |(output, account): &(Vec<u8>, Account)| {
+        let is_mended = |finding: &Finding| {
+            let bytes = finding.place.bytes.clone().unwrap_or_default();
+            let bytes = bytes.start as usize..bytes.end as usize;
+            finding.code == Code::Shifted || output.get(bytes.clone()) == subject.file.get(bytes)
+        };
+        kind == "torn write" && account.findings.iter().filter(|it| it.is_error()).all(is_mended)
+    };
     let breach = if is_wrong(&with) {
         Some("wrong with exit 0, with the backup")
     } else if with.is_none() && is_identifiable {
         Some("the backup was refused")
     } else if !is_exact(&with)
-        && with.as_ref().is_some_and(|it| has_error(&it.1) && !may_be_drawn(&it.1))
+        && with
+            .as_ref()
+            .is_some_and(|it| has_error(&it.1) && !may_be_drawn(&it.1) && !keeps_play(it))
     {
         Some("damage was found, and the backup's bytes did not come back")
     } else if is_wrong(&alone) && was_found && !is_half_an_edit {

@@ -18,14 +18,19 @@ const BANK_SAMPLES: usize = 32;
 /// Zeros are suspect if they cut something off at this many tiles, and at one in this many of those
 /// that they border.
 const FEWEST_CUTS: (usize, usize) = (3, 3);
-/// A hole may cross only one thin river.
-const FEWEST_RIVER_CUTS: usize = 1;
+/// Where banks are this high, as the game's are, a river that ends without one has been cut.
+const SHARP_BANK: f32 = 0.05;
 /// Zeros are closed in if no more than one in this many tiles above and below them is uncut.
 const OPEN_SHARE: usize = 4;
 /// On a map of fewer rows, latitude alone breaks a field from one row to the next.
 const FEWEST_ROWS: usize = 64;
-/// How many floats after the start of a sector must all break with the row above.
-const SEAM_TILES: usize = 12;
+/// This many floats after the start of a sector must break with the row above, which is longer than
+/// a river runs straight. One in this many may fit by chance.
+const SEAM_TILES: usize = 120;
+const SEAM_GAPS: usize = 6;
+/// A sector is noise if this many of its first bytes each jump by more than this.
+const NOISE_BYTES: usize = 12;
+const NOISE_STEP: u8 = 8;
 /// A float beside a hole may hold this many zero bytes of its own.
 const OWN_ZEROS: usize = 3;
 /// The runs of zeros that one thread looks at.
@@ -34,12 +39,12 @@ const JOB_RUNS: usize = 2048;
 /// Runs of zeros that cut across what is around them, with the verdict of their bytes alone.
 /// [`Verdict::Edit`] is for those that only a comparison could tell more of.
 pub(super) fn holes(layers: &Layers, offsets: Offsets, lost: &TilesByLayer) -> Vec<Spot> {
-    let map = Map { layers, lost, has_humid_banks: has_humid_banks(layers) };
+    let map = Map { layers, lost, bank: usual_bank(layers) };
     let hole = |bytes: &Range<usize>| {
         let cuts = |run: TileRun| (map.cuts(&run), run);
         let is_cut = |((cuts, borders, _), run): &((usize, usize, usize), TileRun)| match run.layer
         {
-            Layer::RiverMask => *cuts >= FEWEST_RIVER_CUTS,
+            Layer::RiverMask if map.bank > SHARP_BANK => *cuts > 0,
             _ => *cuts >= FEWEST_CUTS.0.max(borders / FEWEST_CUTS.1),
         };
         let is_sectors = bytes.start.wrapping_neg() % SECTOR <= OWN_ZEROS
@@ -49,8 +54,9 @@ pub(super) fn holes(layers: &Layers, offsets: Offsets, lost: &TilesByLayer) -> V
         let Some(((cuts, _, neighbours), run)) =
             offsets.tiles(bytes.clone()).map(cuts).find(is_cut)
         else {
-            let floats = offsets.tiles(bytes.clone()).filter(|it| it.layer.is_float()).count();
-            return (floats > usize::from(!is_sectors)).then(|| spot(Vec::new(), Verdict::Edit));
+            let is_seldom_zero = |it: &TileRun| it.layer.is_float() || it.layer == Layer::Ownership;
+            let layers = offsets.tiles(bytes.clone()).filter(is_seldom_zero).count();
+            return (layers > usize::from(!is_sectors)).then(|| spot(Vec::new(), Verdict::Edit));
         };
         let is_closed = OPEN_SHARE * (neighbours - cuts) <= neighbours;
         // No author changes only the last bytes of a float.
@@ -73,27 +79,40 @@ pub(super) fn holes(layers: &Layers, offsets: Offsets, lost: &TilesByLayer) -> V
         .concat()
 }
 
-/// Whether a field breaks at the start of a sector, as where a block of other floats begins or ends.
+/// Whether a layer breaks at the start of a sector, as where a foreign block begins or ends.
 pub(super) fn has_seam(layers: &Layers, offsets: Offsets) -> bool {
     let width = offsets.size.width;
     let has_seam = |layer: Layer| {
-        let (place, float) = (offsets.of_layer(layer), |tile| value(layers, layer, tile));
+        let floats = layers.floats(layer).unwrap_or_default();
+        let float = |tile: usize| f32::from_le_bytes(floats[tile]);
         let breaks = |tile: usize, step: usize| {
-            let [here, next, beyond] =
-                [0, 1, 2].map(|steps| float(tile.wrapping_sub(steps * step)));
-            here.zip(next)
-                .zip(beyond)
-                .is_some_and(|((here, next), beyond)| is_break(here, next, beyond))
+            is_break(float(tile), float(tile - step), float(tile - 2 * step))
         };
-        let sectors = (place.start.next_multiple_of(SECTOR)..place.end).step_by(SECTOR);
         // The float in which a sector starts may be of either side, so it is stepped over.
-        sectors.map(|at| (at - place.start) / 4 + 1).any(|tile| {
-            breaks(tile, 2)
-                && (tile..tile + SEAM_TILES).all(|tile| breaks(tile, width))
-                && !(2..SEAM_TILES).any(|back| breaks(tile.wrapping_sub(back), width))
+        let first = offsets.of_layer(layer).start.wrapping_neg() % SECTOR / 4 + 1;
+        let (length, top) = (SEAM_TILES.min(width), 2 * width.max(2));
+        let starts = (first..floats.len().saturating_sub(length)).step_by(SECTOR / 4);
+        starts.filter(|&tile| tile >= top && breaks(tile, 2)).any(|tile| {
+            (tile..tile + length)
+                .filter(|&tile| !breaks(tile, width))
+                .nth(length / SEAM_GAPS)
+                .is_none()
+        })
+    };
+    // Any byte is valid in these two layers.
+    let has_noise = |layer: Layer| {
+        let bytes =
+            layers.bytes(layer).get(offsets.of_layer(layer).start.wrapping_neg() % SECTOR..);
+        let mut starts = bytes
+            .unwrap_or_default()
+            .chunks(SECTOR)
+            .filter_map(|it| it.first_chunk::<NOISE_BYTES>());
+        starts.any(|start| {
+            start.array_windows().all(|[a, b, c]| a.abs_diff(*b) > NOISE_STEP && a != c)
         })
     };
     parallel::map(Layer::ALL.into_iter().filter(|layer| layer.is_float()), has_seam).contains(&true)
+        || [Layer::ResourceDensity, Layer::Ownership].into_iter().any(has_noise)
 }
 
 /// Whether `here` does not go on from `next` as that does from `beyond`.
@@ -107,16 +126,19 @@ fn bank(layers: &Layers, tiles: [usize; 3]) -> Option<f32> {
     Some(2.0 * humidity(tiles[1])? - humidity(tiles[0])? - humidity(tiles[2])?)
 }
 
-fn has_humid_banks(layers: &Layers) -> bool {
+fn usual_bank(layers: &Layers) -> f32 {
     let banks = memchr::memmem::find_iter(layers.bytes(Layer::RiverMask), &[0, 1]);
-    let drops = banks.filter_map(|at| bank(layers, [at, at + 1, at + 2])).take(BANK_SAMPLES);
-    drops.map(|drop| if drop > BANK { 1 } else { -1 }).sum::<i32>() >= 0
+    let banks = banks.filter_map(|at| bank(layers, [at, at + 1, at + 2])).take(BANK_SAMPLES);
+    let mut banks = Vec::from_iter(banks);
+    banks.sort_by(f32::total_cmp);
+    banks.get(banks.len() / 4).copied().unwrap_or(1.0)
 }
 
 struct Map<'m> {
     layers: &'m Layers<'m>,
     lost: &'m TilesByLayer,
-    has_humid_banks: bool,
+    /// The usual [`bank`] of this world's rivers.
+    bank: f32,
 }
 
 impl Map<'_> {
@@ -154,7 +176,7 @@ impl Map<'_> {
             // Deep ocean lies below every other biome.
             Layer::BiomeIds => at(Layer::Elevation, inside)? > at(Layer::Elevation, outside)?,
             Layer::RiverMask => {
-                self.has_humid_banks && bank(self.layers, [inside, outside, inside])? < BANK
+                self.bank > BANK && bank(self.layers, [inside, outside, inside])? < BANK
             }
             Layer::ResourceType => at(Layer::ResourceDensity, inside)? > 0.0,
             Layer::ResourceDensity => at(Layer::ResourceType, inside)? > 0.0,

@@ -44,7 +44,7 @@ pub(crate) fn push_marked(
     out: &mut Vec<Range<usize>>,
 ) {
     let all = marks.clone();
-    if dispatch!(simd, _ => all.fold(0u32, |any, mark| any | u32::from(mark))) == 0 {
+    if dispatch!(simd, _ => all.fold(0u8, |any, mark| any | u8::from(mark))) == 0 {
         return;
     }
     for (tile, _) in (first..).zip(marks).filter(|&(_, mark)| mark) {

@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use fearless_simd::Level;
-use sov_savefmt::{Biome, Code, Finding, Header, Layer, Layers, Size, TileSet, UNCLAIMED, keys};
+use fearless_simd::{Level, dispatch};
+use sov_savefmt::{
+    Biome, Code, Finding, Float, Header, Layer, Layers, Size, TileSet, UNCLAIMED, keys,
+};
 
 use crate::support::tile_scan::push_marked;
 use crate::support::wording::counted;
@@ -25,6 +27,21 @@ pub(super) fn highest_water(header: Option<&Header>) -> f32 {
     let sea = header.and_then(|it| it.sea_level().ok()).filter(|sea| (0.0..=1.0).contains(sea));
     let nearest = sea.map_or(f32::NAN, |sea| sea as f32);
     if Some(f64::from(nearest)) > sea { nearest.next_down() } else { nearest }
+}
+
+/// What [`ground`] says of a tile: below sea level, not above it, or above it. NaN is none of them.
+const BELOW_SEA: u8 = 3;
+const WATER: u8 = 1;
+const LAND: u8 = 4;
+
+/// Sorts tiles by their elevation, so that every rule can then work on bytes.
+pub(super) fn ground(simd: Level, elevation: &[Float], sea: f32, out: &mut [u8]) {
+    dispatch!(simd, _ => {
+        for (out, height) in out.iter_mut().zip(elevation) {
+            let at = f32::from_le_bytes(*height);
+            *out = if at < sea { BELOW_SEA } else if at > sea { LAND } else { u8::from(at == sea) };
+        }
+    })
 }
 
 impl Conflict {
@@ -48,31 +65,41 @@ impl Conflict {
         }
     }
 
-    /// Adds those of `tiles` that have this conflict to `out`.
+    /// Adds those of `tiles` that have this conflict to `out`, given their [`ground`].
     pub(super) fn find(
         self,
         simd: Level,
         layers: &Layers,
-        sea: f32,
+        ground: &[u8],
         tiles: Range<usize>,
         out: &mut Vec<Range<usize>>,
     ) {
         const OCEAN: u8 = Biome::Ocean as u8;
         let (first, [layer, other]) = (tiles.start, self.layers());
         let ids = layers.bytes(layer)[tiles.clone()].iter().copied();
-        let heights = layers.elevation()[tiles.clone()].iter().map(|it| f32::from_le_bytes(*it));
-        let on_ground = ids.clone().zip(heights);
+        let on_ground = ids.clone().zip(ground.iter().copied());
         match self {
             // The game gives the shore's biome to water that is exactly at sea level.
-            Self::LandBiomeOnWater => {
-                push_marked(simd, first, on_ground.map(|(id, at)| (id > OCEAN) & (at < sea)), out)
-            }
-            Self::WaterBiomeOnLand => {
-                push_marked(simd, first, on_ground.map(|(id, at)| (id <= OCEAN) & (at > sea)), out)
-            }
+            Self::LandBiomeOnWater => push_marked(
+                simd,
+                first,
+                on_ground.map(|(id, at)| (id > OCEAN) & (at == BELOW_SEA)),
+                out,
+            ),
+            Self::WaterBiomeOnLand => push_marked(
+                simd,
+                first,
+                on_ground.map(|(id, at)| (id <= OCEAN) & (at == LAND)),
+                out,
+            ),
             Self::ResourceOnWater | Self::OwnerOnWater => {
                 let none = if self == Self::OwnerOnWater { UNCLAIMED } else { 0 };
-                push_marked(simd, first, on_ground.map(|(id, at)| (id != none) & (at <= sea)), out)
+                push_marked(
+                    simd,
+                    first,
+                    on_ground.map(|(id, at)| (id != none) & (at & WATER != 0)),
+                    out,
+                )
             }
             Self::DensityWithoutResource | Self::ResourceWithoutDensity => {
                 let pairs = ids.zip(&layers.bytes(other)[tiles]);

@@ -35,6 +35,7 @@ impl Flaws {
         let (size, sea, simd) = (layers.size(), agreement::highest_water(header), Level::new());
         let parts = parallel::map(jobs(&TileSet::all(size)), |job| {
             let (mut bad, mut conflicts) = <([Vec<_>; 8], [Vec<_>; 6])>::default();
+            let mut ground = [0; CACHED_TILES];
             for tiles in cut(job, CACHED_TILES) {
                 let is_lost =
                     |layer| lost[layer].has(tiles.start) && is_within(&tiles, &lost[layer]);
@@ -42,9 +43,10 @@ impl Flaws {
                     let out = &mut bad[layer as usize];
                     allowed[layer as usize].find(simd, layers, layer, tiles.clone(), out);
                 }
+                agreement::ground(simd, &layers.elevation()[tiles.clone()], sea, &mut ground);
                 for (conflict, out) in Conflict::ALL.into_iter().zip(&mut conflicts) {
                     if !conflict.layers().into_iter().any(is_lost) {
-                        conflict.find(simd, layers, sea, tiles.clone(), out);
+                        conflict.find(simd, layers, &ground, tiles.clone(), out);
                     }
                 }
             }

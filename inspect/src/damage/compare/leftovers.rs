@@ -127,7 +127,9 @@ pub(super) fn foreign_sectors(
                 })
             };
             let is_drawn = is_cleared || is_flat && tiles.count() > FIRST_CLAIM && is_a_rectangle();
-            let is_at_odds = !is_drawn && !tiles.intersection(&conflicts).is_empty();
+            // Play leaves a resource with no density, but never a density with no resource.
+            let is_at_odds = (!is_drawn || layer == Layer::ResourceType)
+                && !tiles.intersection(&conflicts).is_empty();
             let runs = tiles.iter().cloned().map(|tiles| TileRun { layer, tiles });
             let verdict = match pins {
                 2 if !is_flat && !layer.changes_in_play() => Verdict::Damage,

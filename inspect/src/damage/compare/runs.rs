@@ -62,6 +62,9 @@ enum Outline {
 /// The differences that are damage or may be.
 pub(super) fn classify(sides: &Sides) -> Vec<Spot> {
     let mut spots = Vec::new();
+    if sides.differing.is_empty() {
+        return spots;
+    }
     for blank in BLANKS {
         let alike = sides.select(sides.differing, |bytes| bytes.iter().all(|&byte| byte == blank));
         let runs = sides.offsets.runs_of(blank, sides.ours, sides.lost).into_iter();
