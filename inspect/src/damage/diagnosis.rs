@@ -106,7 +106,12 @@ impl<'a> Diagnosis<'a> {
                 record::holes(&remains.members.whole, &remains.layers, remains.offsets);
             diagnosis.recorded = tiles_of(&diagnosis.spots, |spot| spot.verdict == Verdict::Damage);
             remains.lose(&diagnosis.recorded);
-            diagnosis.signs = signs::holes(&remains.layers, remains.offsets, &remains.lost);
+            diagnosis.signs = signs::holes(
+                &remains.members.whole,
+                &remains.layers,
+                remains.offsets,
+                &remains.lost,
+            );
         }
         Ok(diagnosis)
     }

@@ -138,5 +138,5 @@ fn signs_in(save: &Save) -> Vec<Spot> {
     let header = save.header.document();
     let offsets = Offsets { size: save.layers.size(), start: HEADER_START + header.text().len() };
     let recorded = spot::tiles_of(&record::holes(header, &save.layers, offsets), |_| true);
-    signs::holes(&save.layers, offsets, &recorded)
+    signs::holes(header, &save.layers, offsets, &recorded)
 }

@@ -3,7 +3,10 @@
 
 use std::ops::Range;
 
-use sov_savefmt::{Code, Layer, Layers, TileRun, TilesByLayer, parallel};
+use sov_savefmt::json::{self, Document};
+use sov_savefmt::limits::MAX_RECIPE_BYTES;
+use sov_savefmt::{Code, Layer, Layers, TileRun, TilesByLayer, keys, parallel};
+use sov_worldgen::Generator;
 
 use super::payload::{Offsets, SECTOR, value};
 use super::spot::{Spot, Verdict};
@@ -18,8 +21,7 @@ const BANK_SAMPLES: usize = 32;
 /// Zeros are suspect if they cut something off at this many tiles, and at one in this many of those
 /// that they border.
 const FEWEST_CUTS: (usize, usize) = (3, 3);
-/// Where banks are this high, as the game's are, a river that ends without one has been cut.
-const SHARP_BANK: f32 = 0.05;
+
 /// Zeros are closed in if no more than one in this many tiles above and below them is uncut.
 const OPEN_SHARE: usize = 4;
 /// On a map of fewer rows, latitude alone breaks a field from one row to the next.
@@ -28,9 +30,10 @@ const FEWEST_ROWS: usize = 64;
 /// a river runs straight. One in this many may fit by chance.
 const SEAM_TILES: usize = 120;
 const SEAM_GAPS: usize = 6;
-/// A sector is noise if this many of its first bytes each jump by more than this.
-const NOISE_BYTES: usize = 12;
-const NOISE_STEP: u8 = 8;
+/// A sector is noise if its first bytes jump by more than a step this many times.
+const NOISE_BYTES: usize = 32;
+const NOISE_STEP: u8 = 24;
+const NOISE_JUMPS: usize = 20;
 /// A float beside a hole may hold this many zero bytes of its own.
 const OWN_ZEROS: usize = 3;
 /// The runs of zeros that one thread looks at.
@@ -38,13 +41,26 @@ const JOB_RUNS: usize = 2048;
 
 /// Runs of zeros that cut across what is around them, with the verdict of their bytes alone.
 /// [`Verdict::Edit`] is for those that only a comparison could tell more of.
-pub(super) fn holes(layers: &Layers, offsets: Offsets, lost: &TilesByLayer) -> Vec<Spot> {
+pub(super) fn holes(
+    header: &Document,
+    layers: &Layers,
+    offsets: Offsets,
+    lost: &TilesByLayer,
+) -> Vec<Spot> {
+    let generator = header
+        .raw(keys::GENERATOR)
+        .filter(|it| it.len() <= MAX_RECIPE_BYTES)
+        .and_then(json::object);
+    let is_classic = generator
+        .and_then(|it| it.string("kind"))
+        .is_none_or(|kind| kind == Generator::Classic.key());
     let map = Map { layers, lost, bank: usual_bank(layers) };
     let hole = |bytes: &Range<usize>| {
         let cuts = |run: TileRun| (map.cuts(&run), run);
         let is_cut = |((cuts, borders, _), run): &((usize, usize, usize), TileRun)| match run.layer
         {
-            Layer::RiverMask if map.bank > SHARP_BANK => *cuts > 0,
+            // Every river of a classic world has a bank, so one that ends without it was cut.
+            Layer::RiverMask if is_classic => *cuts > 0,
             _ => *cuts >= FEWEST_CUTS.0.max(borders / FEWEST_CUTS.1),
         };
         let is_sectors = bytes.start.wrapping_neg() % SECTOR <= OWN_ZEROS
@@ -107,9 +123,10 @@ pub(super) fn has_seam(layers: &Layers, offsets: Offsets) -> bool {
             .unwrap_or_default()
             .chunks(SECTOR)
             .filter_map(|it| it.first_chunk::<NOISE_BYTES>());
-        starts.any(|start| {
-            start.array_windows().all(|[a, b, c]| a.abs_diff(*b) > NOISE_STEP && a != c)
-        })
+        let jumps = |start: &[u8]| {
+            start.array_windows().filter(|[a, b]| a.abs_diff(*b) > NOISE_STEP).count()
+        };
+        starts.any(|start| jumps(start) >= NOISE_JUMPS)
     };
     parallel::map(Layer::ALL.into_iter().filter(|layer| layer.is_float()), has_seam).contains(&true)
         || [Layer::ResourceDensity, Layer::Ownership].into_iter().any(has_noise)
