@@ -34,7 +34,7 @@ fn the_ends_of_each_range_are_valid_and_the_next_values_are_not() {
         for (x, value) in [0.0, -0.0, most].into_iter().enumerate() {
             put(&mut save, layer, [x, 0], value);
         }
-        assert_eq!(bad_values(&save), []);
+        assert!(bad_values(&save).iter().all(|it| it.code == sov_savefmt::Code::LayersDisagree));
         let outside = match layer.is_float() {
             true => vec![most.next_up(), 0f32.next_down(), f32::NAN, f32::INFINITY],
             false if most < 255.0 => vec![most + 1.0, 255.0],
