@@ -169,6 +169,31 @@ fn an_edit_that_is_byte_for_byte_a_hole_is_named_and_left() {
 }
 
 #[test]
+fn damage_inside_a_wide_edit_does_not_take_the_edit_with_it() {
+    let generated = world(1, "classic", Size::new(400, 150), &VARIED);
+    for layer in [Layer::Temperature, Layer::Humidity] {
+        for area in [Rect::new(0, 50, 400, 40), Rect::new(0, 0, 400, 150)] {
+            let mut save = generated.clone();
+            paint(&mut save, layer, area, &0.5f32.to_le_bytes());
+            assert_kept(&save, &format!("{layer}, {area}"));
+            let (file, at) =
+                (v1(&save), (place(&save, layer).start + 4 * 400 * 70).next_multiple_of(512));
+            for (length, byte) in [(4096, 0), (4096, 0xFF), (4, 0xFF)] {
+                let broken = Contents::new(filled(&file, at..at + length, byte)).unwrap();
+                let repaired = repair(&broken, &Options::default()).unwrap();
+                let mended = memory::collect(|out| repaired.write(out)).unwrap();
+                let (before, after) = (..at - 4, at + length + 4..);
+                assert!(
+                    mended[before] == file[before] && mended[after.clone()] == file[after],
+                    "{layer}, {area}, {byte}"
+                );
+                assert!(!repaired.account.is_lossless());
+            }
+        }
+    }
+}
+
+#[test]
 fn a_blank_map_has_no_holes() {
     for size in [Size::new(20, 20), Size::new(64, 64), Size::new(300, 7)] {
         let meta = Meta { id: "id".into(), name: "name".into(), seed: 1.into(), created_at: 1 };

@@ -16,6 +16,8 @@ const BLANKS: [u8; 2] = [0, 0xFF];
 const CHANCE_TILES: usize = 2;
 /// A run is pinned to a sector if it starts or ends within this many bytes of one.
 const PIN_BYTES: usize = 8;
+/// Foreign bytes are hardly ever valid for longer than this.
+const NEAR_BYTES: usize = 96;
 /// Fewer tiles than this have no outline to judge by.
 const FEWEST_TILES: usize = 16;
 /// Another world's biomes differ on at least one tile in this many.
@@ -173,6 +175,16 @@ impl Sides<'_> {
         self.touches_damage(reach) || self.holds_bad_tiles(reach)
     }
 
+    /// Whether a run holds known damage, and ends near that or with a sector on both sides. One that
+    /// goes on is an edit that the damage hit.
+    fn is_all_one_fault(&self, run: &Run) -> bool {
+        let ends = [run.core.start, run.core.end]
+            .map(|at| at.saturating_sub(NEAR_BYTES).max(1)..at + NEAR_BYTES);
+        let mut ends = ends.iter().zip(self.pins(run));
+        self.follows_damage(&run.reach)
+            && ends.all(|(near, is_pinned)| is_pinned || self.follows_damage(near))
+    }
+
     /// The sectors that hold a run's differences.
     fn sectors(&self, run: &Run) -> Range<usize> {
         run.core.start / SECTOR * SECTOR
@@ -226,16 +238,23 @@ impl Sides<'_> {
 
     /// Whether a blank run starts or ends in the middle of a float that is otherwise intact.
     fn tears_a_float(&self, run: &Run) -> bool {
-        let is_torn = |at: usize, outward: isize| {
-            self.offsets.tiles(at..at + 1).filter(|tile| tile.layer.is_float()).any(|tile| {
+        let is_torn = |edge: usize, outward: isize| {
+            let mut floats =
+                self.offsets.tiles(edge..edge + 1).filter(|tile| tile.layer.is_float());
+            floats.any(|tile| {
                 let bytes = self.offsets.of_tiles(&tile);
                 let next = bytes.clone().map(|at| at.wrapping_add_signed(4 * outward));
                 let mut outside = bytes.clone().chain(next).filter(|at| !run.reach.contains(at));
-                bytes.clone().any(|at| !run.reach.contains(&at))
-                    && !outside.any(|at| self.differs(at))
+                let is_split = if outward < 0 {
+                    bytes.start < run.reach.start
+                } else {
+                    bytes.end > run.reach.end
+                };
+                is_split && !outside.any(|at| self.differs(at))
             })
         };
-        is_torn(run.core.start, -1) || is_torn(run.core.end - 1, 1)
+        run.core.len() >= FEWEST_TILES
+            && (is_torn(run.core.start, -1) || is_torn(run.core.end - 1, 1))
     }
 
     fn judge(&self, run: &Run, differing: &TilesByLayer, alike: &TilesByLayer) -> Option<Spot> {
@@ -264,9 +283,7 @@ impl Sides<'_> {
             let is_stacked = pins == [true; 2]
                 && (self.offsets.size.width * first.layer.tile_bytes()).is_multiple_of(SECTOR);
             if is_stacked { Verdict::Doubt } else { Verdict::Edit }
-        } else if self.follows_damage(&run.reach)
-            && (run.blank != Some(0) || !self.holds_bad_tiles(&run.reach))
-        {
+        } else if run.blank != Some(0) && self.is_all_one_fault(run) {
             if self.holds_bad_tiles(&run.core) {
                 code = Code::BadValue;
             }
@@ -284,6 +301,7 @@ impl Sides<'_> {
     /// Whether all is foreign from the start of a sector to the end of the floats, and the biomes too.
     fn is_a_tear(&self, it: &Evidence) -> bool {
         let starts_a_sector = it.pins[0]
+            && !self.touches_damage(&it.run.reach)
             && it.outlines[0] != Outline::PartOfAShape
             && !it.first.tiles.start.is_multiple_of(self.offsets.size.width);
         (starts_a_sector || self.damaged.has(0) && it.run.reach.start <= self.offsets.start)
@@ -353,6 +371,7 @@ impl Sides<'_> {
         let is_rows = tiles.start.is_multiple_of(width) && tiles.end.is_multiple_of(width);
         // One value can be painted in a line, and conquered in any outline.
         let may_be_drawn = is_rows
+            || self.touches_damage(&it.run.reach)
             || is_flat && it.outlines.len() == 1 && (layer.changes_in_play() || !is_stepped);
         if it.fills_sectors && it.is_dense && (is_pinned || is_stepped) && !may_be_drawn {
             Verdict::Damage
