@@ -48,12 +48,7 @@ impl Allowed {
             Self::Owners(count) => (1, count),
             Self::Unit => {
                 let floats = bytes.as_chunks().0[tiles].iter().map(|it| f32::from_le_bytes(*it));
-                return push_marked(
-                    simd,
-                    first,
-                    floats.map(|it| !((it >= 0.0) & (it <= 1.0))),
-                    out,
-                );
+                return push_marked(simd, first, floats.map(|it| !(0.0..=1.0).contains(&it)), out);
             }
         };
         push_marked(simd, first, bytes[tiles].iter().map(|id| id.wrapping_add(shift) > most), out);
