@@ -198,7 +198,8 @@ impl ItemWorld<'_> {
     fn fresh_id(&self, item: &Item) -> String {
         let text = record::spell(item);
         let candidate = |attempt| {
-            let mut hash = xxhash_rust::xxh3::xxh3_64_with_seed(text.as_bytes(), attempt);
+            let mut hash =
+                xxhash_rust::xxh3::xxh3_64_with_seed(text.as_bytes(), attempt ^ self.id_salt);
             let mut digit = || {
                 let base = ID_DIGITS.len() as u64;
                 let digit = ID_DIGITS[(hash % base) as usize];
@@ -212,7 +213,8 @@ impl ItemWorld<'_> {
     }
 
     /// Makes a valid record the moved list's one entry for its id.
-    fn store(&mut self, list: &str, text: String) {
+    pub(super) fn store(&mut self, list: &str, text: String) {
+        self.note_edit(|_| record::id_of(&text).to_owned());
         let old = self.moved.find(record::id_of(&text)).next();
         if let Some(slot) = old {
             self.track(slot, false);
@@ -221,9 +223,19 @@ impl ItemWorld<'_> {
         self.track(slot, true);
     }
 
-    fn drop_entry(&mut self, slot: Slot) {
+    pub(super) fn drop_entry(&mut self, slot: Slot) {
+        self.note_edit(|world| world.moved.id(slot).to_owned());
         self.track(slot, false);
         self.moved.remove(slot);
+    }
+
+    fn note_edit(&mut self, id: impl FnOnce(&Self) -> String) {
+        if let Some(mut journal) = self.journal.take() {
+            let id = id(self);
+            journal.note_before(self, &id);
+            journal.edited.insert(id);
+            self.journal = Some(journal);
+        }
     }
 
     /// Tells the indexes, and the default that it replaces, that an entry has come or is going.

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
+use indexmap::{IndexMap, IndexSet};
+
 use super::index::{Index, Posting, Slot};
 use super::{GONE, Item, ItemList, LandKey, Lands, PLAYER};
 use crate::{Point, Rect};
@@ -37,6 +39,25 @@ fn cell_of(position: Point<f64>) -> [i64; 2] {
     [position.x, position.y].map(|along| (along / CELL_SIDE).floor() as i64)
 }
 
+/// What a watched world notes of its edits.
+#[derive(Clone, Debug)]
+pub(super) struct Journal {
+    /// Each item's list and record before the first change to it since the last update.
+    pub before: IndexMap<String, Option<(String, String)>>,
+    /// The ids whose entries are to be stored.
+    pub edited: IndexSet<String>,
+}
+
+impl Journal {
+    pub fn note_before(&mut self, world: &ItemWorld, id: &str) {
+        if !self.before.contains_key(id) {
+            let place = world.find(id).next().map(|slot| world.place(slot));
+            let item = place.map(|(list, at)| (list.list_of(at).into(), list.record(at).into()));
+            self.before.insert(id.to_owned(), item);
+        }
+    }
+}
+
 /// Every item where it is now. A moved item replaces the default of its id, whatever their lists.
 #[derive(Clone, Debug)]
 pub struct ItemWorld<'a> {
@@ -47,12 +68,22 @@ pub struct ItemWorld<'a> {
     pub(super) has_lands: bool,
     pub(super) is_replaced: Vec<bool>,
     pub(super) indexes: [OnceLock<Index>; 3],
+    pub(super) journal: Option<Journal>,
+    pub(super) id_salt: u64,
 }
 
 impl<'a> ItemWorld<'a> {
     /// Lays `moved` over the default items of `lands`, if they are at hand.
     pub fn new(lands: Option<&Lands>, moved: ItemList<'a>) -> Self {
         let defaults = lands.map(|lands| lands.defaults.clone()).unwrap_or_default();
+        Self::over(defaults, moved, lands.is_some())
+    }
+
+    pub(super) fn over(
+        defaults: Arc<ItemList<'static>>,
+        moved: ItemList<'a>,
+        has_lands: bool,
+    ) -> Self {
         let mut is_replaced = vec![false; defaults.entries.len()];
         for id in moved.slots().map(|slot| moved.id(slot)) {
             // Defaults that share an id are all marked the first time it comes up.
@@ -63,7 +94,7 @@ impl<'a> ItemWorld<'a> {
             }
         }
         let indexes = Default::default();
-        Self { defaults, moved, has_lands: lands.is_some(), is_replaced, indexes }
+        Self { defaults, moved, has_lands, is_replaced, indexes, journal: None, id_salt: 0 }
     }
 
     /// Says that the world has more lands than those given, as it has for a game that loads them

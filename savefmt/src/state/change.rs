@@ -45,10 +45,7 @@ impl State {
     /// Makes the change's name hold what it held afterwards.
     pub fn apply_change(&mut self, change: &Change) {
         let Change { kind, partition, name, after, .. } = change;
-        match after {
-            Some(value) => self.store(*kind, partition, name, value.clone()),
-            None => drop(self.unset(*kind, partition, name)),
-        }
+        self.set(*kind, partition, name, after.clone());
     }
 }
 

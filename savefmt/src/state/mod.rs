@@ -15,6 +15,7 @@
 mod action;
 mod change;
 mod live;
+mod merge;
 mod read;
 mod requirement;
 mod rule_reader;
@@ -25,6 +26,7 @@ mod write;
 pub use action::{Action, Operation, Step};
 pub use change::{Change, diff};
 pub use live::{LiveState, Subscription, Watch};
+pub use merge::Edit;
 pub use requirement::{Check, Comparison, Condition, Logic, Requirement, Verdict, parse_test};
 pub use rule_reader::Rule;
 pub use rules::Rules;

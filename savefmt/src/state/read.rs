@@ -26,13 +26,11 @@ impl State {
 
     /// Reads a stored state, and says what is odd about it.
     ///
-    /// A negative flag fails [`check`](Self::check), but has one clear meaning, so it is read.
+    /// A negative flag, or a value or partition of the wrong type, fails [`check`](Self::check).
+    /// Here it is a warning, so that one slip does not cost a player the rest.
     pub fn parse_with_warnings(text: &str) -> Result<(Self, Vec<Finding>), Finding> {
         let (state, findings) = read(text)?;
-        match findings.iter().find(|finding| finding.code == Code::Syntax) {
-            Some(error) => Err(error.clone()),
-            None => Ok((state, findings.into_iter().map(Finding::into_warning).collect())),
-        }
+        Ok((state, findings.into_iter().map(Finding::into_warning).collect()))
     }
 
     /// Everything that is wrong with a stored state.
@@ -49,12 +47,15 @@ fn read(text: &str) -> Result<(State, Vec<Finding>), Finding> {
     }
     let mut reader = Reader { text, report: Report::default() };
     let mut state = State::default();
-    for member in reader.members(&root, "a state") {
+    for member in root.distinct_members(text, &mut reader.report) {
         let Some(kind) = ValueKind::from_key(&member.key) else {
             reader.unknown(member);
             continue;
         };
-        for partition in reader.members(&member.node, "an object of partitions") {
+        if !member.node.is_object() && !member.node.is_null() {
+            return Err(member.node.unexpected(text, Code::Syntax, "an object of partitions"));
+        }
+        for partition in member.node.distinct_members(text, &mut reader.report) {
             let values = reader.partition(kind, partition);
             state.partitions_mut(kind).insert(partition.key.to_string(), values);
         }
@@ -68,13 +69,6 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn members<'n>(&mut self, node: &'n Node<'a>, expected: &str) -> Vec<&'n Member<'a>> {
-        if !node.is_object() && !node.is_null() {
-            self.unexpected(node, Code::Syntax, expected);
-        }
-        node.distinct_members(self.text, &mut self.report)
-    }
-
     /// A game may keep keys of its own beside the two, so only a likely slip is reported.
     fn unknown(&mut self, Member { key, key_span, node }: &Member) {
         let Some(meant) = ValueKind::meant_by(key).filter(|_| node.is_object()) else { return };
@@ -95,17 +89,20 @@ impl<'a> Reader<'a> {
                     .within(self.text, partition.key_span.clone())
             });
         }
-        let members = self.members(&partition.node, "an object of names and values");
-        let entry = |member: &Member| Some((member.key.to_string(), self.value(kind, member)?));
-        members.into_iter().filter_map(entry).collect()
+        let node = &partition.node;
+        if !node.is_object() && !node.is_null() {
+            self.unexpected(node, Code::Syntax, "an object of names and values");
+        }
+        let members = node.distinct_members(self.text, &mut self.report);
+        members.into_iter().map(|it| (it.key.to_string(), self.value(kind, it))).collect()
     }
 
-    fn value(&mut self, kind: ValueKind, Member { key, node, .. }: &Member) -> Option<Value> {
-        let value = stored_value(kind, node);
+    fn value(&mut self, kind: ValueKind, Member { key, node, .. }: &Member) -> Value {
+        let value = stored_value(kind, node, self.text);
         let (code, expected) = match (kind, &value) {
-            (_, Some(Value::Flag(flag))) if *flag < 0.0 => (Code::BadValue, "0 or more"),
-            (ValueKind::Flags, None) => (Code::Syntax, "a number"),
-            (ValueKind::Tags, None) => (Code::Syntax, "a string or null"),
+            (_, Value::Flag(flag)) if *flag < 0.0 => (Code::BadValue, "0 or more"),
+            (ValueKind::Flags, Value::Mistyped(_)) => (Code::Syntax, "a number"),
+            (ValueKind::Tags, Value::Mistyped(_)) => (Code::Syntax, "a string or null"),
             _ => return value,
         };
         self.unexpected(node, code, &format!("{expected} for {} in {kind}", excerpt(key)));
@@ -117,14 +114,12 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// What `node` stands for, if it is of the type that `kind` holds.
-pub(super) fn stored_value(kind: ValueKind, node: &Node) -> Option<Value> {
+/// What a node of `text` stands for among the values of one kind.
+pub(super) fn stored_value(kind: ValueKind, node: &Node, text: &str) -> Value {
     match (kind, &node.value) {
-        (ValueKind::Flags, literal::Value::Number(flag)) if flag.is_finite() => {
-            Some(Value::Flag(*flag))
-        }
-        (ValueKind::Tags, literal::Value::Text(text)) => Some(Value::Tag(text.to_string())),
-        (ValueKind::Tags, literal::Value::Null) => Some(Value::Null),
-        _ => None,
+        (ValueKind::Flags, literal::Value::Number(flag)) if flag.is_finite() => Value::Flag(*flag),
+        (ValueKind::Tags, literal::Value::Text(text)) => Value::Tag(text.to_string()),
+        (ValueKind::Tags, literal::Value::Null) => Value::Null,
+        _ => Value::Mistyped(text[node.span.clone()].to_owned()),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use crate::text::{is_slip_for, js_number};
@@ -38,6 +38,13 @@ pub enum Value {
     Tag(String),
     /// A null tag, which reads as a missing one.
     Null,
+    /// The JSON of a value of the wrong type, such as `true`. It reads as missing, and is kept.
+    #[serde(serialize_with = "as_json")]
+    Mistyped(String),
+}
+
+fn as_json<S: serde::Serializer>(json: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serde_json::from_str::<serde_json::Value>(json).unwrap_or_default().serialize(serializer)
 }
 
 /// Prints as JSON.
@@ -47,6 +54,7 @@ impl fmt::Display for Value {
             Self::Flag(value) => f.write_str(&js_number(*value)),
             Self::Tag(text) => serde_json::Value::from(text.as_str()).fmt(f),
             Self::Null => f.write_str("null"),
+            Self::Mistyped(json) => f.write_str(json),
         }
     }
 }
@@ -63,6 +71,8 @@ pub struct State {
     by_kind: [Partitions; 2],
     /// Kept only inside a [`LiveState`](super::LiveState).
     pub(super) journal: Option<Journal>,
+    /// The names that were set or unset while it had a journal, and that are to be stored.
+    pub(super) edited: IndexSet<(ValueKind, String, String)>,
 }
 
 impl State {
@@ -136,7 +146,20 @@ impl State {
         self.store(ValueKind::Flags, partition, name, Value::Flag(value));
     }
 
-    pub(super) fn store(&mut self, kind: ValueKind, partition: &str, name: &str, value: Value) {
+    pub(super) fn set(
+        &mut self,
+        kind: ValueKind,
+        partition: &str,
+        name: &str,
+        value: Option<Value>,
+    ) {
+        match value {
+            Some(value) => self.store(kind, partition, name, value),
+            None => drop(self.unset(kind, partition, name)),
+        }
+    }
+
+    fn store(&mut self, kind: ValueKind, partition: &str, name: &str, value: Value) {
         self.note_change(kind, partition, name);
         self.partitions_mut(kind)
             .entry(partition.to_owned())
@@ -147,6 +170,9 @@ impl State {
     fn note_change(&mut self, kind: ValueKind, partition: &str, name: &str) {
         if let Some(mut journal) = self.journal.take() {
             let key = (kind, partition.to_owned(), name.to_owned());
+            if partition != TEMPORARY && !self.edited.contains(&key) {
+                self.edited.insert(key.clone());
+            }
             journal.entry(key).or_insert_with(|| self.get(kind, partition, name).cloned());
             self.journal = Some(journal);
         }

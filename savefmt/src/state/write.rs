@@ -50,9 +50,12 @@ impl Writer<'_> {
 
     fn partition(&self, kind: ValueKind, partition: &str, node: Option<&Node>) -> String {
         let values = &self.state.partitions(kind)[partition];
+        if let Some(mistyped) = node.filter(|node| !node.is_object() && values.is_empty()) {
+            return self.original[mistyped.span.clone()].to_owned();
+        }
         let rewrite = |Member { key, node, .. }: &Member| {
             let value = values.get(&**key)?;
-            Some(match stored_value(kind, node).as_ref() == Some(value) {
+            Some(match stored_value(kind, node, self.original) == *value {
                 true => self.original[node.span.clone()].to_owned(),
                 false => value.to_string(),
             })

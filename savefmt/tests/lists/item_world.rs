@@ -135,3 +135,27 @@ fn containers_nest_a_hundred_thousand_deep() {
     assert!(world.put_in("k0", &format!("k{DEPTH}")).is_err());
     assert_eq!(world.remove("k0").unwrap().len(), DEPTH + 1);
 }
+
+#[test]
+fn edits_are_laid_over_what_another_runtime_stored() {
+    let mut ours = world("moved:_me|a,,rock;y,,gem").watched(1);
+    ours.forget("y").unwrap();
+    ours.put_in("t", "k").unwrap();
+    let changed = |world: &mut ItemWorld| {
+        world.update(|changes| Vec::from_iter(changes.iter().map(|it| it.id.to_owned())))
+    };
+    assert_eq!(changed(&mut ours), ["y", "t"]);
+    let edits = ours.take_edits();
+
+    let theirs = list("moved:_me|y,,gem;t,,tree/_s|t,,tree,,1,1;far,,rock,,3,4");
+    assert_eq!(ours.rebase(theirs, &edits).unwrap(), [0, 1]);
+    assert_moved(&ours, "moved:_s|far,,rock,,3,4/k|t,,tree");
+    assert_eq!((changed(&mut ours), ours.take_edits()), (vec!["a".into(), "far".into()], vec![]));
+    assert_eq!(ours.get("a").unwrap().list, "_s");
+}
+
+#[test]
+fn runtimes_with_different_salts_give_different_fresh_ids() {
+    let fresh = |salt| world("moved:").watched(salt).add(Item::new("", "_me", "coin")).unwrap();
+    assert_ne!(fresh(1), fresh(2));
+}

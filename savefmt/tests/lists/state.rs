@@ -48,14 +48,47 @@ fn an_edit_leaves_the_rest_of_the_text_alone() {
 }
 
 #[test]
-fn rejects_values_of_the_wrong_kind_with_their_place() {
-    let error = |text| State::parse(text).unwrap_err();
+fn values_of_the_wrong_kind_are_errors_with_their_place() {
+    let error = |text| State::check(text).into_iter().find(|it| it.is_error()).unwrap();
     assert_says(error("{\"flags\": {\"i\":\n {\"a\": \"5\"}}}"), &["line 2, column 8", "`\"5\"`"]);
     assert_says(error(r#"{"tags": {"i": {"a": 5}}}"#), &["a string or null"]);
     assert_says(error("{flags: {}}"), &["column 2", "bare keys"]);
     assert_says(error(r#"{"gold": 5}"#), &["expected a state"]);
     let negative = State::check(r#"{"flags": {"i": {"a": -1}}}"#);
     assert!(negative[0].code == Code::BadValue && negative[0].is_error());
+}
+
+#[test]
+fn a_value_or_partition_of_the_wrong_type_is_kept_and_the_rest_is_read() {
+    let text =
+        r#"{"flags":{"i":{"a":true,"b":2,"c":null,"d":1e999},"p":[5]},"tags":{"q":{"n":7}}}"#;
+    let (mut state, warnings) = State::parse_with_warnings(text).unwrap();
+    assert_eq!(codes(&warnings), [Code::Syntax; 5]);
+    assert_eq!((state.flag("i", "a"), state.flag("i", "b"), state.tag("q", "n")), (0.0, 2.0, None));
+    state.set_flag("i", "b", 3.0).unwrap();
+    assert_eq!(state.to_json_over(text).unwrap(), text.replace(":2", ":3"));
+    state.set_flag("i", "a", 1.0).unwrap();
+    assert!(state.to_json_over(text).unwrap().contains(r#""a":1,"#));
+    for broken in [r#"{"flags": 5}"#, r#"{"gold": 5}"#, "{flags: {}}"] {
+        assert_eq!(State::parse(broken).unwrap_err().code, Code::Syntax);
+    }
+}
+
+#[test]
+fn edits_are_laid_over_what_another_runtime_stored() {
+    let mut live = LiveState::new(State::parse(r#"{"flags":{"i":{"a":1,"b":1,"c":1}}}"#).unwrap());
+    live.state_mut().set_flag("i", "a", 1.0).unwrap();
+    live.state_mut().unset(ValueKind::Flags, "i", "b");
+    live.state_mut().set_flag("t", "lap", 2.0).unwrap();
+    live.update();
+    let edits = live.take_edits();
+    assert_eq!((edits.len(), live.take_edits().len()), (2, 0));
+
+    let theirs = State::parse(r#"{"flags":{"i":{"a":9,"c":5},"t":{"lap":7}}}"#).unwrap();
+    assert_eq!(live.rebase(theirs, &edits), [0]);
+    assert_eq!(live.state().to_json(), r#"{"flags":{"i":{"a":1,"c":5}},"tags":{}}"#);
+    assert_eq!(live.state().flag("t", "lap"), 2.0);
+    assert_eq!(Vec::from_iter(live.update().into_iter().map(|change| change.name)), ["c"]);
 }
 
 #[test]

@@ -1,0 +1,99 @@
+//! A world in a running game: its changes since the last frame, and laying its edits over a moved
+//! list that others write too, item by item.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::index::Slot;
+use super::world::Journal;
+use super::{Change, Diff, ItemList, ItemWorld, Lands, record};
+use crate::{Error, Result};
+
+/// What a runtime last did to one item's entry in the moved list.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edit {
+    /// The item's id.
+    pub id: String,
+    /// The entry as `list|id,parent,type,qty,x,y`, unless it was dropped.
+    pub entry: Option<String>,
+}
+
+impl<'a> ItemWorld<'a> {
+    /// Starts noting edits, for [`update`](Self::update) and [`take_edits`](Self::take_edits).
+    ///
+    /// Runtimes that share a moved list must differ in `id_salt`, or two that add the same item at
+    /// once would give it the same fresh id.
+    pub fn watched(self, id_salt: u64) -> Self {
+        let journal = Journal { before: IndexMap::new(), edited: IndexSet::new() };
+        Self { journal: Some(journal), id_salt, ..self }
+    }
+
+    /// Hands `deliver` each item that is otherwise than at the last call.
+    pub fn update<T>(&mut self, deliver: impl FnOnce(&[Change]) -> T) -> T {
+        let before = self.journal.as_mut().map(|it| std::mem::take(&mut it.before));
+        let changes = before.iter().flatten().filter_map(|(id, before)| {
+            let before = before.as_ref().and_then(|(list, text)| record::decode(text, list).ok());
+            Change::between(before.map(|record| record.item), self.get(id))
+        });
+        deliver(&changes.collect::<Vec<_>>())
+    }
+
+    /// An edit for each item whose entry was written or dropped since the last call.
+    pub fn take_edits(&mut self) -> Vec<Edit> {
+        let edited = self.journal.as_mut().map(|it| std::mem::take(&mut it.edited));
+        let edit = |id: String| Edit { entry: self.entry_of(&id), id };
+        edited.into_iter().flatten().map(edit).collect()
+    }
+
+    fn entry_of(&self, id: &str) -> Option<String> {
+        let slot = self.moved.find(id).next()?;
+        Some([self.moved.list_of(slot), self.moved.record(slot)].join("|"))
+    }
+
+    /// Takes `stored` with `edits` laid over it as the moved list, and gives the positions of the
+    /// edits that it lacked. Edits that were not taken are dropped.
+    pub fn rebase(&mut self, stored: ItemList<'a>, edits: &[Edit]) -> Result<Vec<usize>> {
+        let mut merged = Self::over(self.defaults.clone(), stored, self.has_lands);
+        let mut lacking = Vec::new();
+        for (position, edit) in edits.iter().enumerate() {
+            if merged.entry_of(&edit.id) != edit.entry {
+                merged.apply(edit)?;
+                lacking.push(position);
+            }
+        }
+        let mut journal = self.journal.take();
+        if let Some(journal) = &mut journal {
+            journal.edited.clear();
+            for change in Diff::between(&self.moved, &merged.moved).changes() {
+                journal.note_before(self, change.id);
+            }
+        }
+        *self = Self { journal, id_salt: self.id_salt, ..merged };
+        Ok(lacking)
+    }
+
+    /// Takes other default items. Those that come or go with their lands are not changes.
+    pub fn set_lands(&mut self, lands: &Lands) {
+        let moved = std::mem::take(&mut self.moved);
+        let world = Self::over(lands.defaults.clone(), moved, self.has_lands);
+        *self = Self { journal: self.journal.take(), id_salt: self.id_salt, ..world };
+    }
+
+    fn apply(&mut self, Edit { id, entry }: &Edit) -> Result<()> {
+        let is_valid = |(list, text): &(&str, &str)| {
+            record::is_list_id(list) && record::decode(text, list).is_ok_and(|it| it.item.id == id)
+        };
+        let parts = entry.as_deref().map(|entry| {
+            let parts = entry.split_once('|').filter(is_valid);
+            parts.ok_or_else(|| Error::Misuse(format!("{entry} is not an entry for the id {id}")))
+        });
+        let parts = parts.transpose()?;
+        let slots: Vec<Slot> = self.moved.find(id).collect();
+        for slot in slots.into_iter().skip(usize::from(parts.is_some())) {
+            self.drop_entry(slot);
+        }
+        if let Some((list, text)) = parts {
+            self.store(list, text.to_owned());
+        }
+        Ok(())
+    }
+}
