@@ -78,6 +78,8 @@ impl<'a> Courses<'a> {
     }
 
     /// Estimates settle nearly every tile, and the plain formula the rest.
+    // A browser optimises WebAssembly between calls, so hot code must not be in one long call.
+    #[inline(never)]
     fn mark_row(&self, y: usize, words: &mut [u64], scratch: &mut Scratch) {
         for span in joined(self.terrain.land.spans(y), Fractal::LANES) {
             self.estimate_noises(&span, y, scratch);

@@ -5,6 +5,7 @@
 
 use fearless_simd::{dispatch, prelude::*};
 
+use super::clamp::Zero;
 use super::fractal::Octave;
 use super::{Fractal, GAIN, MAX_CURVATURE, MAX_SLOPE, SKEW, Simplex, UNSKEW};
 use crate::support::rounding::low_byte;
@@ -67,7 +68,7 @@ struct Sweep<'a> {
 impl Sweep<'_> {
     #[inline(always)]
     fn add<S: Simd>(&self, simd: S, xs: &[f32], ys: &[f32], sums: &mut [f32]) {
-        let lanes = S::f32s::LEN;
+        let (lanes, zero) = (S::f32s::LEN, Zero::new());
         let own = (self.frequency * (1.0 + SKEW)) as f32;
         let other = (self.frequency * SKEW) as f32;
         let mut cell = Cell::new(simd, self.simplex, 0.0, 0.0);
@@ -77,12 +78,12 @@ impl Sweep<'_> {
             let (a, b) = (x.mul_add(own, y * other), y.mul_add(own, x * other));
             let (i, j) = (a.floor(), b.floor());
             let (a, b) = (a - i, b - j);
-            let mut noise = cell.at(simd, a, b);
+            let mut noise = cell.at(simd, a, b, zero);
             let mut done = cell.holds(i, j);
             while !done.all_true() {
                 let lane = done.to_bitmask().trailing_ones() as usize;
                 cell = Cell::new(simd, self.simplex, i.as_slice()[lane], j.as_slice()[lane]);
-                noise = done.select(noise, cell.at(simd, a, b));
+                noise = done.select(noise, cell.at(simd, a, b, zero));
                 done |= cell.holds(i, j);
             }
             noise.mul_add(self.weight, S::f32s::from_slice(simd, sum)).store_slice(sum);
@@ -119,22 +120,22 @@ impl<S: Simd> Cell<S> {
 
     /// The sum of the corners, at skewed offsets `a` and `b` into the cell.
     #[inline(always)]
-    fn at(&self, simd: S, a: S::f32s, b: S::f32s) -> S::f32s {
+    fn at(&self, simd: S, a: S::f32s, b: S::f32s, zero: Zero) -> S::f32s {
         const G: f32 = UNSKEW as f32;
         let unskew = (a + b) * G;
         let (p, q, along_x) = (a - unskew, b - unskew, a.simd_gt(b));
         let [first, by_x, by_y, last] = self.gradients;
         let middle = [along_x.select(by_x[0], by_y[0]), along_x.select(by_x[1], by_y[1])];
         let step = along_x.select(S::f32s::splat(simd, 1.0), S::f32s::splat(simd, 0.0));
-        corner::<S>(first, p, q)
-            + corner::<S>(middle, p + G - step, q + (G - 1.0) + step)
-            + corner::<S>(last, p + (2.0 * G - 1.0), q + (2.0 * G - 1.0))
+        corner::<S>(zero, first, p, q)
+            + corner::<S>(zero, middle, p + G - step, q + (G - 1.0) + step)
+            + corner::<S>(zero, last, p + (2.0 * G - 1.0), q + (2.0 * G - 1.0))
     }
 }
 
 #[inline(always)]
-fn corner<S: Simd>([gx, gy]: [S::f32s; 2], p: S::f32s, q: S::f32s) -> S::f32s {
-    let weight = (-q).mul_add(q, (-p).mul_add(p, 0.5)).max(0.0);
+fn corner<S: Simd>(zero: Zero, [gx, gy]: [S::f32s; 2], p: S::f32s, q: S::f32s) -> S::f32s {
+    let weight = zero.max_f32::<S>((-q).mul_add(q, (-p).mul_add(p, 0.5)));
     let squared = weight * weight;
     squared * squared * gx.mul_add(p, gy * q)
 }

@@ -3,6 +3,7 @@
 //! It comes in four forms: the plain formula for one point, an exact vector form for a row, and two
 //! quicker ones with error bounds: a near one for a row, and a rough estimate for points anywhere.
 
+mod clamp;
 mod estimate;
 mod fractal;
 mod near;

@@ -9,6 +9,7 @@ use std::ops::Range;
 use fearless_simd::{dispatch, prelude::*};
 use sov_savefmt::Size;
 
+use super::clamp::Zero;
 use super::fractal::Octave;
 use super::{Fractal, GAIN, MAX_SLOPE, SKEW, Simplex, UNSKEW};
 use crate::support::rounding::low_byte;
@@ -59,7 +60,7 @@ impl Fractal {
         for &Octave { frequency, amplitude } in &self.octaves {
             let gain = 0.5 * GAIN * amplitude / self.total_amplitude;
             let (first, v) = (columns.start as f64, y as f64 * frequency);
-            let row = Row { simplex: &self.simplex, frequency, gain, first, v };
+            let row = Row { simplex: &self.simplex, frequency, gain, first, v, zero: Zero::new() };
             dispatch!(self.simd, simd => row.add_bumps(simd, levels));
         }
         &levels[..columns.len()]
@@ -80,6 +81,7 @@ struct Row<'a> {
     gain: f64,
     first: f64,
     v: f64,
+    zero: Zero,
 }
 
 impl Row<'_> {
@@ -120,13 +122,7 @@ impl Row<'_> {
             S::f64s::from_fn(simd, |lane| lane as f64) + (self.first + f64::from(start as i32));
         let mut across = columns * self.frequency - centre;
         for vector in reached.chunks_exact_mut(lanes) {
-            let weight = across.mul_add(across, less_room);
-            // WebAssembly's plain `min` takes several instructions, to pass NaN on.
-            let weight = if cfg!(target_family = "wasm") {
-                weight.min_precise(0.0)
-            } else {
-                weight.min(0.0)
-            };
+            let weight = self.zero.min::<S>(across.mul_add(across, less_room));
             let squared = weight * weight;
             let sum = (squared * squared)
                 .mul_add(across.mul_add(slope, offset), S::f64s::from_slice(simd, vector));

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use fearless_simd::{dispatch, prelude::*};
 
+use super::clamp::Zero;
 use super::fractal::Octave;
 use super::{Fractal, GAIN, SKEW, Simplex, Triangle, offsets};
 
@@ -62,13 +63,22 @@ struct Line<'a> {
     v: f64,
     columns: Range<usize>,
     period: f64,
+    zero: Zero,
 }
 
 impl<'a> Line<'a> {
     fn new(simplex: &'a Simplex, octave: Octave, y: usize, columns: Range<usize>) -> Self {
         let Octave { frequency, amplitude } = octave;
         let (v, period) = (y as f64 * frequency, frequency.recip());
-        Self { simplex, frequency, half_amplitude: 0.5 * amplitude, v, columns, period }
+        Self {
+            simplex,
+            frequency,
+            half_amplitude: 0.5 * amplitude,
+            v,
+            columns,
+            period,
+            zero: Zero::new(),
+        }
     }
 
     #[inline(always)]
@@ -128,7 +138,8 @@ impl<'a> Line<'a> {
         let mut x = S::f64s::from_fn(simd, |lane| lane as f64) + f64::from(start as i32);
         for vector in run.chunks_exact_mut(lanes) {
             let across = offsets(x * self.frequency - triangle.origin[0], triangle.step[0]);
-            (first.at(across[0]) + middle.at(across[1]) + last.at(across[2])).store_slice(vector);
+            let sum = first.at(across[0], self.zero) + middle.at(across[1], self.zero);
+            (sum + last.at(across[2], self.zero)).store_slice(vector);
             x += lanes as f64;
         }
     }
@@ -152,11 +163,8 @@ impl<S: Simd> Corner<S> {
     }
 
     #[inline(always)]
-    fn at(&self, across: S::f64s) -> S::f64s {
-        let weight = -(across * across) + 0.5 - self.down_squared;
-        // One instruction either way: WebAssembly's plain `max` takes several, to pass NaN on.
-        let weight =
-            if cfg!(target_family = "wasm") { weight.max_precise(0.0) } else { weight.max(0.0) };
+    fn at(&self, across: S::f64s, zero: Zero) -> S::f64s {
+        let weight = zero.max::<S>(-(across * across) + 0.5 - self.down_squared);
         let squared = weight * weight;
         // A gradient is −1, 0 or 1, so the product is exact and fusing it changes nothing.
         squared * squared * self.gradient_x.mul_add(across, self.down_slope)
