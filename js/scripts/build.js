@@ -1,8 +1,10 @@
 // Builds dist/: the WebAssembly modules, their glue, and the TypeScript above them.
+// With --scripts, it keeps the modules of the last build.
 
-import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { build } from 'esbuild';
 import { TARGET, toolchainFor } from './toolchain.js';
 import { cargoProgram, packageFolder, repository, run } from './tools.js';
 
@@ -14,7 +16,12 @@ const dist = join(packageFolder, 'dist');
 function compile(name, { cargo, rustc }) {
   const target = join(repository, 'target/wasm');
   const cargoHome = process.env.CARGO_HOME ?? join(homedir(), '.cargo');
-  const flags = ['-Ctarget-feature=+simd128', `--remap-path-prefix=${cargoHome}=cargo`];
+  const flags = [
+    '-Ctarget-feature=+simd128',
+    // A loop over both f32 and f64 otherwise takes two tiles at a time, and narrows them one by one.
+    '-Cllvm-args=-vectorizer-maximize-bandwidth',
+    `--remap-path-prefix=${cargoHome}=cargo`,
+  ];
   const env = { ...process.env, RUSTC: rustc, CARGO_ENCODED_RUSTFLAGS: flags.join('\x1f') };
   const args = ['build', '--package', 'sov-wasm', '--profile', 'wasm', '--target', TARGET];
   const features = ['--no-default-features', '--features', name];
@@ -31,26 +38,60 @@ function makeFactory(name) {
   const glue = readFileSync(script, 'utf8');
   writeFileSync(
     script,
-    `export function instantiate(module) {\n${glue}\n` +
-      'return wasm_bindgen({ module_or_path: module }).then(() => ({ ...wasm_bindgen }));\n}\n',
+    `function glue() {\n${glue}\nreturn wasm_bindgen;\n}\n` +
+      'export function instantiate(module) {\nconst api = glue();\n' +
+      'return api({ module_or_path: module }).then(() => ({ ...api }));\n}\n' +
+      'export function instantiateNow(module) {\nconst api = glue();\n' +
+      'api.initSync({ module });\nreturn { ...api };\n}\n',
   );
   const [namespace] = readFileSync(types, 'utf8').match(/^declare namespace wasm_bindgen [^]*?^}/m);
   writeFileSync(
     types,
     `export ${namespace.replace('wasm_bindgen', 'api').replace(/.*Symbol\.dispose.*\n/g, '')}\n` +
-      'export function instantiate(module: WebAssembly.Module): Promise<typeof api>;\n',
+      'export function instantiate(module: WebAssembly.Module): Promise<typeof api>;\n' +
+      'export function instantiateNow(module: WebAssembly.Module): typeof api;\n',
   );
 }
 
-const toolchain = toolchainFor(TARGET);
-const bindgen = cargoProgram('sov-bindgen');
-rmSync(dist, { recursive: true, force: true });
-mkdirSync(join(dist, 'wasm'), { recursive: true });
-for (const name of MODULES) {
-  run(bindgen, [compile(name, toolchain), name, generated]);
-  makeFactory(name);
-  for (const file of [`${name}.js`, `${name}.d.ts`, `${name}_bg.wasm`]) {
-    copyFileSync(join(generated, file), join(dist, 'wasm', file));
+function buildModules() {
+  const [toolchain, bindgen] = [toolchainFor(TARGET), cargoProgram('sov-bindgen')];
+  for (const name of MODULES) {
+    run(bindgen, [compile(name, toolchain), name, generated]);
+    makeFactory(name);
   }
 }
+
+/** The same files for `require`, in versions of Node.js and Electron that cannot load modules so. */
+async function buildCommonJs() {
+  const outdir = join(dist, 'cjs');
+  const files = readdirSync(dist, { recursive: true });
+  // Only files at the top ask for their URL, to find the folder `wasm` beside the ES modules.
+  const url = "require('node:url').pathToFileURL(__dirname).href";
+  await build({
+    entryPoints: files.filter((it) => it.endsWith('.js')).map((it) => join(dist, it)),
+    outdir,
+    format: 'cjs',
+    platform: 'node',
+    define: { 'import.meta.url': 'folderUrl' },
+    banner: { js: `'use strict';\nconst folderUrl = ${url};` },
+  });
+  for (const file of files.filter((it) => it.endsWith('.d.ts'))) {
+    cpSync(join(dist, file), join(outdir, file));
+  }
+  writeFileSync(join(outdir, 'package.json'), '{ "type": "commonjs" }\n');
+}
+
+if (!process.argv.includes('--scripts')) buildModules();
+rmSync(dist, { recursive: true, force: true });
+const isShipped = (path) => !path.endsWith('.wasm.d.ts');
+cpSync(generated, join(dist, 'wasm'), { recursive: true, filter: isShipped });
 run(process.execPath, ['node_modules/typescript/bin/tsc'], { cwd: packageFolder });
+await buildCommonJs();
+await build({
+  entryPoints: [join(dist, 'jobs/worker.js')],
+  outfile: join(dist, 'wasm/worker.js'),
+  bundle: true,
+  minify: true,
+  format: 'iife',
+  target: 'es2022',
+});

@@ -48,8 +48,13 @@ export function cargoProgram(name, ...flags) {
   return messages.map((line) => JSON.parse(line).executable).findLast(Boolean);
 }
 
-/** The browser that the tests drive: the one in CHROMIUM, or else one on the PATH. */
-export function findChromium() {
-  const names = ['chromium', 'chromium-browser', 'google-chrome', 'chrome'];
-  return process.env.CHROMIUM ?? names.flatMap(onPath)[0];
+/** The browsers that the tests drive, each with its Debian package first among its names. */
+export const BROWSERS = {
+  chromium: ['chromium', 'chromium-browser', 'google-chrome', 'chrome'],
+  firefox: ['firefox-esr', 'firefox'],
+};
+
+/** The browser in CHROMIUM or FIREFOX, or else one on the PATH. */
+export function findBrowser(name) {
+  return process.env[name.toUpperCase()] ?? BROWSERS[name].flatMap(onPath)[0];
 }

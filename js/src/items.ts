@@ -1,12 +1,16 @@
 // Default items from land files, with the moved list from localStorage laid over them.
 
-import { guarded } from './engine.js';
 import { type Finding, misuse } from './errors.js';
-import { finite, Kept, type KeptOptions, rules, text, textOf } from './kept.js';
+import { finite, loadRules, type Rules, text, textOf } from './rules.js';
+import { guarded } from './runtime/engine.js';
+import { Subscribers } from './stored/subscribers.js';
+import { type KeptOptions, StoredText } from './stored/text.js';
+import type { AnyObject } from './types.js';
 import type { api } from './wasm/rules.js';
 
 export { type Finding, SovError } from './errors.js';
-export type { KeptOptions, TextStorage } from './kept.js';
+export { configure, type Settings } from './runtime/settings.js';
+export type { KeptOptions, TextStorage } from './stored/text.js';
 export type { GameItems };
 
 /** A position in the world. */
@@ -30,8 +34,20 @@ export interface Item extends Point {
   parent?: string;
 }
 
+/** An item that is otherwise than at the last update. `null` stands for not in the world. */
+export interface ItemChange {
+  id: string;
+  /** The first that applies. `transferred` is into another list. */
+  change: 'added' | 'removed' | 'transferred' | 'moved' | 'changed';
+  before: Item | null;
+  after: Item | null;
+}
+
+/** Which changes a subscriber hears of: those of one item, or into, in or out of one list. */
+export type ItemWatch = Partial<Pick<Item, 'id' | 'list'>>;
+
 /** Land files, as text or parsed. Each key is `X_Y`, or a path that ends in `land_X_Y.json`. */
-export type Lands = Record<string, string | object>;
+export type Lands = AnyObject;
 
 export interface ItemOptions extends KeptOptions {
   lands?: Lands;
@@ -44,21 +60,27 @@ export interface ItemOptions extends KeptOptions {
 
 /** Reads the stored moved list. A damaged one rejects, and is left as it is. */
 export async function loadItems(options: ItemOptions = {}): Promise<GameItems> {
-  const module = await rules.instance();
-  const items = new GameItems(module, new Kept('moved', options), options.allLands === true);
-  items.addLands(options.lands ?? {});
+  const items = new GameItems(await loadRules(), options ?? {});
+  items.addLands(options?.lands ?? {});
   return items;
 }
 
 /** A game's items where they are now. Edits go to the moved list, which is stored by itself. */
 class GameItems {
-  readonly #kept: Kept;
-  readonly #held: api.HeldItems;
+  readonly #stored: StoredText<api.HeldItems>;
+  /** The text of each land, in case the module has to be started again. */
+  readonly #lands = new Map<string, string>();
+  readonly #subscribers = new Subscribers<ItemChange>();
 
-  constructor(module: typeof api, kept: Kept, allLands: boolean) {
-    this.#kept = kept;
-    const stored = kept.open(() => this.toText());
-    this.#held = guarded(() => new module.HeldItems(stored, allLands));
+  constructor(rules: Rules, options: ItemOptions) {
+    // Two tabs that add the same item at once must not give it the same id.
+    const salt = Math.random() * Number.MAX_SAFE_INTEGER;
+    const open = (module: typeof api, moved?: string) => {
+      const held = new module.HeldItems(moved, options.allLands === true, salt);
+      if (this.#lands.size > 0) held.addLands([...this.#lands.keys()], [...this.#lands.values()]);
+      return held;
+    };
+    this.#stored = new StoredText('moved', options, rules, open);
   }
 
   /** Adds lands as the player nears them. One that is already here is replaced. */
@@ -67,7 +89,11 @@ class GameItems {
       throw misuse("a plain object for lands, such as {'0_0': text}", lands);
     }
     const texts = Object.values(lands).map((land) => textOf(land, 'a land'));
-    guarded(() => this.#held.addLands(Object.keys(lands), texts));
+    guarded(() => this.#stored.held.addLands(Object.keys(lands), texts));
+    for (const [index, name] of Object.keys(lands).entries()) {
+      this.#lands.delete(name);
+      this.#lands.set(name, texts[index] as string);
+    }
   }
 
   get(id: string): Item | undefined {
@@ -98,38 +124,56 @@ class GameItems {
   /** Puts an item down. With no layer it stays in its own, or comes out onto the surface. */
   move(id: string, position: Point, layer?: string): void {
     const to = [...coordinates(position), layer && text(layer, 'a layer')] as const;
-    this.#edit((held) => held.moveTo(text(id, 'an id'), ...to));
+    this.#stored.edit((held) => held.moveTo(text(id, 'an id'), ...to));
   }
 
   /** Puts an item in the inventory of another, or of the player for `_me`. */
   putIn(id: string, holder: string): void {
-    this.#edit((held) => held.putIn(text(id, 'an id'), text(holder, 'a holder')));
+    this.#stored.edit((held) => held.putIn(text(id, 'an id'), text(holder, 'a holder')));
   }
 
   /** Adds an item, by default on the surface and with a fresh id, and returns its id. */
   add(item: Partial<Item> & Pick<Item, 'type'>): string {
     if (item?.qty !== undefined) finite(item.qty, 'qty');
-    return this.#edit((held) => held.add(textOf(item, 'an item')));
+    return this.#stored.edit((held) => held.add(textOf(item, 'an item')));
   }
 
   /** Removes an item with all that it holds, and returns their ids. */
   remove(id: string): string[] {
-    return this.#edit((held) => held.remove(text(id, 'an id')));
+    return this.#stored.edit((held) => held.remove(text(id, 'an id')));
   }
 
   /** Drops an item from the moved list, which brings back its default. */
   forget(id: string): void {
-    this.#edit((held) => held.forget(text(id, 'an id')));
+    this.#stored.edit((held) => held.forget(text(id, 'an id')));
   }
 
   /** Drops the moved entries that equal their defaults, and returns how many. */
   compact(): number {
-    return this.#edit((held) => held.compact());
+    this.#stored.reread();
+    return this.#stored.edit((held) => held.compact());
   }
 
-  /** Takes another moved list in place of this one, such as a loaded save's `items`. */
+  /** Takes another moved list in place of this one and of all that is stored, such as a save's. */
   replace(moved?: string | null): void {
-    this.#edit((held) => held.replace(text(moved ?? 'moved:', 'a moved list')));
+    this.#stored.replace((held) => held.replace(text(moved ?? 'moved:', 'a moved list')));
+  }
+
+  /** Calls `listener` at each update with changes for it. Returns the call that unsubscribes. */
+  subscribe(listener: (changes: ItemChange[]) => void, watch: ItemWatch = {}): () => void {
+    const { id, list } = watch ?? {};
+    return this.#subscribers.add(
+      listener,
+      (change) =>
+        (id === undefined || id === change.id) &&
+        (list === undefined || list === change.before?.list || list === change.after?.list),
+    );
+  }
+
+  /** Delivers the changes since the last call, other tabs' too, and returns them. */
+  update(): ItemChange[] {
+    this.#stored.reread();
+    return this.#subscribers.deliver(this.#ask((held) => held.update()));
   }
 
   /** All that is wrong with the moved list. */
@@ -139,22 +183,16 @@ class GameItems {
 
   /** Stores the moved list now, and throws if that fails. */
   save(): void {
-    this.#kept.write();
+    this.#stored.write();
   }
 
   /** What is stored, and what a save's `items` holds. */
   toText(): string {
-    return guarded(() => this.#held.toText());
+    return guarded(() => this.#stored.held.toText());
   }
 
   #ask<T>(question: (held: api.HeldItems) => string): T {
-    return JSON.parse(guarded(() => question(this.#held))) as T;
-  }
-
-  #edit<T>(work: (held: api.HeldItems) => T): T {
-    const result = guarded(() => work(this.#held));
-    this.#kept.changed();
-    return result;
+    return JSON.parse(guarded(() => question(this.#stored.held))) as T;
   }
 }
 

@@ -3,25 +3,19 @@
 import { mkdir, open, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { saves, summaryOf } from './codec.js';
-import { consuming } from './engine.js';
 import { misuse, notFound, SovError, storageError } from './errors.js';
-import { describe } from './fields.js';
-import {
-  checkId,
-  load,
-  newestFirst,
-  saver,
-  type SaveStore,
-  type StoreOptions,
-  unreadable,
-  versionOf,
-} from './store.js';
+import { newestFirst, unreadable } from './model/meta.js';
+import { encode, filesThread, loaded } from './saves/codec.js';
+import { checkId, saver, type SaveStore, type StoreOptions, versionOf } from './saves/store.js';
 import type { Meta } from './types.js';
+
+export { configure, type Settings } from './runtime/settings.js';
 
 const SAVE_ENDING = /\.sov(\.gz)?$/i;
 /** Enough for the header of the game's default world. */
 const FIRST_READ = 256 << 10;
+/** Enough for the longest header that a save may have, 64 MiB, even if gzip has stretched it. */
+const LONGEST_READ = 65 << 20;
 
 /**
  * The saves in `folder`, which the first save makes. A file is known by the id in its header,
@@ -32,13 +26,14 @@ export function folderStore(folder: string | URL, options: StoreOptions = {}): S
     throw misuse("a folder's path", folder);
   const path = typeof folder === 'string' ? resolve(folder) : fileURLToPath(folder);
   return {
-    saveGame: saver(versionOf(options), ({ id }, bytes) =>
-      writeAtomically(path, `${id}.sov`, bytes).catch(rethrow),
+    saveGame: saver(versionOf(options), async (save) =>
+      writeAtomically(path, `${save.meta.id}.sov`, await encode(save)).catch(rethrow),
     ),
     loadGame: async (id, loading) => {
       const file = await find(path, id);
       if (!file) throw notFound(id);
-      return load(await readFile(file).catch(rethrow), loading);
+      const bytes = await readFile(file).catch(rethrow);
+      return loaded(await filesThread.run('decode', [bytes, !loading?.lenient]));
     },
     listSaves: async () => {
       const metas: Meta[] = [];
@@ -90,26 +85,16 @@ async function metaOf(folder: string, name: string): Promise<Meta> {
 async function readMeta(path: string): Promise<Meta | undefined> {
   const file = await open(path);
   try {
-    const { size } = await file.stat();
+    const size = Math.min((await file.stat()).size, LONGEST_READ);
     for (let length = FIRST_READ; ; length *= 8) {
       const start = new Uint8Array(Math.min(length, size));
       const { bytesRead } = await file.read(start, 0, start.length, 0);
-      const meta = await metaIn(start.subarray(0, bytesRead));
+      const meta = await filesThread.run('metaIn', [start.subarray(0, bytesRead)]);
       if (meta || length >= size) return meta;
     }
   } finally {
     await file.close();
   }
-}
-
-function metaIn(start: Uint8Array): Promise<Meta | undefined> {
-  return saves.use(({ SaveFile }) =>
-    consuming(new SaveFile(start), (file) => {
-      const [summary, header] = [summaryOf(file), file.readableHeader()];
-      if (!summary || !header) return undefined;
-      return { ...describe(header).meta, formatVersion: summary.formatVersion };
-    }),
-  );
 }
 
 async function writeAtomically(folder: string, name: string, bytes: Uint8Array): Promise<void> {

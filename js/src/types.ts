@@ -1,3 +1,5 @@
+import type { Finding } from './errors.js';
+
 /** 1 is the game's own format. 2 is compressed and checksummed. */
 export type FormatVersion = 1 | 2;
 
@@ -41,21 +43,35 @@ export interface Meta {
   /** Milliseconds since 1970. */
   createdAt: number;
   formatVersion: number;
-  /** Set in a list on a save whose description cannot be read. Only its `id` is real. */
+  /** Set in a list on a save that cannot be loaded. If `formatVersion` is 0, only `id` is real. */
   unreadable?: true;
 }
 
 type Triple = [number, number, number];
 
-export interface Nation {
+export type FlagPattern =
+  'solid' | 'horizontal_stripes' | 'vertical_stripes' | 'cross' | 'diagonal' | 'quartered';
+
+export type Government =
+  | 'monarchy'
+  | 'republic'
+  | 'democracy'
+  | 'theocracy'
+  | 'empire'
+  | 'tribal'
+  | 'oligarchy'
+  | 'dictatorship';
+
+/** A game with patterns or governments of its own names them in the two parameters. */
+export interface Nation<Pattern extends string = FlagPattern, Rule extends string = Government> {
   id: string;
   name: string;
   /** Red, green and blue. */
   color: Triple;
   /** Each tone is a hue, a saturation and a lightness. */
-  flag: { type: string; background: Triple; accent: Triple; detail?: Triple };
+  flag: { type: Pattern; background: Triple; accent: Triple; detail?: Triple };
   founded: number;
-  government: string;
+  government: Rule;
   personality: Record<
     'aggression' | 'expansionism' | 'diplomacy' | 'mercantilism' | 'militarism',
     number
@@ -63,10 +79,16 @@ export interface Nation {
   /** The index of the capital's tile. */
   capital: number;
   stats: Record<'population' | 'military' | 'economy' | 'diplomacy', number>;
+  /** The indexes of its tiles. A loaded nation has them if it was saved with them. */
+  provinces?: Set<number>;
 }
 
+/** An object with any keys. A value of an interface's type fits no stricter `Record`. */
+// oxlint-disable-next-line typescript/no-explicit-any
+export type AnyObject = Record<string, any>;
+
 /** Settings by group, as `sov recipe` prints them. What is left out has its default. */
-export type Recipe = Record<string, string | Record<string, unknown>>;
+export type Recipe = AnyObject;
 
 /** How a world was made. */
 export interface Provenance {
@@ -87,13 +109,13 @@ export interface StateData {
 
 /** The parts of a save that the game's own module does not know. */
 export interface Extras {
-  nations?: Nation[];
+  nations?: Nation<string, string>[];
   generator?: Provenance;
   state?: StateData;
   /** The text of a moved-item list. */
   items?: string;
   /** Every other key of the header. */
-  unknown?: Record<string, unknown>;
+  unknown?: AnyObject;
 }
 
 /** All that a save needs but its name. */
@@ -106,6 +128,7 @@ export interface Game extends Extras {
 /** A save. It is plain data, so it can be spread, cloned and posted to a worker. */
 export interface Save extends Game {
   meta: Meta;
+  nations?: Nation[];
   /** What `generate` takes to make this world again. It is derived from `generator` and the size. */
   readonly recipe?: Recipe;
   /** How the file spelt it, so that what has not changed is written back byte for byte. */
@@ -117,5 +140,30 @@ export interface Source {
   readonly header: string;
   /** For a generated world: the shorter header that it has in version 1. */
   readonly gameHeader?: string;
+  /** For a delta on its seed: the JSON that names its base. */
+  readonly seedBase?: string;
   readonly trailing?: Uint8Array;
+}
+
+export interface Validation {
+  /** Whether no finding is an error. */
+  valid: boolean;
+  findings: Finding[];
+}
+
+/** A stage of a generator that is about to run. */
+export interface Progress {
+  /** What it makes, such as `rivers`. */
+  stage: string;
+  /** How many stages came before it. */
+  index: number;
+  /** How many there are. */
+  count: number;
+}
+
+/** The arguments of `new ImageData(data, width, height)`. */
+export interface Picture {
+  data: Uint8ClampedArray<ArrayBuffer>;
+  width: number;
+  height: number;
 }

@@ -1,58 +1,63 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { limitStorage, useBrowser } from './support/browser.js';
+import { limitStorage, openPage, openTab, testInBoth, until } from './support/browser.js';
 
-const openPage = useBrowser();
-
-/** Gives a page a `world`, and `start`, whose autosaves note their sizes in `written`. */
+/** Gives a page a `world`, `start`, whose autosaves note their sizes in `written`, and `play`. */
 async function prepared(page) {
   await page.evaluate(async () => {
     globalThis.world = await sov.generate(42, { ...game.SMALL, map: { width: 400, height: 300 } });
     globalThis.written = [];
     const onSave = (_, bytes) => written.push(bytes);
     globalThis.start = (options) =>
-      sov.startAutosave(() => world, { interval: Infinity, onSave, ...options });
+      sov.startAutosave(() => world, { interval: Infinity, whenHidden: false, onSave, ...options });
+    globalThis.play = (autosave, turn) => {
+      world.worldMap.ownership[0] = turn;
+      return autosave.saveNow();
+    };
   });
   return page;
 }
 
-test('ticks are small deltas that rotate, and a later visit reuses their base', async (t) => {
-  const page = await prepared(await openPage(t));
-  const seen = await page.evaluate(async () => {
-    const byHand = await sov.saveGame(world.worldMap, 42, []);
-    const [autosave, metas] = [start({ keep: 2 }), []];
-    for (let turn = 0; turn < 4; turn++) {
-      world.worldMap.ownership.fill(turn, 0, 500);
-      world.state = { flags: { game: { turn } } };
-      metas.unshift(await autosave.saveNow());
-    }
-    const { worldMap, state, nations } = await sov.loadGame(metas[1].id);
-    const loaded = [worldMap.ownership[499], state.flags.game.turn, nations.length];
-    const expected = {
-      listed: [...metas.slice(0, 2), byHand],
-      loaded: [2, 2, world.nations.length],
-    };
-    return { written, expected, found: { listed: await sov.listSaves(), loaded } };
-  });
-  assert.deepEqual(seen.found, seen.expected);
-  assert.ok(seen.written[0] > 50_000 && seen.written.slice(1).every((bytes) => bytes < 16_000));
+testInBoth(
+  'ticks are small deltas that rotate, and a later visit reuses their base',
+  async (page) => {
+    await prepared(page);
+    const seen = await page.evaluate(async () => {
+      const byHand = await sov.saveGame(world.worldMap, 42, []);
+      const [autosave, metas] = [start({ keep: 2 }), []];
+      for (let turn = 0; turn < 4; turn++) {
+        world.worldMap.ownership.fill(turn, 0, 500);
+        world.state = { flags: { game: { turn } } };
+        metas.unshift(await autosave.saveNow());
+      }
+      const { worldMap, state, nations } = await sov.loadGame(metas[1].id);
+      const loaded = [worldMap.ownership[499], state.flags.game.turn, nations.length];
+      const expected = {
+        listed: [...metas.slice(0, 2), byHand],
+        loaded: [2, 2, world.nations.length],
+      };
+      return { written, expected, found: { listed: await sov.listSaves(), loaded } };
+    });
+    assert.deepEqual(seen.found, seen.expected);
+    assert.ok(seen.written[0] > 50_000 && seen.written.slice(1).every((bytes) => bytes < 16_000));
 
-  await page.reload();
-  const later = await (
+    await page.reload();
+    const later = await (
+      await prepared(page)
+    ).evaluate(async () => {
+      await start({ keep: 2 }).saveNow();
+      return [written[0] < 16_000, await game.inDatabase((saves) => saves.count())];
+    });
+    assert.deepEqual(later, [true, 4]);
+  },
+);
+
+testInBoth('a base goes with its last delta and no sooner, and is written again', async (page) => {
+  const seen = await (
     await prepared(page)
   ).evaluate(async () => {
-    await start({ keep: 2 }).saveNow();
-    return [written[0] < 16_000, await game.inDatabase((saves) => saves.count())];
-  });
-  assert.deepEqual(later, [true, 4]);
-});
-
-test('a base goes with its last delta and no sooner, and is written again', async (t) => {
-  const seen = await (
-    await prepared(await openPage(t))
-  ).evaluate(async () => {
     const autosave = start();
-    const [first, second] = [await autosave.saveNow(), await autosave.saveNow()];
+    const [first, second] = [await autosave.saveNow(), await play(autosave, 1)];
     const { base } = await game.inDatabase((saves) => saves.get(first.id));
     const codes = [await game.codeOf(sov.deleteSave(base))];
     await sov.deleteSave(first.id);
@@ -65,15 +70,15 @@ test('a base goes with its last delta and no sooner, and is written again', asyn
   assert.deepEqual(seen, [['in-use', 'no error', 'no error'], 0]);
 });
 
-test("a large change gets a new base, and another seed's autosaves stay", async (t) => {
+testInBoth("a large change gets a new base, and another seed's autosaves stay", async (page) => {
   const seen = await (
-    await prepared(await openPage(t))
+    await prepared(page)
   ).evaluate(async () => {
     const autosave = start({ keep: 1 });
     await autosave.saveNow();
     world.worldMap.humidity.reverse();
     const reversed = await autosave.saveNow();
-    await autosave.saveNow();
+    await play(autosave, 1);
     const counts = [await game.inDatabase((saves) => saves.count())];
     globalThis.world = await sov.generate(7, game.SMALL);
     await autosave.saveNow();
@@ -84,9 +89,9 @@ test("a large change gets a new base, and another seed's autosaves stay", async 
   assert.deepEqual(seen, [[2, 4], [7, 42], true, 'not-found']);
 });
 
-test('an exported autosave needs no base', async (t) => {
+testInBoth('an exported autosave needs no base', async (page) => {
   const digests = await (
-    await prepared(await openPage(t))
+    await prepared(page)
   ).evaluate(async () => {
     const autosave = start();
     await autosave.saveNow();
@@ -115,9 +120,9 @@ test('a tick past the quota keeps the autosave that it would have replaced', asy
   assert.deepEqual([seen.found, seen.next], [['quota', [seen.kept], seen.kept], 'no error']);
 });
 
-test('the timer ticks past errors and empty turns, until it is stopped', async (t) => {
+testInBoth('the timer ticks past errors and empty turns, until it is stopped', async (page) => {
   const seen = await (
-    await prepared(await openPage(t))
+    await prepared(page)
   ).evaluate(async () => {
     const [errors, { promise, resolve }] = [[], Promise.withResolvers()];
     let [calls, current] = [0, undefined];
@@ -134,4 +139,101 @@ test('the timer ticks past errors and empty turns, until it is stopped', async (
     return [errors, calls - atStop, await game.codeOf(autosave.saveNow())];
   });
   assert.deepEqual(seen, [['misuse'], 0, 'misuse']);
+});
+
+/** The turn that `play` left in each autosave, newest first. */
+async function turns() {
+  const saves = await Promise.all((await sov.listSaves()).map(({ id }) => sov.loadGame(id)));
+  return saves.map(({ worldMap }) => worldMap.ownership[0]);
+}
+
+testInBoth('a tick with no change writes nothing, in a later visit too', async (page) => {
+  const seen = await (
+    await prepared(page)
+  ).evaluate(async () => {
+    const [autosave, ids] = [start(), []];
+    for (const turn of [1, 2, 1, 1, 1, 1]) ids.push((await play(autosave, turn)).id);
+    return [written.length, new Set(ids).size];
+  });
+  assert.deepEqual(seen, [3, 3]);
+
+  await page.reload();
+  const later = await (
+    await prepared(page)
+  ).evaluate(async () => {
+    const [newest] = await sov.listSaves();
+    globalThis.world = await sov.loadGame(newest.id);
+    const autosave = start();
+    const isSame = (await autosave.saveNow()).id === newest.id;
+    world.unknown.note = 'only the header has changed';
+    await autosave.saveNow();
+    return [isSame, written.length];
+  });
+  assert.deepEqual(
+    [later, await page.evaluate(turns)],
+    [
+      [true, 1],
+      [1, 1, 2],
+    ],
+  );
+});
+
+for (const hasLocks of [true, false]) {
+  const name = `a tab never rotates out another's autosaves, ${hasLocks ? 'with' : 'without'} locks`;
+  testInBoth(name, async (page, t) => {
+    const tabs = [await prepared(page), await prepared(await openTab(t, page))];
+    for (const tab of tabs) {
+      if (!hasLocks) await tab.evaluate(() => void delete Navigator.prototype.locks);
+      await tab.evaluate(() => void (globalThis.autosave = start({ keep: 2 })));
+    }
+    const playIn = async (tab, ...all) => {
+      for (const turn of all) await tabs[tab].evaluate((it) => play(autosave, it), turn);
+    };
+    // The second tab idles on turn 1 while the first plays on, and then plays a game of its own.
+    await playIn(0, 1);
+    await playIn(1, 1);
+    await playIn(0, 2, 3, 4);
+    await playIn(1, 1, 1, 1);
+    assert.deepEqual(await tabs[1].evaluate(turns), [4, 3]);
+    await tabs[0].close();
+    await playIn(1, 11, 12, 13);
+    assert.deepEqual(await tabs[1].evaluate(turns), [13, 12, 4, 3]);
+  });
+}
+
+testInBoth("hiding the page saves, with what the game's own handler changed", async (page, t) => {
+  await (
+    await prepared(page)
+  ).evaluate(() => {
+    sov.startAutosave(() => world);
+    document.addEventListener('visibilitychange', () => (world.worldMap.ownership[0] = 7));
+  });
+  const other = await openTab(t, page);
+  assert.equal(await until(async () => (await other.evaluate(turns))[0]), 7);
+});
+
+testInBoth('closing the page in the middle of a tick harms no autosave', async (page, t) => {
+  const closing = await prepared(await openTab(t, page));
+  await closing.evaluate(async () => {
+    const autosave = start({ keep: 1, whenHidden: true });
+    await play(autosave, 1);
+    void play(autosave, 2);
+  });
+  await closing.close();
+  const newest = () => page.evaluate(turns).catch(() => undefined);
+  assert.match(`${await until(newest)}`, /^[12]$/);
+});
+
+testInBoth('an autosave whose base is gone is listed as unreadable', async (page) => {
+  const seen = await (
+    await prepared(page)
+  ).evaluate(async () => {
+    const meta = await start().saveNow();
+    const { base } = await game.inDatabase((saves) => saves.get(meta.id));
+    await game.inDatabase((saves) => saves.delete(base));
+    const found = [await sov.listSaves(), await game.codeOf(sov.loadGame(meta.id))];
+    await sov.deleteSave(meta.id);
+    return { meta, found: [...found, await sov.listSaves()] };
+  });
+  assert.deepEqual(seen.found, [[{ ...seen.meta, unreadable: true }], 'wrong-base', []]);
 });

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
-import { decode, encode, generate, SovError, validate } from 'sov-save';
+import { decode, encode, generate, nationsOf, SovError, validate } from 'sov-save';
 import { repository } from '../scripts/tools.js';
 import { bytesOf, codeOf, fileOf, gameFile, gameHeader, SMALL } from './support/game.js';
 import { FIXED } from './support/machine.js';
@@ -133,4 +133,46 @@ test('what could not be read back is refused, by name', async () => {
   assert.equal(await codeOf(encode(withMap({ width: 40000 }))), 'over-limit');
   assert.equal(await codeOf(decode('a string')), 'misuse');
   assert.deepEqual(await encode(world), file);
+});
+
+test("nations' sets of provinces load back, and cost nothing where ownership has them", async () => {
+  const nations = await nationsOf(world);
+  const owned = [...world.worldMap.ownership.keys()].filter((at) => !world.worldMap.ownership[at]);
+  assert.deepEqual(nations[0].provinces, new Set(owned));
+  const stored = world.nations.map((nation) => ({ ...nation, provinces: {} }));
+  assert.deepEqual(
+    await encode({ ...world, nations }),
+    gameFile(world, FIXED, { nations: stored }),
+  );
+
+  nations[0].provinces.add(7).delete(owned[0]);
+  nations.push({ ...nations[0], provinces: new Set() }, { ...nations[0], provinces: [1, 2] });
+  const bytes = await encode({ ...world, nations }, { formatVersion: 2 });
+  const save = await decode(bytes);
+  assert.deepEqual(save.nations, nations);
+  assert.deepEqual(await encode(save), bytes);
+});
+
+test('what JSON cannot hold is refused with its path', async () => {
+  const withNation = (more) => ({ nations: [{ ...world.nations[0], ...more }] });
+  const loop = {};
+  loop.next = loop;
+  for (const [parts, message] of [
+    [withNation({ allies: new Set([1]) }), /nations\[0\]\.allies is of the type Set/],
+    [withNation({ provinces: new Set(['7']) }), /tile indexes/],
+    [withNation({ provinces: new Map() }), /provinces is of the type Map/],
+    [withNation({ stats: { economy: NaN } }), /stats\.economy is NaN/],
+    [{ strategicPoints: [undefined] }, /strategicPoints\[0\] is undefined/],
+    [{ state: new Map() }, /state is of the type Map/],
+    [{ unknown: { fog: new Uint8Array(2) } }, /unknown\.fog is of the type Uint8Array/],
+    [{ unknown: { far: Infinity } }, /unknown\.far is Infinity/],
+    [{ unknown: { onTurn() {} } }, /unknown\.onTurn is a function/],
+    [{ unknown: new Map() }, /unknown is of the type Map/],
+    [{ unknown: { loop } }, /circular/],
+  ]) {
+    await assert.rejects(encode({ ...world, ...parts }), { code: 'misuse', message });
+  }
+  const unknown = { at: new Date(0), left: undefined };
+  const save = await decode(await encode({ ...world, unknown }));
+  assert.deepEqual(save.unknown, { at: '1970-01-01T00:00:00.000Z' });
 });

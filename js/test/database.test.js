@@ -1,18 +1,14 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { chromium } from 'playwright-core';
 import { encode, generate } from 'sov-save';
+import { launch, serve } from '../scripts/browsers.js';
 import { packageFolder } from '../scripts/tools.js';
-import { downloaded, launchOptions, limitStorage, serve, useBrowser } from './support/browser.js';
+import { downloaded, limitStorage, openPage, testInBoth } from './support/browser.js';
 import { gameFile, SMALL } from './support/game.js';
 import { FIXED, scratch, vectors } from './support/machine.js';
 
-const openPage = useBrowser();
-
-test('records that the game stored are listed, loaded and deleted', async (t) => {
-  const seen = await (
-    await openPage(t)
-  ).evaluate(async () => {
+testInBoth('records that the game stored are listed, loaded and deleted', async (page) => {
+  const seen = await page.evaluate(async () => {
     const world = await sov.generate(42, game.SMALL);
     for (const [id, createdAt] of [
       ['a', 2],
@@ -44,10 +40,8 @@ test('records that the game stored are listed, loaded and deleted', async (t) =>
   assert.deepEqual([seen.listed[1], seen.left, seen.gone], [seen.meta, ['b', 'c'], 'not-found']);
 });
 
-test("a version 1 record has the game's shape and bytes", async (t) => {
-  const [ours, theirs] = await (
-    await openPage(t)
-  ).evaluate(async () => {
+testInBoth("a version 1 record has the game's shape and bytes", async (page) => {
+  const [ours, theirs] = await page.evaluate(async () => {
     const world = await sov.generate('Avalon', game.SMALL);
     const meta = await sov.saveGame(world.worldMap, world.seed, world.strategicPoints);
     const [record] = await game.inDatabase((saves) => saves.getAll());
@@ -62,8 +56,8 @@ test('a full-size world survives save, restart and load, in both versions', asyn
   const [server, profile] = [await serve(packageFolder), scratch()];
   t.after(server.close);
   const visit = async (script) => {
-    const context = await chromium.launchPersistentContext(profile, launchOptions());
-    const [page] = context.pages();
+    const context = await launch('chromium', profile);
+    const page = await context.newPage();
     const visited = page.goto(`${server.url}/bare.html`).then(() => page.evaluate(script));
     return visited.finally(() => context.close());
   };
@@ -87,10 +81,8 @@ test('a full-size world survives save, restart and load, in both versions', asyn
   ]);
 });
 
-test('a damaged record rejects with its code, and exports as it is', async (t) => {
-  const seen = await (
-    await openPage(t)
-  ).evaluate(async (meta) => {
+testInBoth('a damaged record rejects with its code, and exports as it is', async (page) => {
+  const seen = await page.evaluate(async (meta) => {
     const record = game.gameRecord(await sov.generate(42, game.SMALL), meta);
     await game.inDatabase((saves) => saves.put({ ...record, blob: record.blob.slice(0, 90000) }));
     const file = await sov.exportSave(meta.id);
@@ -120,12 +112,16 @@ test("an import takes the store's version and replaces nothing", async (t) => {
   const [page, world] = [await openPage(t), await generate(42, SMALL, FIXED)];
   const delta = await encode(world, { base: 'seed' });
   const [first, second] = await page.evaluate(
-    async (bytes) => [await sov.importSave(new Blob([bytes])), await sov.importSave(bytes)],
-    delta,
+    async (bytes) => [
+      await sov.importSave(new Blob([Uint8Array.from(bytes)])),
+      await sov.importSave(Uint8Array.from(bytes)),
+    ],
+    [...delta],
   );
   assert.deepEqual(first, { ...FIXED, seed: 42, formatVersion: 1 });
   assert.notEqual(second.id, first.id);
-  const file = await downloaded(page, () => page.evaluate((id) => sov.downloadSave(id), second.id));
+  await page.evaluate((id) => sov.downloadSave(id), second.id);
+  const file = await downloaded(page);
   const { nations, generator } = world;
   assert.equal(file.name, `${second.id}.sov`);
   assert.ok(file.bytes.equals(gameFile(world, second, { nations, generator })));
@@ -136,9 +132,7 @@ test('state and items live in localStorage, and fetch only their own module', as
   const fetched = new Set();
   page.on('request', (request) => fetched.add(request.url().split('/').pop()));
   await page.evaluate(async () => {
-    const [{ loadState }, { loadItems }] = await Promise.all(
-      ['state', 'items'].map((name) => import(`/dist/${name}.js`)),
-    );
+    const { loadState, loadItems } = sov;
     (await loadState()).increment('i', 'gold', 5);
     (await loadItems()).add({ id: 'a', type: 'rock', x: 1, y: 2 });
   });
@@ -151,4 +145,39 @@ test('state and items live in localStorage, and fetch only their own module', as
     [...fetched].filter((name) => name.endsWith('.wasm')),
     ['rules_bg.wasm'],
   );
+});
+
+testInBoth('the database may have a later version, or another name', async (page) => {
+  const seen = await page.evaluate(async () => {
+    const world = await sov.generate(42, game.SMALL);
+    const save = (store) => store.saveGame(world.worldMap, 42, []);
+    const { id } = await save(sov);
+    await game.upgradeDatabase();
+    await save(sov);
+    await sov.startAutosave(() => world).saveNow();
+
+    const other = sov.browserStore({ database: 'other' });
+    await save(other);
+    await sov.startAutosave(() => world, { database: 'other' }).saveNow();
+    const counts = [(await sov.listSaves()).length, (await other.listSaves()).length];
+
+    await new Promise((resolve) => indexedDB.open('bare').addEventListener('success', resolve));
+    const code = await game.codeOf(save(sov.browserStore({ database: 'bare' })));
+    return [(await sov.loadGame(id)).seed, counts, code];
+  });
+  assert.deepEqual(seen, [42, [3, 2], 'storage']);
+});
+
+testInBoth('the first save asks for persistent storage, and does not wait', async (page) => {
+  const seen = await page.evaluate(async () => {
+    const [{ promise, resolve }, real] = [Promise.withResolvers(), navigator.storage.persist];
+    let asked = 0;
+    navigator.storage.persist = () => (asked++, promise.then(() => real.call(navigator.storage)));
+    const { worldMap } = await sov.generate(42, game.SMALL);
+    const before = [await sov.isPersistent(), asked];
+    for (const seed of [1, 2]) await sov.saveGame(worldMap, seed, []);
+    resolve();
+    return [before, asked, (await sov.isPersistent()) === (await navigator.storage.persisted())];
+  });
+  assert.deepEqual(seen, [[false, 0], 1, true]);
 });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -66,6 +66,20 @@ test('damaged files are listed, reject with their codes, and can be deleted', as
   assert.deepEqual(readdirSync(folder), ['holed.sov']);
 });
 
+test('a huge file that is no save is listed as unreadable', async () => {
+  const folder = scratch();
+  const store = folderStore(folder);
+  const meta = await save(store, world);
+  writeFileSync(join(folder, 'huge.sov'), '');
+  truncateSync(join(folder, 'huge.sov'), 2_200_000_000);
+  const listed = (await store.listSaves()).map(({ id, unreadable }) => [id, unreadable]);
+  assert.deepEqual(listed, [
+    [meta.id, undefined],
+    ['huge', true],
+  ]);
+  assert.equal(await codeOf(store.loadGame('huge')), 'storage');
+});
+
 test('a map that was left blank is not taken for a damaged one', async () => {
   const store = folderStore(scratch());
   const blank = structuredClone(world);
@@ -128,7 +142,8 @@ test('fifty saves and loads in a row do not grow memory', async () => {
   const folder = scratch();
   const stores = [1, 2].map((formatVersion) => folderStore(folder, { formatVersion }));
   // Holding the instance, as a busy game would, keeps a leak in its memory from being collected.
-  const { saves } = await import('../dist/codec.js');
+  const { filesThread } = await import('../dist/saves/codec.js');
+  const { saves } = filesThread.engines;
   const held = await saves.use((module) => module);
   let game = await generate(42, { map: { width: 400, height: 400 } });
   const cycle = async (count) => {

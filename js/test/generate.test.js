@@ -86,3 +86,28 @@ test('a view is opaque RGBA at the scale asked for, with a blue sea', async () =
   assert.ok(data[sea + 2] > data[sea] && data[sea + 3] === 255);
   await assert.rejects(render(save, 'nowhere'), { message: /the views are/ });
 });
+
+test('a delta made with a recipe keeps that base', async () => {
+  generateWithCommand('42', SMALL, 1);
+  const onSeed = ['--to', '2', '--base', 'seed', '--recipe', 'recipe.json'];
+  sov(folder, 'migrate', 'made.sov', ...onSeed, '-o', 'recipe.sov');
+  const save = await decode(read('recipe.sov'));
+  assert.equal(save.generator, undefined);
+  assert.deepEqual(await encode(save, { base: 'seed' }), read('recipe.sov'));
+});
+
+test('generate reports each stage, and stops at the next once it is aborted', async () => {
+  const [stages, stopping] = [[], new AbortController()];
+  const onProgress = (progress) => stages.push(progress) === 2 && stopping.abort();
+  const options = { onProgress, signal: stopping.signal };
+  await assert.rejects(generate(1, SMALL, options), { name: 'AbortError' });
+  await assert.rejects(generate(1, SMALL, options), { name: 'AbortError' });
+  assert.equal(stages.splice(0).length, 2);
+
+  await generate(1, { preset: 'earthlike', map: SMALL.map }, { onProgress });
+  assert.deepEqual(
+    stages.map(({ index }) => index),
+    [...Array(stages[0].count).keys()],
+  );
+  assert.equal(await codeOf(generate(1, SMALL, { signal: true })), 'misuse');
+});

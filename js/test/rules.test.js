@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setImmediate as nextTask } from 'node:timers/promises';
+import { runInNewContext } from 'node:vm';
 import { loadItems } from 'sov-save/items';
 import { loadState } from 'sov-save/state';
 
@@ -163,4 +164,132 @@ test('arguments of the wrong shape are refused, and a null part is an empty one'
   items.putIn('a', '_me');
   items.replace(null);
   assert.equal(items.toText(), 'moved:');
+});
+
+test('two states on a plain storage lose nothing, and the last write to a flag wins', async () => {
+  const storage = storageWith({ savedata: '{"flags":{"i":{"both":1,"old":1}}}' });
+  const [first, second] = [await loadState({ storage }), await loadState({ storage })];
+  first.setFlag('i', 'both', 2);
+  first.unsetFlag('i', 'old');
+  first.setFlag('i', 'a', 1);
+  first.save();
+  // This is no change to what the second has seen, but it is the last write.
+  second.setFlag('i', 'both', 1);
+  second.setFlag('i', 'b', 1);
+  second.save();
+  first.save();
+  assert.equal(storage.texts.savedata, '{"flags":{"i":{"both":1,"a":1,"b":1}}}');
+
+  first.update();
+  second.setFlag('i', 'c', 3);
+  await nextTask();
+  second.save();
+  assert.deepEqual(first.update(), [
+    { kind: 'flag', partition: 'i', name: 'c', before: null, after: 3 },
+  ]);
+  second.setFlag('i', 'd', 4);
+  second.save();
+  first.replace({ flags: { q: { stage: 1 } } });
+  first.save();
+  second.update();
+  assert.deepEqual(second.toJSON(), { flags: { q: { stage: 1 } } });
+});
+
+test('two lists on a plain storage lose nothing, and subscribers hear of both', async () => {
+  const options = { storage: storageWith(), lands: LANDS };
+  const [first, second, heard] = [await loadItems(options), await loadItems(options), []];
+  first.subscribe((changes) => heard.push(...changes), { list: '_me' });
+  const coins = [first, second].map((items) => items.add({ type: 'coin', list: 'k' }));
+  first.move('far', { x: 1, y: 1 });
+  second.putIn('a', '_me');
+  for (const items of [first, second]) items.save();
+  assert.deepEqual(ids(first.update()), ['a', 'far', ...coins].toSorted());
+  const before = { id: 'a', list: '_s', type: 'rock', qty: 1, x: 10, y: 20 };
+  assert.deepEqual(heard, [{ id: 'a', change: 'transferred', before, after: first.get('a') }]);
+  assert.deepEqual([second.get('far').x, second.contents('k').length], [1, 3]);
+});
+
+test('any edits by three states, written in any order, end as the last write of each', async () => {
+  let seed = 1;
+  const pick = (count) => (seed = (seed * 48271) % 2147483647) % count;
+  const [storage, expected] = [storageWith(), {}];
+  const states = await Promise.all([0, 1, 2].map(() => loadState({ storage })));
+  const unwritten = states.map(() => ({}));
+  for (let step = 0; step < 1500; step++) {
+    const [who, name, value] = [pick(3), `f${pick(12)}`, pick(4)];
+    if (value === 0) states[who].unsetFlag('i', name);
+    else states[who].setFlag('i', name, value);
+    unwritten[who][name] = value || undefined;
+    if (pick(4) === 0) states[pick(3)].update();
+    if (pick(5) > 0) continue;
+    states[who].save();
+    Object.assign(expected, unwritten[who]);
+    unwritten[who] = {};
+    const stored = JSON.parse(storage.texts.savedata).flags.i ?? {};
+    assert.deepEqual(stored, JSON.parse(JSON.stringify(expected)));
+  }
+});
+
+test('a value of the wrong type is kept and reported, and the rest loads', async () => {
+  const savedata = '{"flags":{"i":{"open":true,"gold":5}},"tags":{"q":{"giver":7}}}';
+  const [storage, errors] = [storageWith({ savedata }), []];
+  const state = await loadState({ storage, onError: (error) => errors.push(error) });
+  assert.deepEqual([state.flag('i', 'open'), state.tag('q', 'giver')], [0, undefined]);
+  state.increment('i', 'gold');
+  state.save();
+  state.update();
+  assert.equal(storage.texts.savedata, savedata.replace('5', '6'));
+  assert.deepEqual([errors.length, errors[0].code, state.check().length], [1, 'syntax', 2]);
+  assert.match(errors[0].message, /`open`/);
+  state.setFlag('i', 'open', 1);
+  assert.deepEqual([state.update()[0].before, state.check().length], [null, 1]);
+});
+
+test('storage that is damaged during play stays as it is until replace', async () => {
+  const [storage, codes] = [storageWith({ savedata: '{"flags":{"i":{"gold":5}}}' }), []];
+  const state = await loadState({ storage, onError: ({ code }) => codes.push(code) });
+  storage.texts.savedata = '{"flags":';
+  for (let frame = 0; frame < 3; frame++) state.update();
+  state.increment('i', 'gold');
+  assert.throws(() => state.save(), { code: 'syntax' });
+  assert.throws(() => state.replace(new Map()), { code: 'misuse' });
+  assert.deepEqual([codes, storage.texts.savedata], [['syntax'], '{"flags":']);
+  state.replace(state.toJSON());
+  state.save();
+  assert.equal(storage.texts.savedata, '{"flags":{"i":{"gold":6}}}');
+});
+
+/** Ends `save` in the middle as Firefox does, without running its `finally`. */
+function stopMidway(storage, stored) {
+  const { setItem } = storage;
+  storage.setItem = () => {
+    for (;;);
+  };
+  const save = () => runInNewContext('stored.save()', { stored }, { timeout: 300 });
+  assert.throws(save, /timed out/);
+  storage.setItem = setItem;
+}
+
+test('a write that the browser stops midway is made again, and the game goes on', async () => {
+  const lists = storageWith();
+  const items = await loadItems({ storage: lists, lands: LANDS });
+  items.putIn('a', '_me');
+  stopMidway(lists, items);
+  await nextTask();
+  items.putIn('far', '_me');
+  items.save();
+  assert.equal(lists.texts.moved, 'moved:_me|a,,rock;far,,tree_02');
+
+  for (const replaces of [false, true]) {
+    const storage = storageWith({ savedata: '{"flags":{"i":{"old":1}}}' });
+    const [state, rule] = [await loadState({ storage }), { i: [['i', 'last', '==3']] }];
+    if (replaces) state.replace({ flags: { i: { new: 2 } } });
+    state.setFlag('i', 'last', 3);
+    assert.ok(state.holds(rule));
+    stopMidway(storage, state);
+    await nextTask();
+    const others = replaces ? { new: 2 } : { old: 1 };
+    assert.deepEqual(JSON.parse(storage.texts.savedata).flags.i, { ...others, last: 3 });
+    assert.ok(state.holds(rule));
+  }
 });

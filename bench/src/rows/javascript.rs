@@ -1,4 +1,4 @@
-//! The npm package, in Node.js on one thread.
+//! The npm package, in Node.js on one thread, and its hold on a page in Chromium.
 
 use super::prelude::*;
 
@@ -6,6 +6,7 @@ pub const INPUTS: &[Input] = &[];
 
 pub fn rows() -> Vec<Row> {
     let job = |name, command, must: Quantity| row(name, printed_time(command), must, must / 2.0);
+    let copy = printed_time("node {root}/js/scripts/stall.js copy").named("a copy of the layers");
     vec![
         row(
             "JavaScript, generate",
@@ -16,5 +17,11 @@ pub fn rows() -> Vec<Row> {
         job("JavaScript, version 2 encode", "node {root}/js/scripts/time.js encode", NOISE / 2.0),
         job("JavaScript, version 2 decode", "node {root}/js/scripts/time.js decode", NOISE / 4.0),
         job("JavaScript, autosave delta", "node {root}/js/scripts/time.js delta", NOISE / 10.0),
+        row(
+            "JavaScript, longest stall of a page",
+            printed_time("node {root}/js/scripts/stall.js"),
+            copy * 2.0,
+            copy / 2.0,
+        ),
     ]
 }

@@ -1,85 +1,86 @@
-// Headless Chromium, and a server on loopback for it.
+// Headless Chromium and Firefox, and a server on loopback for them.
 
-import { readFile } from 'node:fs/promises';
-import { createServer } from 'node:http';
-import { extname, join } from 'node:path';
-import { after, before } from 'node:test';
-import { chromium } from 'playwright-core';
-import { findChromium, packageFolder } from '../../scripts/tools.js';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { launch, serve } from '../../scripts/browsers.js';
+import { BROWSERS, packageFolder } from '../../scripts/tools.js';
+import { scratch } from './machine.js';
 
-const TYPES = {
-  '.css': 'text/css',
-  '.html': 'text/html',
-  '.js': 'text/javascript',
-  '.wasm': 'application/wasm',
-};
+const started = new Map();
 
-/** A page with the package as `sov`, and the game's side as `game`. It has no bundler. */
-const BARE_PAGE = `<!doctype html><link rel="icon" href="data:,"><body><script type="module">
-  import * as sov from '/dist/index.js';
-  import * as game from '/test/support/game.js';
-  Object.assign(globalThis, { sov, game });
-</script>`;
-
-/** Serves a folder until `close` is called. */
-export async function serve(folder) {
-  const server = createServer(async (request, response) => {
-    const { pathname } = new URL(request.url, 'http://localhost');
-    const body = await (pathname === '/bare.html'
-      ? BARE_PAGE
-      : readFile(join(folder, pathname)).catch(() => undefined));
-    response.writeHead(body ? 200 : 404, { 'content-type': TYPES[extname(pathname)] ?? '' });
-    response.end(body);
-  });
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  const close = () => server.close().closeAllConnections();
-  return { url: `http://127.0.0.1:${server.address().port}`, close };
+/** Starts a browser or the server at its first use in this file. */
+function once(name, start) {
+  if (!started.has(name)) started.set(name, start());
+  return started.get(name);
 }
 
-/** Options for Playwright, which passes `--no-sandbox` unless it is told otherwise. */
-export function launchOptions() {
-  return {
-    executablePath: findChromium(),
-    chromiumSandbox: process.getuid?.() !== 0,
-    args: ['--disable-gpu', '--disable-quic', '--js-flags=--expose-gc'],
-  };
+after(() => Promise.all(Array.from(started.values(), async (it) => (await it).close())));
+
+const downloadFolders = new WeakMap();
+
+/** Opens a page with empty storage, and fails the test if that page throws. */
+export async function openPage(t, url, browserName = 'chromium') {
+  const browser = await once(browserName, () => launch(browserName));
+  const downloadPath = scratch();
+  const context = await browser.createBrowserContext(
+    browserName === 'chromium' ? { downloadBehavior: { policy: 'allow', downloadPath } } : {},
+  );
+  downloadFolders.set(context, downloadPath);
+  t.after(() => context.close());
+  url ??= `${(await once('server', () => serve(packageFolder))).url}/bare.html`;
+  return openIn(t, context, url);
 }
 
-/**
- * Starts a browser for this file's tests. The call that it returns opens a page with empty storage,
- * and fails the test if that page throws.
- */
-export function useBrowser() {
-  let browser, server;
-  before(async () => {
-    [browser, server] = await Promise.all([chromium.launch(launchOptions()), serve(packageFolder)]);
-  });
-  after(async () => {
-    await browser?.close();
-    server?.close();
-  });
-  return async (t, url = `${server.url}/bare.html`) => {
-    const context = await browser.newContext({ viewport: { width: 1280, height: 860 } });
-    const [page, errors] = [await context.newPage(), []];
-    page.on('pageerror', (error) => errors.push(error));
-    t.after(async () => {
-      await context.close();
-      if (errors.length > 0) throw errors[0];
-    });
-    await page.goto(url);
-    return page;
-  };
+/** Opens the same address in another tab, which shares the page's storage and hides it. */
+export async function openTab(t, page) {
+  const tab = await openIn(t, page.browserContext(), page.url());
+  await tab.bringToFront();
+  return tab;
 }
 
-/** Lets the page's origin store only so many bytes, or as usual if none is given. */
+async function openIn(t, context, url) {
+  const [page, errors] = [await context.newPage(), []];
+  page.on('pageerror', (error) => errors.push(error));
+  t.after(() => {
+    if (errors.length > 0) throw errors[0];
+  });
+  await page.goto(url);
+  return page;
+}
+
+/** Runs a test in each browser, with a page that has empty storage. */
+export function testInBoth(name, body) {
+  for (const browser of Object.keys(BROWSERS)) {
+    test(`${name} (${browser})`, async (t) => body(await openPage(t, undefined, browser), t));
+  }
+}
+
+/** Asks until the answer is truthy, and gives it. */
+export async function until(ask) {
+  for (const deadline = Date.now() + 60_000; Date.now() < deadline; await sleep(15)) {
+    const answer = await ask();
+    if (answer) return answer;
+  }
+  throw new Error(`never came true: ${ask}`);
+}
+
+/** What a page has put in its body. */
+export function bodyText(page) {
+  return until(() => page.evaluate(() => document.body.textContent.trim()));
+}
+
+/** Lets the page's origin store only so many bytes. */
 export async function limitStorage(page, quotaSize) {
-  const session = await page.context().newCDPSession(page);
+  const session = await page.createCDPSession();
   const { origin } = new URL(page.url());
   await session.send('Storage.overrideQuotaForOrigin', { origin, quotaSize });
 }
 
-/** The bytes of the download that `cause` sets off. */
-export async function downloaded(page, cause) {
-  const [download] = await Promise.all([page.waitForEvent('download'), cause()]);
-  return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
+/** The first save that the page downloads. */
+export async function downloaded(page) {
+  const folder = downloadFolders.get(page.browserContext());
+  const name = await until(() => readdirSync(folder).find((it) => it.endsWith('.sov')));
+  return { name, bytes: readFileSync(join(folder, name)) };
 }

@@ -42,9 +42,9 @@ export function gameRecord(game, { id, name, createdAt }) {
   return { id, blob: gameFile(game, meta).buffer, meta };
 }
 
-/** One request on the game's database, opened as the game opens it. */
+/** One request on the game's database. */
 export async function inDatabase(request) {
-  const opening = indexedDB.open('sovereign', 1);
+  const opening = indexedDB.open('sovereign');
   opening.addEventListener('upgradeneeded', () => {
     opening.result.createObjectStore('saves', { keyPath: 'id' });
   });
@@ -74,4 +74,26 @@ export function codeOf(promise) {
     () => 'no error',
     (error) => error.code,
   );
+}
+
+/** The code that a call throws with. */
+export function thrownCode(call) {
+  try {
+    call();
+    return 'no error';
+  } catch (error) {
+    return error.code;
+  }
+}
+
+/** Raises the database to version 2 with another store, as a later game might. */
+export function upgradeDatabase() {
+  const opening = indexedDB.open('sovereign', 2);
+  opening.addEventListener('upgradeneeded', ({ oldVersion }) => {
+    if (oldVersion === 0) opening.result.createObjectStore('saves', { keyPath: 'id' });
+    opening.result.createObjectStore('settings');
+  });
+  return new Promise((resolve) => {
+    opening.addEventListener('success', () => resolve(opening.result.close()));
+  });
 }

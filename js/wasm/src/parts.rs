@@ -1,7 +1,7 @@
 //! Bytes and layers, copied between JavaScript's arrays and this module's memory.
 
 use js_sys::{Float32Array, Object, Reflect, Symbol, Uint8Array};
-use sov_savefmt::{Contents, Layer, Layers, Size, memory};
+use sov_savefmt::{BaseName, Contents, Layer, Layers, Size, memory};
 use wasm_bindgen::prelude::*;
 
 use crate::failure::{Result, misuse};
@@ -16,6 +16,10 @@ pub fn copy_in(array: &Uint8Array) -> Result<Vec<u8>> {
 /// A file's bytes, with any gzip taken off.
 pub fn contents(file: &Uint8Array) -> Result<Contents> {
     Ok(Contents::new(copy_in(file)?)?)
+}
+
+pub fn base_name_in(json: &str) -> Result<BaseName> {
+    serde_json::from_str(json).map_err(|error| misuse(format!("not the name of a base: {error}")))
 }
 
 /// The layers of one of the game's `worldMap` objects.

@@ -1,15 +1,15 @@
 //! Generating worlds and drawing them.
 
-use js_sys::{Object, Uint8Array, Uint8ClampedArray};
+use js_sys::{Function, Object, Uint8Array, Uint8ClampedArray};
 use serde::Deserialize;
 use sov_inspect::render::{self, Options, Scene};
 use sov_savefmt::json::{Document, complaint};
 use sov_savefmt::{Form, FormatVersion, Header, Meta, Reading, Save, SaveFile, Seed};
-use sov_worldgen::{Recipe, header_of, seed_base_for};
+use sov_worldgen::{Recipe, Stage, header_of, seed_base_for};
 use wasm_bindgen::prelude::*;
 
 use crate::failure::{Result, misuse};
-use crate::parts::{contents, layers_in, layers_out, object};
+use crate::parts::{base_name_in, contents, layers_in, layers_out, object};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -21,8 +21,9 @@ struct Request {
 }
 
 /// `{header, gameHeader, layers}` for the JSON of a save's description and a recipe's text.
+/// `begin` hears each stage's name and index and the number of stages, and may throw to stop.
 #[wasm_bindgen]
-pub fn generate(request: &str, recipe_text: &str) -> Result<Object> {
+pub fn generate(request: &str, recipe_text: &str, begin: &Function) -> Result<Object> {
     let Request { id, name, seed, created_at } = serde_json::from_str(request)
         .map_err(|error| misuse(format!("not a save's description: {}", complaint(&error))))?;
     let seed = match seed {
@@ -33,7 +34,13 @@ pub fn generate(request: &str, recipe_text: &str) -> Result<Object> {
     let mut recipe = Recipe::default();
     recipe.merge_text(recipe_text)?;
 
-    let world = sov_worldgen::generate(&meta.seed, &recipe, &|_| ())?;
+    let report = |Stage { name, index, count }| {
+        let (name, index, count) = (name.into(), index.into(), count.into());
+        if let Err(thrown) = begin.call3(&JsValue::NULL, &name, &index, &count) {
+            wasm_bindgen::throw_val(thrown);
+        }
+    };
+    let world = sov_worldgen::generate(&meta.seed, &recipe, &report)?;
     let header = |version| -> Result<JsValue> {
         Ok(header_of(&world, &meta, &recipe, version)?.document().text().into())
     };
@@ -53,12 +60,17 @@ pub fn seed_base(delta: &Uint8Array) -> Result<Option<Uint8Array>> {
     Ok(Some(base.save().encode(FormatVersion::V1)?.as_slice().into()))
 }
 
-/// This self-contained file as a delta on its seed.
+/// This self-contained file as a delta on its seed, with the recipe of the JSON `base_name` if it
+/// was read from such a delta.
 #[wasm_bindgen(js_name = seedDelta)]
-pub fn seed_delta(file: &Uint8Array) -> Result<Uint8Array> {
+pub fn seed_delta(file: &Uint8Array, base_name: Option<String>) -> Result<Uint8Array> {
     let file = contents(file)?;
     let save = Save::decode(&file)?;
-    let form = Form::delta(seed_base_for(&save, None)?);
+    let recipe = match base_name {
+        Some(json) => Recipe::of_base(&base_name_in(&json)?, save.header.size())?,
+        None => None,
+    };
+    let form = Form::delta(seed_base_for(&save, recipe.as_ref())?);
     Ok(SaveFile::new(save, form).encode()?.as_slice().into())
 }
 

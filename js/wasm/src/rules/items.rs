@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use sov_savefmt::items::{Item, ItemList, ItemWorld, Land, LandKey, Lands, SURFACE, Spelling};
+use sov_savefmt::items::{
+    Edit, Item, ItemList, ItemWorld, Land, LandKey, Lands, SURFACE, Spelling,
+};
 use sov_savefmt::json::{complaint, stringify};
 use sov_savefmt::{Finding, Point, Rect};
 use wasm_bindgen::prelude::*;
 
+use super::edits;
 use crate::failure::{Result, misuse};
 
 #[derive(Deserialize)]
@@ -38,10 +41,11 @@ impl HeldItems {
     /// Reads a moved list, or starts an empty one. Unless `has_all_lands`, more lands may exist
     /// than are ever added.
     #[wasm_bindgen(constructor)]
-    pub fn new(moved: Option<String>, has_all_lands: bool) -> Result<Self> {
-        let moved = moved.as_deref().map(ItemList::parse).transpose()?.unwrap_or_default();
-        let world = ItemWorld::new(None, moved.into_owned());
-        Ok(Self { lands: Lands::default(), has_all_lands, world })
+    pub fn new(moved: Option<String>, has_all_lands: bool, id_salt: f64) -> Result<Self> {
+        let lands = Lands::default();
+        let world = ItemWorld::new(Some(&lands), read(moved)?).watched(id_salt as u64);
+        let world = if has_all_lands { world } else { world.among_other_lands() };
+        Ok(Self { lands, has_all_lands, world })
     }
 
     /// Adds or replaces lands, each named `X_Y` or as its file is, and given as its file's text.
@@ -57,20 +61,32 @@ impl HeldItems {
             lands.insert(key, Land::parse(key, text).map_err(named)?);
         }
         self.lands = Lands::new(lands.into_values().collect());
-        self.lay_over(self.world.moved().clone());
+        self.world.set_lands(&self.lands);
         Ok(())
     }
 
     /// Takes another moved list, in the spelling that the running game reads.
     pub fn replace(&mut self, moved: &str) -> Result<()> {
         let named = ItemList::parse(moved)?.spelt(Spelling::Named)?;
-        self.lay_over(ItemList::parse(&named)?.into_owned());
+        self.world.rebase(read(Some(named))?, &[])?;
         Ok(())
     }
 
-    fn lay_over(&mut self, moved: ItemList<'static>) {
-        let world = ItemWorld::new(Some(&self.lands), moved);
-        self.world = if self.has_all_lands { world } else { world.among_other_lands() };
+    /// The edits since the last call.
+    #[wasm_bindgen(js_name = takeEdits)]
+    pub fn take_edits(&mut self) -> Result<String> {
+        edits::write(self.world.take_edits().into_iter().map(|it| (it.id, it.entry)).collect())
+    }
+
+    /// Becomes `stored` with `edits` laid over it, and gives the positions of those that it lacked.
+    pub fn rebase(&mut self, stored: Option<String>, edits: &str) -> Result<Vec<usize>> {
+        let edits = edits::read(edits, |id, entry| Some(Edit { id, entry }))?;
+        Ok(self.world.rebase(read(stored)?, &edits)?)
+    }
+
+    /// The JSON of the changes since the last update.
+    pub fn update(&mut self) -> Result<String> {
+        Ok(self.world.update(|changes| stringify(changes))?)
     }
 
     /// One item, or `null`.
@@ -145,4 +161,8 @@ impl HeldItems {
     pub fn to_text(&self) -> Result<String> {
         Ok(self.world.moved().to_text()?.into_owned())
     }
+}
+
+fn read(moved: Option<String>) -> Result<ItemList<'static>> {
+    Ok(moved.as_deref().map(ItemList::parse).transpose()?.unwrap_or_default().into_owned())
 }

@@ -1,4 +1,5 @@
 //! The small formats: flag state with its rules, and item lists.
 
+mod edits;
 pub mod items;
 pub mod state;

@@ -1,10 +1,11 @@
 //! Flags, tags, requirements and actions.
 
-use serde_json::json;
-use sov_savefmt::json::stringify;
-use sov_savefmt::state::{Change, LiveState, Rules, State, ValueKind, diff};
+use sov_savefmt::json::{string, stringify};
+use sov_savefmt::state::{Change, Edit, LiveState, Rules, State, Value, ValueKind};
+use sov_savefmt::{Code, Finding};
 use wasm_bindgen::prelude::*;
 
+use super::edits;
 use crate::failure::Result;
 
 /// One rule, or a file of them.
@@ -25,8 +26,9 @@ impl ParsedRules {
 pub struct HeldState {
     live: LiveState,
     stored: Option<String>,
-    /// The state at the last update, if it has been replaced since.
-    replaced: Option<State>,
+    /// The first value of a wrong type in the stored text, and whether JavaScript has heard of it.
+    mistyped: Option<Finding>,
+    is_reported: bool,
 }
 
 #[wasm_bindgen]
@@ -34,19 +36,58 @@ impl HeldState {
     /// Reads a stored state, or starts an empty one.
     #[wasm_bindgen(constructor)]
     pub fn new(stored: Option<String>) -> Result<Self> {
-        let state = stored.as_deref().map(State::parse).transpose()?.unwrap_or_default();
-        Ok(Self { live: LiveState::new(state), stored, replaced: None })
+        let live = LiveState::new(State::default());
+        let mut held = Self { live, stored: None, mistyped: None, is_reported: false };
+        held.live = LiveState::new(held.read(stored)?);
+        Ok(held)
+    }
+
+    fn read(&mut self, stored: Option<String>) -> Result<State> {
+        let read = stored.as_deref().map(State::parse_with_warnings).transpose()?;
+        let (state, warnings) = read.unwrap_or_default();
+        self.mistyped = warnings.into_iter().find(|warning| warning.code == Code::Syntax);
+        self.is_reported &= self.mistyped.is_some();
+        self.stored = stored;
+        Ok(state)
     }
 
     /// Takes the values of another stored state, as changes that the next update reports.
     pub fn replace(&mut self, stored: String) -> Result<()> {
-        let mut old = std::mem::replace(&mut self.live, LiveState::new(State::parse(&stored)?));
-        for change in old.update() {
-            old.state_mut().apply_change(&Change { after: change.before.clone(), ..change });
-        }
-        self.replaced.get_or_insert_with(|| old.state().clone());
-        self.stored = Some(stored);
+        let state = self.read(Some(stored))?;
+        self.live.replace(state);
         Ok(())
+    }
+
+    /// The edits since the last call.
+    #[wasm_bindgen(js_name = takeEdits)]
+    pub fn take_edits(&mut self) -> Result<String> {
+        let spell = |Edit { kind, partition, name, value }| {
+            Ok((
+                stringify(&[kind.key(), &partition, &name])?,
+                value.map(|it: Value| it.to_string()),
+            ))
+        };
+        edits::write(self.live.take_edits().into_iter().map(spell).collect::<Result<_>>()?)
+    }
+
+    /// Becomes `stored` with `edits` laid over it, and gives the positions of those that it lacked.
+    pub fn rebase(&mut self, stored: Option<String>, edits: &str) -> Result<Vec<usize>> {
+        let edits = edits::read(edits, read_edit)?;
+        let state = self.read(stored)?;
+        Ok(self.live.rebase(state, &edits))
+    }
+
+    /// The JSON of a finding about a value of the wrong type, the first time that there is one.
+    #[wasm_bindgen(js_name = takeMistyped)]
+    pub fn take_mistyped(&mut self) -> Result<Option<String>> {
+        let new = self.mistyped.as_ref().filter(|_| !self.is_reported);
+        self.is_reported = self.mistyped.is_some();
+        Ok(new.map(stringify).transpose()?)
+    }
+
+    /// The JSON of all that is wrong with the state.
+    pub fn check(&self) -> Result<String> {
+        Ok(stringify(&State::check(&self.to_text()?))?)
     }
 
     /// A flag's value.
@@ -95,26 +136,27 @@ impl HeldState {
 
     /// The JSON of the changes since the last update.
     pub fn update(&mut self) -> Result<String> {
-        let edits = self.live.update();
-        let changes = self.replaced.take().map_or(edits, |old| diff(&old, self.live.state()));
-        let changes = changes.into_iter().map(|change| {
-            let kind = if change.kind == ValueKind::Flags { "flag" } else { "tag" };
-            json!({
-                "kind": kind,
-                "partition": change.partition,
-                "name": change.name,
-                "before": change.before,
-                "after": change.after,
-            })
-        });
-        Ok(stringify(&changes.collect::<Vec<_>>())?)
+        let spell = |value| match value {
+            None | Some(Value::Mistyped(_)) => "null".to_owned(),
+            Some(value) => value.to_string(),
+        };
+        let mut changes = Vec::new();
+        for Change { kind, partition, name, before, after } in self.live.update() {
+            let kind = if kind == ValueKind::Flags { "flag" } else { "tag" };
+            let (partition, name) = (stringify(&partition)?, stringify(&name)?);
+            let (before, after) = (spell(before), spell(after));
+            if before != after {
+                let place = format!(r#""kind":"{kind}","partition":{partition},"name":{name}"#);
+                changes.push(format!(r#"{{{place},"before":{before},"after":{after}}}"#));
+            }
+        }
+        Ok(format!("[{}]", changes.join(",")))
     }
 
     /// Wipes the temporary partition and the undelivered changes.
     #[wasm_bindgen(js_name = loadLevel)]
     pub fn load_level(&mut self) {
         self.live.load_level();
-        self.replaced = None;
     }
 
     /// The text to store, which keeps the unknown keys of the one that was read.
@@ -126,4 +168,14 @@ impl HeldState {
             .as_deref()
             .map_or_else(|| Ok(state.to_json()), |it| state.to_json_over(it))?)
     }
+}
+
+fn read_edit(key: String, value: Option<String>) -> Option<Edit> {
+    let [kind, partition, name]: [String; 3] = serde_json::from_str(&key).ok()?;
+    let value = value.map(|json| match (string(&json), json.parse()) {
+        (Some(text), _) => Value::Tag(text),
+        (_, Ok(number)) => Value::Flag(number),
+        _ => Value::Null,
+    });
+    Some(Edit { kind: ValueKind::from_key(&kind)?, partition, name, value })
 }

@@ -5,19 +5,19 @@ mod refusal;
 
 use js_sys::{Object, Uint8Array};
 use sov_inspect::validate;
-use sov_savefmt::json::stringify;
-use sov_savefmt::{BaseName, Contents, FormatVersion, Reading, Save, keys};
+use sov_savefmt::json::{Document, stringify};
+use sov_savefmt::{Base, Contents, Form, FormatVersion, Layer, Reading, Save, keys, memory};
 use wasm_bindgen::prelude::*;
 
 use crate::failure::{Result, misuse};
-use crate::parts::{contents, copy_in, layers_in, layers_out, object};
+use crate::parts::{base_name_in, contents, copy_in, layers_in, layers_out, object};
 
 /// A file's bytes, held in this module's memory.
 #[wasm_bindgen]
-pub struct SaveFile(Contents);
+pub struct FileBytes(Contents);
 
 #[wasm_bindgen]
-impl SaveFile {
+impl FileBytes {
     /// Takes a file, or as much of its start as a summary needs.
     #[wasm_bindgen(constructor)]
     pub fn new(bytes: &Uint8Array) -> Result<Self> {
@@ -100,14 +100,46 @@ impl HeldSave {
         let version = known.ok_or_else(|| {
             misuse(format!("expected 1 to {latest} for {}, found {version}", keys::FORMAT_VERSION))
         })?;
-        Ok(self.0.encode(version)?.as_slice().into())
+        written(&self.0, &Form::of(version))
     }
 
-    /// The bytes of a delta on `base`, which the JSON `base_name` names.
-    #[wasm_bindgen(js_name = encodeDelta)]
-    pub fn encode_delta(&self, base: &HeldSave, base_name: &str) -> Result<Uint8Array> {
-        let name: BaseName = serde_json::from_str(base_name)
-            .map_err(|error| misuse(format!("not the name of a base: {error}")))?;
-        Ok(self.0.encode_delta(&base.0, &name)?.as_slice().into())
+    /// The bytes of a delta on `base`.
+    #[wasm_bindgen(js_name = encodeOn)]
+    pub fn encode_on(&self, base: &HeldBase) -> Result<Uint8Array> {
+        written(&self.0, &base.0)
     }
+
+    /// This save as the base that the JSON `name` names.
+    #[wasm_bindgen(js_name = intoBase)]
+    pub fn into_base(self, name: &str) -> Result<HeldBase> {
+        Ok(HeldBase(Form::delta(Base::new(base_name_in(name)?, self.0))))
+    }
+}
+
+/// The base of deltas, held in this module's memory.
+#[wasm_bindgen]
+pub struct HeldBase(Form);
+
+#[wasm_bindgen]
+impl HeldBase {
+    /// The bytes of the delta that changes nothing.
+    #[wasm_bindgen(js_name = emptyDelta)]
+    pub fn empty_delta(&self) -> Result<Uint8Array> {
+        written(self.0.base().expect("it is the form of a delta").save(), &self.0)
+    }
+}
+
+fn written(save: &Save, form: &Form) -> Result<Uint8Array> {
+    Ok(memory::collect(|out| form.write(save, out))?.as_slice().into())
+}
+
+/// A digest of the layers that a version 2 file decodes to, and of `rest`. Nothing is decoded.
+#[wasm_bindgen(js_name = contentDigest)]
+pub fn content_digest(file: &Uint8Array, rest: &str) -> Result<String> {
+    let file = contents(file)?;
+    let reading = Reading::new(&file);
+    let digests = reading.readable_header().and_then(|header| header.raw("digests"));
+    let digests = Document::parse(digests.unwrap_or_default().as_bytes())?;
+    let layers: String = Layer::ALL.iter().filter_map(|layer| digests.raw(layer.key())).collect();
+    Ok(format!("{:032x}", xxhash_rust::xxh3::xxh3_128((layers + rest).as_bytes())))
 }

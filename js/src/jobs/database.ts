@@ -1,10 +1,10 @@
-// The game's IndexedDB database. Its version and its one store stay as the game made them, so that
-// the game's own module can still open it.
+// The game's IndexedDB database. It is opened at whatever version it has and never upgraded, so
+// that the game's own code can still open it.
 
-import { SovError, storageError } from './errors.js';
-import type { Meta } from './types.js';
+import { SovError, storageError } from '../errors.js';
+import type { Meta } from '../types.js';
 
-const [DATABASE, VERSION, STORE] = ['sovereign', 1, 'saves'];
+const STORE = 'saves';
 
 export interface SaveRecord {
   id: string;
@@ -12,6 +12,10 @@ export interface SaveRecord {
   meta: Meta;
   /** For an autosave: the id of the record that it is a delta on. */
   base?: string;
+  /** For an autosave: which tab's rotation it is in. With none, that is 0. */
+  slot?: number;
+  /** For an autosave: a digest of all that it holds but its id and time. */
+  content?: string;
 }
 
 export function recordOf(meta: Meta, bytes: Uint8Array<ArrayBuffer>): SaveRecord {
@@ -55,12 +59,12 @@ export class Records {
   }
 }
 
-function open(): Promise<IDBDatabase> {
+function open(name: string): Promise<IDBDatabase> {
   if (typeof indexedDB === 'undefined') {
     const message = "there is no IndexedDB here; in Node.js, use folderStore from 'sov-save/node'";
     throw new SovError('unavailable', message);
   }
-  const request = indexedDB.open(DATABASE, VERSION);
+  const request = indexedDB.open(name);
   request.addEventListener('upgradeneeded', () => {
     request.result.createObjectStore(STORE, { keyPath: 'id' });
   });
@@ -72,12 +76,17 @@ function open(): Promise<IDBDatabase> {
  * changed. `work` may await only the records, or the transaction would end under it.
  */
 export async function transact<T>(
+  name: string,
   mode: IDBTransactionMode,
   work: (records: Records) => Promise<T>,
 ): Promise<T> {
   let database: IDBDatabase | undefined;
   try {
-    database = await open();
+    database = await open(name);
+    if (!database.objectStoreNames.contains(STORE)) {
+      const advice = 'create it when you upgrade, or name another in the option `database`';
+      throw new SovError('storage', `the database ${name} has no store \`${STORE}\`; ${advice}`);
+    }
     const transaction = database.transaction(STORE, mode, { durability: 'strict' });
     const ended = new Promise<void>((resolve, reject) => {
       transaction.addEventListener('complete', () => resolve());

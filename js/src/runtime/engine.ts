@@ -1,17 +1,19 @@
-// Loads a WebAssembly module on first use, wherever the package runs.
+// Runs calls in a WebAssembly module, which is loaded at the first of them.
 
-import { type Finding, SovError } from './errors.js';
+import { type Finding, SovError } from '../errors.js';
 
 /** One of the package's modules. */
 export class Engine<Api extends object> {
-  readonly #locate: () => URL;
+  readonly #compiled: () => Promise<WebAssembly.Module>;
   readonly #instantiate: (module: WebAssembly.Module) => Promise<Api>;
-  #module: Promise<WebAssembly.Module> | undefined;
   // An instance's memory never shrinks. Held weakly, it goes back to the system between saves.
   #shared: WeakRef<Api> | undefined;
 
-  constructor(locate: () => URL, instantiate: (module: WebAssembly.Module) => Promise<Api>) {
-    this.#locate = locate;
+  constructor(
+    compiled: () => Promise<WebAssembly.Module>,
+    instantiate: (module: WebAssembly.Module) => Promise<Api>,
+  ) {
+    this.#compiled = compiled;
     this.#instantiate = instantiate;
   }
 
@@ -22,12 +24,7 @@ export class Engine<Api extends object> {
 
   /** An instance with a memory of its own. */
   async instance(): Promise<Api> {
-    this.#module ??= compile(this.#locate).catch((cause: unknown) => {
-      this.#module = undefined;
-      const message = `the package's WebAssembly did not load: ${String(cause)}`;
-      throw new SovError('unavailable', message, { cause });
-    });
-    return this.#instantiate(await this.#module);
+    return this.#instantiate(await this.#compiled());
   }
 
   /** Runs `work` on the shared instance. */
@@ -72,21 +69,7 @@ function translated(thrown: unknown): unknown {
   return new SovError(failure.code, failure.message, { finding: failure.finding ?? undefined });
 }
 
-async function compile(locate: () => URL): Promise<WebAssembly.Module> {
-  const url = locate();
-  const node = globalThis.process as (NodeJS.Process & { type?: string }) | undefined;
-  if (url.protocol === 'file:' && node?.versions?.node && node.type !== 'renderer') {
-    // A name that bundlers cannot follow keeps Node.js out of a page's build.
-    const name = ['node', 'fs/promises'].join(':');
-    const files = (await import(
-      /* @vite-ignore */ /* webpackIgnore: true */ name
-    )) as typeof import('node:fs/promises');
-    return WebAssembly.compile(new Uint8Array(await files.readFile(url)));
-  }
-  // Up to version 7, Vite's development server moves a package's scripts but not its other files.
-  const response = await fetch(url.href.replace('/.vite/deps/wasm/', '/sov-save/dist/wasm/'));
-  if (!response.ok) throw new Error(`${response.url} answered ${response.status}`);
-  return response.headers.get('content-type') === 'application/wasm'
-    ? WebAssembly.compileStreaming(response)
-    : WebAssembly.compile(await response.arrayBuffer());
+/** The modules return each array in a buffer of its own, which their types do not say. */
+export function owned(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
+  return bytes as Uint8Array<ArrayBuffer>;
 }

@@ -1,11 +1,10 @@
 // What the stores share: the game's four calls, and the memory of what a loaded world came with.
 
-import { encode, read } from './codec.js';
-import { misuse, SovError } from './errors.js';
-import { newMeta } from './fields.js';
-import { continued } from './origins.js';
+import { misuse, SovError } from '../errors.js';
+import type { Writable } from '../model/fields.js';
+import { newMeta } from '../model/meta.js';
+import { withLoadedParts } from '../model/loaded-saves.js';
 import type {
-  Bytes,
   Extras,
   FormatVersion,
   Meta,
@@ -13,7 +12,7 @@ import type {
   Seed,
   StrategicPoint,
   WorldMap,
-} from './types.js';
+} from '../types.js';
 
 /** The game's four calls. They need no `this`, so they can be exported one by one. */
 export interface SaveStore {
@@ -81,26 +80,12 @@ function checkKeys(extras: Extras | undefined): void {
 /** Stores a game through `write`, in the manner of the game's `saveGame`. */
 export function saver(
   formatVersion: FormatVersion,
-  write: (meta: Meta, bytes: Uint8Array<ArrayBuffer>) => Promise<void>,
+  write: (save: Writable) => Promise<void>,
 ): SaveStore['saveGame'] {
   return async (worldMap, seed, strategicPoints, name, extras) => {
     checkKeys(extras);
     const meta = newMeta({ seed, name }, formatVersion);
-    const save = continued({ ...extras, worldMap, seed, strategicPoints }, meta);
-    await write(meta, await encode(save));
+    await write(withLoadedParts({ ...extras, worldMap, seed, strategicPoints }, meta));
     return meta;
   };
-}
-
-export function load(bytes: Bytes, options: LoadOptions = {}, base?: Uint8Array): Promise<Save> {
-  return read(bytes, !options.lenient, base);
-}
-
-export function newestFirst(a: Meta, b: Meta): number {
-  return (Number(b.createdAt) || 0) - (Number(a.createdAt) || 0);
-}
-
-/** The entry for a save that is there but cannot be described, so that it can still be deleted. */
-export function unreadable(id: string): Meta {
-  return { id, name: id, seed: '', createdAt: 0, formatVersion: 0, unreadable: true };
 }

@@ -1,26 +1,26 @@
 // Which save a world came from. The game's `saveGame` has no argument for nations, state or unknown
 // keys, so they are found again through the objects that it does pass.
 
-import { checkWorldMap, layersOf } from './fields.js';
-import type { Extras, Game, Meta, Save } from './types.js';
+import { checkWorldMap, layersOf, type Writable } from './fields.js';
+import type { Extras, Game, Meta, Save } from '../types.js';
 
-const origins = new WeakMap<object, Save>();
+const loadedSaves = new WeakMap<object, Save>();
 
 /** Notes that these objects are `save`'s. */
-export function remembered(save: Save): Save {
+export function rememberLoaded(save: Save): Save {
   for (const part of [save.worldMap, ...layersOf(save.worldMap), save.strategicPoints]) {
-    if (typeof part === 'object' && part) origins.set(part, save);
+    if (typeof part === 'object' && part) loadedSaves.set(part, save);
   }
   return save;
 }
 
-function originOf({ worldMap, seed, strategicPoints }: Game): Save | undefined {
-  const whole = origins.get(worldMap);
+function loadedSaveOf({ worldMap, seed, strategicPoints }: Game): Save | undefined {
+  const whole = loadedSaves.get(worldMap);
   if (whole) return whole;
   // The game's own class takes over the layers, or else copies them and keeps the points.
-  // One array alone may have been lent to another world, which the seed then shows.
-  const lenders = [...layersOf(worldMap), strategicPoints].map((part) => origins.get(part));
-  return lenders.find((save) => save && String(save.seed) === String(seed));
+  // One array may have been reused in another world, so the seed must match too.
+  const candidates = [...layersOf(worldMap), strategicPoints].map((part) => loadedSaves.get(part));
+  return candidates.find((save) => save && String(save.seed) === String(seed));
 }
 
 function extrasOf({ nations, generator, state, items, unknown }: Extras): Extras {
@@ -28,12 +28,12 @@ function extrasOf({ nations, generator, state, items, unknown }: Extras): Extras
 }
 
 /** A new save of `game`, with whatever else the save that it came from holds now. */
-export function continued(game: Game & Pick<Save, 'source'>, meta: Meta): Save {
+export function withLoadedParts(game: Game & Pick<Save, 'source'>, meta: Meta): Writable {
   checkWorldMap(game.worldMap);
-  const origin = originOf(game);
-  const source = game.source ?? origin?.source;
+  const loaded = loadedSaveOf(game);
+  const source = game.source ?? loaded?.source;
   return {
-    ...(origin && extrasOf(origin)),
+    ...(loaded && extrasOf(loaded)),
     ...game,
     meta,
     // Bytes after the end of a file are what was left of another, and belong to no new save.

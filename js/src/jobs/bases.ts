@@ -4,7 +4,7 @@
 // deltas, so they are found from the keys alone, without reading a large save.
 
 import type { Records, SaveRecord } from './database.js';
-import { SovError } from './errors.js';
+import { SovError } from '../errors.js';
 
 const PREFIX = 'autosave-base-';
 

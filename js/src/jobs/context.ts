@@ -1,0 +1,26 @@
+// What a job has at hand, in a worker or on the calling thread.
+
+import { Engine } from '../runtime/engine.js';
+import type { Progress } from '../types.js';
+import * as saves from '../wasm/saves.js';
+import * as worlds from '../wasm/worlds.js';
+
+export type ModuleName = 'saves' | 'worlds';
+
+export interface Engines {
+  saves: Engine<typeof saves.api>;
+  worlds: Engine<typeof worlds.api>;
+}
+
+export interface Context {
+  /** The same for every job of one thread. */
+  engines: Engines;
+  report: (progress: Progress) => void;
+}
+
+export function enginesOf(compiled: (name: ModuleName) => Promise<WebAssembly.Module>): Engines {
+  return {
+    saves: new Engine(() => compiled('saves'), saves.instantiate),
+    worlds: new Engine(() => compiled('worlds'), worlds.instantiate),
+  };
+}

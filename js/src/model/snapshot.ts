@@ -1,0 +1,88 @@
+// A save as it is at one moment, in a form that can be handed to a worker while the game plays on.
+
+import { misuse, SovError } from '../errors.js';
+import type { Layers, Meta, WorldMap } from '../types.js';
+import { type Described, describe, fieldsOf, LAYERS, recipeOf, type Writable } from './fields.js';
+import { checkNothingLost, jsonValueOf, stringify } from './json.js';
+import { tilesOf } from './provinces.js';
+
+export interface Snapshot {
+  meta: Meta;
+  /** The JSON of the header's values. */
+  fields: string;
+  /** The header that the save was read from, and the JSON of its values. */
+  original?: string;
+  fieldsAsRead: string;
+  layers: Layers;
+  /** The provinces of each nation that has a `Set` of them. `fields` lacks those. */
+  provinces: (Uint32Array | undefined)[];
+  trailing: Uint8Array;
+}
+
+/** The parts of a save that may hold anything. */
+const FREE_PARTS = ['strategicPoints', 'nations', 'generator', 'state', 'unknown'] as const;
+
+/** Unless `copy` is set, the layers are the game's own, and must be used before it runs again. */
+export function snapshotOf(live: Writable, copy: boolean): Snapshot {
+  const { source, meta } = live;
+  const read = source && describe(source.header);
+  checkParts(live, read);
+  checkRecipe(live, read);
+  const records = Array.isArray(live.nations) ? live.nations.map(jsonValueOf) : [];
+  const provinces = records.map(tilesOf);
+  const nations = records.map((it, index) => (provinces[index] ? { ...it, provinces: {} } : it));
+  const save = provinces.some(Boolean) ? ({ ...live, nations } as Writable) : live;
+  const fields = stringify(fieldsOf(save), 'the save');
+  for (const part of FREE_PARTS) checkNothingLost(save[part], part, read?.[part]);
+  return {
+    meta: { ...meta },
+    fields,
+    original: (meta.formatVersion === 1 && source?.gameHeader) || source?.header,
+    fieldsAsRead: read ? JSON.stringify(fieldsOf(read)) : '{}',
+    layers: layersAtCall(save.worldMap, copy),
+    provinces,
+    trailing: new Uint8Array(source?.trailing ?? []),
+  };
+}
+
+/** A map's layers and nothing else of it. A module refuses those of a wrong type by name. */
+export function layersAtCall(worldMap: WorldMap, copy: boolean): Layers {
+  const entries = LAYERS.map((name) => [name, copy ? copyOf(worldMap[name]) : worldMap[name]]);
+  return Object.fromEntries(entries) as Layers;
+}
+
+export function copyOf<T extends Float32Array | Uint8Array>(array: T): T {
+  if (!ArrayBuffer.isView(array)) return array;
+  try {
+    // The `slice` of a Node.js Buffer would share its bytes.
+    return (array instanceof Uint8Array ? new Uint8Array(array) : array.slice()) as T;
+  } catch (cause) {
+    const code = cause instanceof RangeError ? 'out-of-memory' : 'misuse';
+    throw new SovError(code, `an array could not be copied: ${String(cause)}`, { cause });
+  }
+}
+
+/** An edit to `recipe` would be dropped without a word, so it is refused. */
+function checkRecipe({ recipe, generator, worldMap }: Writable, read?: Described): void {
+  if (!recipe) return;
+  const given = stringify(recipe, 'the recipe');
+  const derived = [read?.recipe, recipeOf(generator, worldMap.width, worldMap.height)];
+  if (!derived.some((it) => stringify(it, 'the generator') === given)) {
+    throw new SovError('misuse', '`recipe` is derived from `generator`; change that instead');
+  }
+}
+
+/** A part of the wrong type is refused, unless the file came with it. */
+function checkParts(save: Writable, read?: Described): void {
+  const checks = [
+    ['nations', Array.isArray(save.nations), 'an array for nations'],
+    ['state', typeof save.state === 'object', 'an object for state'],
+    ['items', typeof save.items === 'string', 'a string for items, such as items.toText()'],
+    ['unknown', typeof save.unknown === 'object', 'an object for unknown'],
+  ] as const;
+  for (const [key, fits, expected] of checks) {
+    if (fits || save[key] === undefined || save[key] === null) continue;
+    if (stringify(save[key], key) !== JSON.stringify(read?.[key]))
+      throw misuse(expected, save[key]);
+  }
+}

@@ -1,0 +1,215 @@
+// State and items in real tabs, which share one localStorage.
+
+import assert from 'node:assert/strict';
+import { isDeepStrictEqual } from 'node:util';
+import { openTab, testInBoth, until } from './support/browser.js';
+
+/** Gives a page a `state` and `items`, whose subscribers note what they are told in `heard`. */
+async function playing(page) {
+  await page.evaluate(async () => {
+    const lands = { '0_0': { defaultData: '_s|a,,rock,,1,2;b,,log,,3,4' } };
+    const [state, items] = [await sov.loadState(), await sov.loadItems({ lands })];
+    Object.assign(globalThis, { state, items, heard: [] });
+    state.subscribe((changes) => heard.push(...changes.map((it) => `${it.name}=${it.after}`)));
+    items.subscribe((changes) => heard.push(...changes.map((it) => `${it.id} ${it.change}`)));
+  });
+  return page;
+}
+
+async function twoTabs(page, t) {
+  return [await playing(page), await playing(await openTab(t, page))];
+}
+
+/** Waits until `look` gives `expected` in every tab. */
+async function settlesAt(tabs, look, expected) {
+  const found = () => Promise.all(tabs.map((tab) => tab.evaluate(look)));
+  const isThere = async () => (await found()).every((it) => isDeepStrictEqual(it, expected));
+  await until(isThere).catch(async () => {
+    for (const it of await found()) assert.deepEqual(it, expected);
+  });
+}
+
+/** The flags in memory, and those that are stored. */
+const flags = () => [state.toJSON().flags, JSON.parse(localStorage.savedata ?? '{}').flags];
+
+testInBoth("two tabs keep and hear of each other's changes", async (page, t) => {
+  const tabs = await twoTabs(page, t);
+  await tabs[0].evaluate(() => {
+    state.setFlag('i', 'gold', 5);
+    state.setFlag('t', 'lap', 1);
+    items.putIn('a', '_me');
+  });
+  await tabs[1].evaluate(() => {
+    state.setTag('q', 'giver', 'Ada');
+    items.remove('b');
+  });
+  const told = () => {
+    state.update();
+    items.update();
+    return heard.filter((it) => it !== 'lap=1').toSorted();
+  };
+  await settlesAt(tabs, told, ['a transferred', 'b removed', 'giver=Ada', 'gold=5']);
+  const laps = await Promise.all(tabs.map((tab) => tab.evaluate(() => state.flag('t', 'lap'))));
+  assert.deepEqual(laps, [1, 0]);
+
+  await page.reload();
+  const later = await playing(page);
+  await settlesAt([later], () => [state.toJSON(), items.resolve().map(({ list }) => list)], [
+    { flags: { i: { gold: 5 } }, tags: { q: { giver: 'Ada' } } },
+    ['_me'],
+  ]);
+  await settlesAt(tabs, () => Object.keys(localStorage).toSorted(), ['moved', 'savedata']);
+});
+
+testInBoth(
+  'writes that cross lose nothing, and tabs agree on a flag that both set',
+  async (page, t) => {
+    const tabs = await twoTabs(page, t);
+    const burst = async (name) => {
+      for (let turn = 0; turn < 100; turn++) {
+        state.setFlag(name, `f${turn}`, 1);
+        state.increment(name, 'count');
+        state.setTag('both', 'last', name);
+        items.add({ type: 'coin' });
+        state.save();
+        items.save();
+        // A message lets events in without a hidden tab's slow timers. Most turns stay deaf to them.
+        if (turn % 5 === 0) await fetch('/package.json');
+      }
+    };
+    await Promise.all(tabs.map((tab, index) => tab.evaluate(burst, `tab${index}`)));
+    const counts = () => {
+      const stored = JSON.parse(localStorage.savedata);
+      const inMemory = state.toJSON();
+      return [
+        [stored, inMemory].map(({ flags }) => Object.values(flags).flatMap(Object.keys).length),
+        [state.flag('tab0', 'count'), state.flag('tab1', 'count')],
+        [localStorage.moved.match(/coin/g).length, items.resolve().length],
+        stored.tags.both.last === inMemory.tags.both.last,
+      ];
+    };
+    await settlesAt(tabs, counts, [[202, 202], [100, 100], [200, 202], true]);
+  },
+);
+
+testInBoth(
+  'a write that crosses with that of a tab not yet heard of loses nothing',
+  async (page) => {
+    await (
+      await playing(page)
+    ).evaluate(() => {
+      state.setFlag('i', 'ours', 1);
+      state.save();
+      // The other tab's text shows in the storage before any of its events has arrived.
+      const [theirs, key] = ['{"flags":{"i":{"theirs":2}}}', 'savedata:sov-save:other'];
+      localStorage.savedata = theirs;
+      state.setFlag('i', 'later', 3);
+      state.save();
+      const notice = JSON.stringify({ edits: [], replacedAt: '', tab: 'open' });
+      for (const event of [
+        { key, newValue: notice },
+        { key: 'savedata', newValue: theirs },
+        { key },
+      ]) {
+        dispatchEvent(new StorageEvent('storage', { ...event, storageArea: localStorage }));
+      }
+    });
+    const i = { ours: 1, theirs: 2, later: 3 };
+    await settlesAt([page], flags, [{ i }, { i }]);
+  },
+);
+
+testInBoth('the last write to a flag wins, and replace overwrites everything', async (page, t) => {
+  const tabs = await twoTabs(page, t);
+  const expect = (i) => settlesAt(tabs, flags, [{ i }, { i }]);
+  await tabs[0].evaluate(() => ['a', 'b'].forEach((name) => state.setFlag('i', name, 1)));
+  await expect({ a: 1, b: 1 });
+  await tabs[1].evaluate(() => (state.setFlag('i', 'a', 2), state.unsetFlag('i', 'b')));
+  await expect({ a: 2 });
+  await tabs[0].evaluate(() => state.replace({ flags: { i: { c: 3 } } }));
+  await expect({ c: 3 });
+  await tabs[1].evaluate(() => state.setFlag('i', 'd', 4));
+  await expect({ c: 3, d: 4 });
+
+  // A game that sets the key itself, to start again, does not get old flags back.
+  for (const [turn, resetting] of tabs.entries()) {
+    const [other, name] = [tabs[1 - turn], `fresh${turn}`];
+    await resetting.evaluate((it) => (localStorage.savedata = `{"flags":{"i":{"${it}":5}}}`), name);
+    await until(() => other.evaluate((it) => state.flag('i', it), name));
+    await other.evaluate(() => state.setFlag('i', 'next', 6));
+    await expect({ [name]: 5, next: 6 });
+  }
+});
+
+testInBoth('two states in one page share a key, and a fresh start stays fresh', async (page) => {
+  const seen = await page.evaluate(async () => {
+    const [first, second] = [await sov.loadState(), await sov.loadState()];
+    first.setFlag('i', 'a', 1);
+    second.setFlag('i', 'b', 2);
+    await Promise.resolve();
+    const shared = [first.flag('i', 'b'), second.flag('i', 'a')];
+    localStorage.setItem('savedata', '{"flags":{"i":{"c":3}}}');
+    const third = await sov.loadState();
+    third.setFlag('i', 'd', 4);
+    for (const it of [third, first, second]) it.save();
+    return [shared, JSON.parse(localStorage.savedata).flags];
+  });
+  assert.deepEqual(seen, [[2, 1], { i: { c: 3, d: 4 } }]);
+});
+
+/** Closes a tab whose handler for `type` makes last changes. Says whether that ran to its end. */
+async function closeWithHandler(page, t, type, value) {
+  const closing = await playing(await openTab(t, page));
+  await closing.evaluate(
+    (type, value) => {
+      for (let flag = 0; flag < 5000; flag++) state.setFlag('many', `flag${flag}`, value);
+      state.save();
+      state.setFlag('i', 'before', value);
+      (type === 'pagehide' ? window : document).addEventListener(type, () => {
+        state.setFlag('i', 'closing', value);
+        items.move('a', { x: value, y: 0 });
+        localStorage.handled = value;
+      });
+      addEventListener('error', ({ message }) => (localStorage.failed = message));
+      addEventListener('visibilitychange', () => (localStorage.closed = value));
+    },
+    type,
+    value,
+  );
+  await closing.close();
+  await until(() =>
+    page.evaluate((it) => [localStorage.handled, localStorage.closed].includes(it), `${value}`),
+  );
+  assert.equal(await page.evaluate(() => localStorage.failed), undefined);
+  return page.evaluate((it) => localStorage.handled === it, `${value}`);
+}
+
+testInBoth("what the game's own handlers change as the tab closes is kept", async (page, t) => {
+  let value = 0;
+  for (const type of ['visibilitychange', 'pagehide']) {
+    // Now and then Firefox stops the handler itself, which no package can help.
+    while (!(await closeWithHandler(page, t, type, ++value))) assert.ok(value < 6);
+    const stored = () => [JSON.parse(localStorage.savedata ?? '{}').flags?.i, localStorage.moved];
+    await settlesAt([page], stored, [
+      { before: value, closing: value },
+      `moved:_s|a,,rock,,${value},0`,
+    ]);
+  }
+});
+
+testInBoth('a full localStorage is reported, and keeps what it held', async (page) => {
+  const seen = await (
+    await playing(page)
+  ).evaluate(() => {
+    state.setTag('p', 'name', 'Ada');
+    state.save();
+    const before = localStorage.savedata;
+    state.setTag('p', 'name', 'x'.repeat(6_000_000));
+    const found = [game.thrownCode(() => state.save()), localStorage.savedata === before];
+    // This fits only without the notice to other tabs.
+    state.setTag('p', 'name', 'x'.repeat(3_000_000));
+    state.save();
+    return [...found, localStorage.savedata.length > 3_000_000, Object.keys(localStorage)];
+  });
+  assert.deepEqual(seen, ['quota', true, true, ['savedata']]);
+});
