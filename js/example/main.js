@@ -33,7 +33,9 @@ async function show(save) {
   Object.assign($('map'), { width: picture.width, height: picture.height });
   $('map').getContext('2d').putImageData(new ImageData(picture.data, picture.width), 0, 0);
   world = save;
-  return `Seed ${save.seed}, ${width}×${height}, ${save.strategicPoints.length} strategic points.`;
+  const points = `${save.strategicPoints.length} strategic points`;
+  const warning = save.unknown.knownDamage ? ' Part of it reads as zeros; try sov repair.' : '';
+  return `Seed ${save.seed}, ${width}×${height}, ${points}.${warning}`;
 }
 
 function open(file) {

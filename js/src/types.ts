@@ -142,6 +142,8 @@ export interface Source {
   readonly gameHeader?: string;
   /** For a delta on its seed: the JSON that names its base. */
   readonly seedBase?: string;
+  /** For a world with zeroed holes: the JSON of the header keys that record them. */
+  readonly damage?: string;
   readonly trailing?: Uint8Array;
 }
 

@@ -93,11 +93,13 @@ test('damage rejects with its code, and validate reports it instead', async () =
 test('each broken fixture gets the code that the command gives it', async () => {
   const folder = join(repository, 'fixtures/saves/broken');
   const onlyDeep = ['seed-mismatch', 'not-compared'];
-  const readable = ['bad-value', 'trailing-bytes', 'zeroed'];
+  const readable = ['bad-value', 'layers-disagree', 'trailing-bytes', 'zeroed'];
+  // The command names these by generating the seed's world. The package reports their signs.
+  const signs = { overwritten: 'layers-disagree', shifted: 'truncated' };
   const codes = readdirSync(folder).map((name) => parse(name).name);
   assert.ok(codes.length > 10);
-  for (const code of codes.filter((it) => !onlyDeep.includes(it))) {
-    const bytes = readFileSync(join(folder, `${code}.sov`));
+  for (const name of codes.filter((it) => !onlyDeep.includes(it))) {
+    const [bytes, code] = [readFileSync(join(folder, `${name}.sov`)), signs[name] ?? name];
     assert.equal((await validate(bytes)).findings[0].code, code);
     assert.equal(await codeOf(decode(bytes)), readable.includes(code) ? 'no error' : code);
   }

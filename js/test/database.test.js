@@ -181,3 +181,32 @@ testInBoth('the first save asks for persistent storage, and does not wait', asyn
   });
   assert.deepEqual(seen, [[false, 0], 1, true]);
 });
+
+testInBoth('a hole that a world was loaded with stays known in every later save', async (page) => {
+  const seen = await page.evaluate(async (meta) => {
+    const holed = game.gameFile(await sov.generate(42, game.SMALL), meta).fill(0, 32768, 49152);
+    const world = await sov.decode(holed);
+    const [v2, { worldMap, seed, strategicPoints }] = [
+      sov.browserStore({ formatVersion: 2 }),
+      world,
+    ];
+    const copy = structuredClone({ worldMap, unknown: world.unknown });
+    const metas = [
+      await sov.saveGame(worldMap, seed, strategicPoints),
+      await v2.saveGame(worldMap, seed, strategicPoints, 'Own data', { unknown: { turn: 1 } }),
+      await v2.saveGame(copy.worldMap, seed, [], 'A copy', { unknown: copy.unknown }),
+      await v2.importSave(holed, { lenient: true }),
+      await sov.startAutosave(() => world).saveNow(),
+    ];
+    const again = await v2.loadGame(metas[1].id);
+    metas.push(await v2.saveGame(again.worldMap, seed, [], 'Again', { unknown: {} }));
+
+    const files = [await sov.encode(world, { formatVersion: 2 })];
+    for (const { id } of metas) files.push(await sov.loadGame(id).then(() => sov.exportSave(id)));
+    const verdicts = await Promise.all(files.map(sov.validate));
+    const isHoled = ({ valid, findings }) => !valid && findings.some((it) => it.code === 'zeroed');
+    const digests = await Promise.all([holed, await sov.encode(world)].map(game.sha256));
+    return [verdicts.map(isHoled), digests[0] === digests[1]];
+  }, FIXED);
+  assert.deepEqual(seen, [Array(7).fill(true), true]);
+});

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
-import { generate, listSaves } from 'sov-save';
+import { decode, generate, listSaves } from 'sov-save';
 import { loadItems } from 'sov-save/items';
 import { folderStore } from 'sov-save/node';
 import { codeOf, FLOATS, gameFile, LAYERS, SMALL } from './support/game.js';
@@ -64,6 +64,18 @@ test('damaged files are listed, reject with their codes, and can be deleted', as
   assert.equal((await store.loadGame(FIXED.id, { lenient: true })).seed, 42);
   await store.deleteSave('blank');
   assert.deepEqual(readdirSync(folder), ['holed.sov']);
+});
+
+test('the command repairs a holed world that was saved again as version 2', async () => {
+  const folder = scratch();
+  const holed = await decode(
+    gameFile(world, FIXED, { generator: world.generator }).fill(0, 32768, 49152),
+  );
+  const { id } = await save(folderStore(folder, { formatVersion: 2 }), holed);
+  assert.throws(() => sov(folder, 'validate', `${id}.sov`), { status: 1 });
+  sov(folder, 'repair', `${id}.sov`, '-o', 'mended.sov');
+  const mended = await decode(readFileSync(join(folder, 'mended.sov')));
+  assert.deepEqual([mended.worldMap, mended.unknown], [world.worldMap, {}]);
 });
 
 test('a huge file that is no save is listed as unreadable', async () => {

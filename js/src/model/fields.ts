@@ -60,7 +60,13 @@ export function saveOf({ layers, formatVersion, ...source }: Parts): Save {
     { ...save.worldMap, ...layers },
     { ...save.meta, formatVersion },
   ];
-  return { ...save, worldMap, meta, source } as Save;
+  const unknown = { ...save.unknown, ...damageOf(source) };
+  return { ...save, worldMap, meta, unknown, source } as Save;
+}
+
+/** The header keys that record the holes which a world was loaded with. */
+export function damageOf(source: Source | undefined): object {
+  return JSON.parse(source?.damage ?? '{}') as object;
 }
 
 /** The keys of a save's header, in the game's order. */

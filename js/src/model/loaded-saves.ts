@@ -37,6 +37,10 @@ export function withLoadedParts(game: Game & Pick<Save, 'source'>, meta: Meta): 
     ...game,
     meta,
     // Bytes after the end of a file are what was left of another, and belong to no new save.
-    source: source && { header: source.header, gameHeader: source.gameHeader },
+    source: source && {
+      header: source.header,
+      gameHeader: source.gameHeader,
+      damage: source.damage,
+    },
   };
 }

@@ -2,7 +2,15 @@
 
 import { misuse, SovError } from '../errors.js';
 import type { Layers, Meta, WorldMap } from '../types.js';
-import { type Described, describe, fieldsOf, LAYERS, recipeOf, type Writable } from './fields.js';
+import {
+  damageOf,
+  type Described,
+  describe,
+  fieldsOf,
+  LAYERS,
+  recipeOf,
+  type Writable,
+} from './fields.js';
 import { checkNothingLost, jsonValueOf, stringify } from './json.js';
 import { tilesOf } from './provinces.js';
 
@@ -32,13 +40,20 @@ export function snapshotOf(live: Writable, copy: boolean): Snapshot {
   const provinces = records.map(tilesOf);
   const nations = records.map((it, index) => (provinces[index] ? { ...it, provinces: {} } : it));
   const save = provinces.some(Boolean) ? ({ ...live, nations } as Writable) : live;
-  const fields = stringify(fieldsOf(save), 'the save');
+  const [damage, asRead] = [damageOf(source), read ? fieldsOf(read) : {}];
+  const fields = stringify({ ...fieldsOf(save), ...damage }, 'the save');
+  const fieldsAsRead = JSON.stringify(asRead);
+  // Under the same version 1 header, holes stay where they were in the file, and need no record.
+  const isSameFile =
+    source?.damage &&
+    meta.formatVersion === 1 &&
+    fields === JSON.stringify({ ...asRead, ...damage });
   for (const part of FREE_PARTS) checkNothingLost(save[part], part, read?.[part]);
   return {
     meta: { ...meta },
-    fields,
+    fields: isSameFile ? fieldsAsRead : fields,
     original: (meta.formatVersion === 1 && source?.gameHeader) || source?.header,
-    fieldsAsRead: read ? JSON.stringify(fieldsOf(read)) : '{}',
+    fieldsAsRead,
     layers: layersAtCall(save.worldMap, copy),
     provinces,
     trailing: new Uint8Array(source?.trailing ?? []),

@@ -1,11 +1,11 @@
 //! Reading and writing saves.
 
 mod header;
-mod refusal;
 
 use js_sys::{Object, Uint8Array};
+use sov_inspect::damage::{Holes, RECORD_KEY, check_for_loading};
 use sov_inspect::validate;
-use sov_savefmt::json::{Document, stringify};
+use sov_savefmt::json::{Document, is_list, stringify};
 use sov_savefmt::{Base, Contents, Form, FormatVersion, Layer, Reading, Save, keys, memory};
 use wasm_bindgen::prelude::*;
 
@@ -35,15 +35,22 @@ impl FileBytes {
         Reading::new(&self.0).readable_header().map(|header| header.text().to_owned())
     }
 
-    /// `{header, layers, trailing}`. A delta needs the bytes of its base.
+    /// `{header, layers, trailing, damage}`. A delta needs the bytes of its base. `damage` is the
+    /// JSON of the keys that any later save of this world must have, if it has holes.
     ///
-    /// If `wary`, a zeroed hole in a version 1 file is refused too.
+    /// If `wary`, a confirmed hole in a version 1 file is refused too.
     pub fn decode(&self, base: Option<Uint8Array>, wary: bool) -> Result<Object> {
-        let save = on_base(base, |base| self.load(base, wary))?;
+        let (save, new_record) = on_base(base, |base| self.load(base, wary))?;
+        let old_record = save.header.document().raw(RECORD_KEY).filter(|json| is_list(json));
+        let damage = new_record
+            .as_deref()
+            .or(old_record)
+            .map(|json| format!(r#"{{"{RECORD_KEY}":{json}}}"#));
         Ok(object([
             ("header", save.header.document().text().into()),
             ("layers", layers_out(&save.layers).into()),
             ("trailing", Uint8Array::from(&*save.trailing).into()),
+            ("damage", damage.into()),
         ]))
     }
 
@@ -54,13 +61,17 @@ impl FileBytes {
 
     /// The save in this self-contained file.
     pub fn hold(&self) -> Result<HeldSave> {
-        Ok(HeldSave(self.load(None, false)?.into_owned()?))
+        Ok(HeldSave(self.load(None, false)?.0.into_owned()?))
     }
 
-    fn load(&self, base: Option<&Save>, wary: bool) -> Result<Save<'_>> {
+    /// The save, with the record of its holes if its header lacks some of them.
+    fn load(&self, base: Option<&Save>, wary: bool) -> Result<(Save<'_>, Option<String>)> {
         let reading = Reading::new(&self.0);
-        refusal::check(&self.0, &reading, wary)?;
-        Ok(reading.load(base)?)
+        let Holes { findings, record } = check_for_loading(&self.0, &reading)?;
+        if let Some(hole) = findings.into_iter().find(|hole| wary && hole.is_error()) {
+            return Err(hole.into());
+        }
+        Ok((reading.load(base)?, record))
     }
 }
 
