@@ -51,6 +51,11 @@ impl Scratch {
             .args(shlex::split(arguments).unwrap())
             .current_dir(&self.0)
             .env_remove("SOURCE_DATE_EPOCH");
+        // Tests that run in the background inherit ignored signals, and `sov` would respect that.
+        #[cfg(unix)]
+        for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGTERM] {
+            start_with_signal(&mut command, signal, libc::SIG_DFL);
+        }
         command
     }
 
@@ -88,6 +93,19 @@ impl Run {
     pub fn json(&self) -> serde_json::Value {
         serde_json::from_str(&self.stdout).unwrap()
     }
+}
+
+/// Has a command start with a signal's default action, or ignoring it.
+#[cfg(unix)]
+pub fn start_with_signal(command: &mut Command, signal: i32, action: libc::sighandler_t) {
+    use std::os::unix::process::CommandExt;
+    let set = move || {
+        // SAFETY: neither action runs any code.
+        unsafe { libc::signal(signal, action) };
+        Ok(())
+    };
+    // SAFETY: the closure makes one system call.
+    unsafe { command.pre_exec(set) };
 }
 
 /// A file of the repository.

@@ -8,17 +8,11 @@ use libc::{SIGHUP, SIGINT, SIGKILL, SIGTERM};
 use super::paused::Paused;
 use super::races::has_temporary_file;
 use super::two_worlds;
-use crate::support::Scratch;
+use crate::support::{Scratch, start_with_signal};
 
 fn files_of(scratch: &Scratch, folder: &str) -> Vec<(String, Vec<u8>)> {
     let names = scratch.names(folder).into_iter().filter(|name| name != "original");
     names.map(|name| (name.clone(), scratch.read(&format!("{folder}/{name}")))).collect()
-}
-
-fn handle(signal: i32, action: libc::sighandler_t) -> std::io::Result<()> {
-    // SAFETY: both of the actions that are passed here run no code.
-    unsafe { libc::signal(signal, action) };
-    Ok(())
 }
 
 /// Writes `a.sov` to `out` with `command`, then `b.sov` over it until one file has changed.
@@ -65,10 +59,7 @@ fn an_interrupted_command_cleans_up_and_dies_by_the_signal() {
     // Nobody reads this pipe, so the command cannot finish before the signal takes effect.
     assert!(Command::new("mkfifo").arg(scratch.path("pipe")).status().unwrap().success());
     for signal in [SIGINT, SIGTERM, SIGHUP] {
-        let mut command =
-            scratch.command("generate --size 64x64 --preview pipe -o made/for/it.sov");
-        // SAFETY: the closure makes one system call. The test's runner may be ignoring the signal.
-        unsafe { command.pre_exec(move || handle(signal, libc::SIG_DFL)) };
+        let command = scratch.command("generate --size 64x64 --preview pipe -o made/for/it.sov");
         let sov = Paused::at(command, |_| scratch.path("made/for").exists());
         assert_eq!(sov.signal(signal).resume().status.signal(), Some(signal));
         assert_eq!(scratch.names(""), ["pipe"]);
@@ -88,8 +79,7 @@ fn an_interrupted_edit_leaves_no_lock_and_no_temporary_file() {
 fn an_ignored_signal_stays_ignored() {
     let scratch = Scratch::new();
     let mut command = scratch.command("search --seeds 0..3 --size 64x64 --sheet hits.png");
-    // SAFETY: the closure makes one system call, as `nohup` does.
-    unsafe { command.pre_exec(|| handle(SIGHUP, libc::SIG_IGN)) };
+    start_with_signal(&mut command, SIGHUP, libc::SIG_IGN);
     let sov = Paused::at(command, |_| has_temporary_file(&scratch));
     assert!(sov.signal(SIGHUP).resume().status.success());
     assert_eq!(scratch.names(""), ["hits.png"]);

@@ -14,7 +14,7 @@ use sov_savefmt::{Reading, Rect};
 use super::Answer;
 use crate::flags::values;
 use crate::io::input::Input;
-use crate::io::output::{Force, write_folder};
+use crate::io::output::{Force, stage_folder};
 use crate::print::console::{Console, count, file_size};
 use crate::print::escape::plain;
 use crate::print::findings;
@@ -72,9 +72,10 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     findings::warn(console, &input, damage.iter().chain(scene.warnings()).chain(&export.warnings));
 
     let files = export.files.iter().map(|file| (file.name.clone(), &file.bytes));
-    let bytes = write_folder(console, &args.output, args.force.existing(), files, |bytes, out| {
+    let bytes = stage_folder(console, &args.output, args.force.existing(), files, |bytes, out| {
         Ok(out.write_all(bytes)?)
-    })?;
+    })?
+    .commit()?;
     if args.target == Target::Lands {
         warn_of_other_lands(console, &args.output, &export.files);
     }

@@ -34,13 +34,14 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Answer> {
         pages.push((page.get_filename(), page));
     }
     let (number, existing) = (pages.len(), args.force.existing());
-    output::write_folder(
+    output::stage_folder(
         console,
         &args.output,
         existing,
         pages,
         |page, out| Ok(page.render(out)?),
-    )?;
+    )?
+    .commit()?;
     console.summary(format_args!("{}: {}", plain(args.output.display()), count(number, "page")));
     Ok(Answer::Yes)
 }

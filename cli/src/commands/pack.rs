@@ -52,15 +52,26 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         })?;
 
     let version = args.format_version.unwrap_or(version);
-    let holes = holes_in(&save)?;
-    if let Some(hole) = holes.iter().find(|it| it.is_error() && version != FormatVersion::V1) {
-        let advice = "a checksum would hide that, so pack it as version 1, and `sov repair` that";
-        bail!("{}: {hole}\n{advice}", args.dir.display());
-    }
-    findings::warn(console, args.dir.display(), &holes);
+    let check = || {
+        let holes = holes_in(&save)?;
+        if let Some(hole) = holes.iter().find(|it| it.is_error() && version != FormatVersion::V1) {
+            let advice =
+                "a checksum would hide that, so pack it as version 1, and `sov repair` that";
+            bail!("{}: {hole}\n{advice}", args.dir.display());
+        }
+        findings::warn(console, args.dir.display(), &holes);
+        findings::about_values(console, args.dir.display(), &save);
+        Ok(())
+    };
     let write = || output.write(console, |out| save.write(version, out));
-    let bytes =
-        parallel::join(write, || findings::about_values(console, args.dir.display(), &save)).0?;
+    // Version 1 is never refused, so it need not wait for the check.
+    let bytes = match version {
+        FormatVersion::V1 => {
+            let (bytes, checked) = parallel::beside(write, check);
+            checked.and(bytes)?
+        }
+        _ => check().and_then(|()| write())?,
+    };
     let path = args.output.display();
     if console.json {
         let painted: Map<String, Value> =

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use serde_json::json;
+use sov_inspect::migrate::kept_faults;
 use sov_inspect::unpacked::{self, LayerFormat};
 use sov_savefmt::parallel;
 
@@ -40,21 +41,19 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let input = Input::open(&args.save)?;
-    let (save, faults) = (input.load()?, input.check_for_rewriting()?);
+    let save = input.load()?;
     let files = unpacked::unpack(&save, save.form.version(), args.layers);
     let names: Vec<String> = files.iter().map(|(name, _)| name.clone()).collect();
     refuse_leftovers(&args, &names)?;
 
     let write = || {
-        output::write_folder(console, &args.output, args.force.existing(), files, |file, out| {
+        output::stage_folder(console, &args.output, args.force.existing(), files, |file, out| {
             file(out)
         })
     };
-    let warn = || match &faults {
-        Some(faults) => findings::warn(console, &input, faults),
-        None => findings::about_values(console, &input, &save),
-    };
-    let bytes = parallel::beside(write, warn).0?;
+    let (staged, faults) = parallel::beside(write, || input.check_for_rewriting());
+    findings::warn(console, &input, &faults?.unwrap_or_else(|| kept_faults(&save)));
+    let bytes = staged?.commit()?;
     let folder = args.output.display();
     if console.json {
         console.json(&json!({ "path": folder.to_string(), "files": names, "bytes": bytes }))?;

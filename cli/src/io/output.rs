@@ -147,15 +147,30 @@ pub fn commit(staged: impl IntoIterator<Item = StagedFile>) -> Result<()> {
     StagedFile::commit_all(staged).context("cannot put a finished file in its place")
 }
 
-/// Writes files into `folder` side by side, and returns their total length. They replace
-/// the old ones as a set.
-pub fn write_folder<F: Send>(
+/// The files of a folder, written but not yet under their names.
+pub struct StagedFolder<'f> {
+    folder: &'f Path,
+    files: Vec<(String, StagedFile)>,
+}
+
+impl StagedFolder<'_> {
+    /// Replaces the old files as a set, and returns the total length of the new ones.
+    pub fn commit(self) -> Result<u64> {
+        let length = self.files.iter().map(|(_, file)| file.length()).sum();
+        opened::check_unwritten()?;
+        commit_set(self.folder, self.files).map_err(|error| failure(self.folder, error.into()))?;
+        Ok(length)
+    }
+}
+
+/// Writes files into `folder` side by side.
+pub fn stage_folder<'f, F: Send>(
     console: &Console,
-    folder: &Path,
+    folder: &'f Path,
     existing: Existing,
     files: impl IntoIterator<Item = (String, F)>,
     write: impl Fn(F, &mut dyn Write) -> Result<(), Error> + Send + Sync,
-) -> Result<u64> {
+) -> Result<StagedFolder<'f>> {
     if is_standard_stream(folder) {
         bail!("the output is several files, which cannot go to stdout; name a folder");
     }
@@ -165,11 +180,7 @@ pub fn write_folder<F: Send>(
     let staged = parallel::try_map(outputs, |(output, name, file)| {
         output.stage(console, |out| write(file, out)).map(|(staged, _)| Some(name).zip(staged))
     })?;
-    let staged: Vec<_> = staged.into_iter().flatten().collect();
-    let length = staged.iter().map(|(_, file)| file.length()).sum();
-    opened::check_unwritten()?;
-    commit_set(folder, staged).map_err(|error| failure(folder, error.into()))?;
-    Ok(length)
+    Ok(StagedFolder { folder, files: staged.into_iter().flatten().collect() })
 }
 
 fn failure(path: &Path, error: Error) -> anyhow::Error {

@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use flate2::bufread::GzDecoder;
 
-use crate::format::Envelope;
+use crate::json::Document;
 use crate::limits::MAX_UNSTATED_BYTES;
 #[cfg(feature = "files")]
 use crate::support::watch::Watch;
@@ -75,7 +75,11 @@ impl Contents {
     /// Whether `bytes` start as a gzip does.
     pub fn is_gzip(bytes: &[u8]) -> bool {
         // A header of 559,903 bytes has gzip's signature for its length.
-        let is_save = || bytes[3..].starts_with(b"\0{\"id\"") || Envelope::read(bytes).is_ok();
+        let has_header = || {
+            let (length, rest) = bytes.split_first_chunk()?;
+            Document::parse(rest.get(..u32::from_le_bytes(*length) as usize)?).ok()
+        };
+        let is_save = || bytes[3..].starts_with(b"\0{\"id\"") || has_header().is_some();
         bytes.starts_with(b"\x1f\x8b\x08") && !is_save()
     }
 
