@@ -37,6 +37,10 @@ export function misuse(expected: string, found: unknown): SovError {
   return new SovError('misuse', `expected ${expected}, found ${shown}`);
 }
 
+export function checkFunction(value: unknown, what: string): void {
+  if (typeof value !== 'function') throw misuse(`a function for ${what}`, value);
+}
+
 export function notFound(id: string): SovError {
   return new SovError('not-found', `no save has the id ${JSON.stringify(id)}`);
 }

@@ -1,16 +1,16 @@
 // Default items from land files, with the moved list from localStorage laid over them.
 
 import { type Finding, misuse } from './errors.js';
-import { finite, loadRules, type Rules, text, textOf } from './rules.js';
+import { finite, loadRules, optionalText, type Rules, text, textOf } from './rules.js';
 import { guarded } from './runtime/engine.js';
 import { Subscribers } from './stored/subscribers.js';
-import { type KeptOptions, StoredText } from './stored/text.js';
+import { type StorageOptions, StoredText } from './stored/text.js';
 import type { AnyObject } from './types.js';
 import type { api } from './wasm/rules.js';
 
 export { type Finding, SovError } from './errors.js';
 export { configure, type Settings } from './runtime/settings.js';
-export type { KeptOptions, TextStorage } from './stored/text.js';
+export type { StorageOptions, TextStorage } from './stored/text.js';
 export type { GameItems };
 
 /** A position in the world. */
@@ -49,7 +49,7 @@ export type ItemWatch = Partial<Pick<Item, 'id' | 'list'>>;
 /** Land files, as text or parsed. Each key is `X_Y`, or a path that ends in `land_X_Y.json`. */
 export type Lands = AnyObject;
 
-export interface ItemOptions extends KeptOptions {
+export interface ItemOptions extends StorageOptions {
   lands?: Lands;
   /**
    * Says that the world has no other lands. `check` then knows every id, and `remove` leaves no
@@ -123,7 +123,7 @@ class GameItems {
 
   /** Puts an item down. With no layer it stays in its own, or comes out onto the surface. */
   move(id: string, position: Point, layer?: string): void {
-    const to = [...coordinates(position), layer && text(layer, 'a layer')] as const;
+    const to = [...coordinates(position), optionalText(layer, 'a layer')] as const;
     this.#stored.edit((held) => held.moveTo(text(id, 'an id'), ...to));
   }
 

@@ -22,8 +22,9 @@ const LONGEST_READ = 65 << 20;
  * whatever its name, and a write leaves a whole file or none.
  */
 export function folderStore(folder: string | URL, options: StoreOptions = {}): SaveStore {
-  if (typeof folder !== 'string' && !(folder instanceof URL))
-    throw misuse("a folder's path", folder);
+  if (typeof folder !== 'string' && !(folder instanceof URL && folder.protocol === 'file:')) {
+    throw misuse("a folder's path or file URL", folder);
+  }
   const path = typeof folder === 'string' ? resolve(folder) : fileURLToPath(folder);
   return {
     saveGame: saver(versionOf(options), async (save) =>

@@ -24,6 +24,10 @@ export function text(value: string, what: string): string {
   return value;
 }
 
+export function optionalText(value: string | undefined, what: string): string | undefined {
+  return value === undefined || value === null ? undefined : text(value, what);
+}
+
 export function finite(value: number, what: string): number {
   if (!Number.isFinite(value)) throw misuse(`a finite number for ${what}`, value);
   return value;

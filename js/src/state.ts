@@ -2,16 +2,16 @@
 
 import { type Finding, SovError } from './errors.js';
 import { stringify } from './model/json.js';
-import { finite, loadRules, type Rules, text, textOf } from './rules.js';
+import { finite, loadRules, optionalText, type Rules, text, textOf } from './rules.js';
 import { guarded } from './runtime/engine.js';
 import { Subscribers } from './stored/subscribers.js';
-import { type KeptOptions, StoredText } from './stored/text.js';
+import { type StorageOptions, StoredText } from './stored/text.js';
 import type { StateData } from './types.js';
 import type { api } from './wasm/rules.js';
 
 export { type Finding, SovError } from './errors.js';
 export { configure, type Settings } from './runtime/settings.js';
-export type { KeptOptions, TextStorage } from './stored/text.js';
+export type { StorageOptions, TextStorage } from './stored/text.js';
 export type { GameState, StateData };
 
 /** A partition, a flag's name, and a test such as `>=2`. */
@@ -50,7 +50,7 @@ export type Watch = Partial<Pick<Change, 'kind' | 'partition' | 'name'>>;
 const MOST_PARSED_RULES = 4096;
 
 /** Reads the stored state. One that is not a state rejects, and is left as it is. */
-export async function loadState(options: KeptOptions = {}): Promise<GameState> {
+export async function loadState(options: StorageOptions = {}): Promise<GameState> {
   return new GameState(await loadRules(), options ?? {});
 }
 
@@ -61,7 +61,7 @@ class GameState {
   readonly #parsed = new Map<string, api.ParsedRules>();
   readonly #subscribers = new Subscribers<Change>();
 
-  constructor(rules: Rules, options: KeptOptions) {
+  constructor(rules: Rules, options: StorageOptions) {
     this.#module = rules.module;
     this.#stored = new StoredText('savedata', options, rules, (module, stored) => {
       // Parsed rules lie in one instance's memory.
@@ -108,14 +108,14 @@ class GameState {
   /** Tests a requirement, or the one called `name` in the text of a rule file. */
   holds(requirement: Requirement | string, name?: string): boolean {
     return guarded(() =>
-      this.#stored.held.holds(this.#rules(requirement), name && text(name, 'a name')),
+      this.#stored.held.holds(this.#rules(requirement), optionalText(name, 'a name')),
     );
   }
 
   /** Applies an action, or the one called `name` in a rule file. True asks to kill the entity. */
   apply(action: Action | string, name?: string): boolean {
     return this.#stored.edit((held) =>
-      held.apply(this.#rules(action), name && text(name, 'a name')),
+      held.apply(this.#rules(action), optionalText(name, 'a name')),
     );
   }
 

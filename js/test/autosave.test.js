@@ -10,6 +10,11 @@ async function prepared(page) {
     const onSave = (_, bytes) => written.push(bytes);
     globalThis.start = (options) =>
       sov.startAutosave(() => world, { interval: Infinity, whenHidden: false, onSave, ...options });
+    globalThis.hide = () => {
+      Object.defineProperty(document, 'visibilityState', { value: 'hidden', configurable: true });
+      dispatchEvent(new Event('visibilitychange'));
+      delete document.visibilityState;
+    };
     globalThis.play = (autosave, turn) => {
       world.worldMap.ownership[0] = turn;
       return autosave.saveNow();
@@ -184,7 +189,7 @@ for (const hasLocks of [true, false]) {
     const tabs = [await prepared(page), await prepared(await openTab(t, page))];
     for (const tab of tabs) {
       if (!hasLocks) await tab.evaluate(() => void delete Navigator.prototype.locks);
-      await tab.evaluate(() => void (globalThis.autosave = start({ keep: 2 })));
+      await tab.evaluate(() => void (globalThis.autosave = start({ keep: 2, whenHidden: true })));
     }
     const playIn = async (tab, ...all) => {
       for (const turn of all) await tabs[tab].evaluate((it) => play(autosave, it), turn);
@@ -193,7 +198,14 @@ for (const hasLocks of [true, false]) {
     await playIn(0, 1);
     await playIn(1, 1);
     await playIn(0, 2, 3, 4);
-    await playIn(1, 1, 1, 1);
+    await tabs[1].evaluate(async () => {
+      for (let tick = 0; tick < 3; tick++) globalThis.hide();
+      // Ticks run in turn, so this one, which the worker refuses, ends after those.
+      const idle = world;
+      globalThis.world = { ...idle, worldMap: { ...idle.worldMap, riverMask: [] } };
+      await game.codeOf(autosave.saveNow());
+      globalThis.world = idle;
+    });
     assert.deepEqual(await tabs[1].evaluate(turns), [4, 3]);
     await tabs[0].close();
     await playIn(1, 11, 12, 13);
@@ -236,4 +248,19 @@ testInBoth('an autosave whose base is gone is listed as unreadable', async (page
     return { meta, found: [...found, await sov.listSaves()] };
   });
   assert.deepEqual(seen.found, [[{ ...seen.meta, unreadable: true }], 'wrong-base', []]);
+});
+
+testInBoth('saveNow stores an unchanged game whose autosave has been deleted', async (page) => {
+  await (
+    await prepared(page)
+  ).evaluate(async () => {
+    const earlier = start();
+    await play(earlier, 1);
+    await play(earlier, 2);
+    await earlier.stop();
+    const autosave = start();
+    await sov.deleteSave((await autosave.saveNow()).id);
+    await autosave.saveNow();
+  });
+  assert.deepEqual(await page.evaluate(turns), [2, 1]);
 });

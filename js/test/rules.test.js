@@ -293,3 +293,33 @@ test('a write that the browser stops midway is made again, and the game goes on'
     assert.ok(state.holds(rule));
   }
 });
+
+test('a change that did not fit is not retried over a later write', async () => {
+  const storage = storageWith();
+  const { setItem } = storage;
+  const [first, second] = [await loadState({ storage }), await loadState({ storage })];
+  storage.setItem = () => {
+    throw new DOMException('full', 'QuotaExceededError');
+  };
+  first.setFlag('i', 'gold', 5);
+  assert.throws(() => first.save(), { code: 'quota' });
+  storage.setItem = setItem;
+  second.setFlag('i', 'gold', 10);
+  second.save();
+  // Loading writes all that is pending, as hiding a page does.
+  assert.equal((await loadState({ storage })).flag('i', 'gold'), 10);
+});
+
+test('a wrong name, layer, callback or storage is refused', async () => {
+  const refused = { name: 'SovError', code: 'misuse' };
+  const state = await loadState({ storage: null });
+  const items = await loadItems({ storage: null, lands: LANDS });
+  assert.throws(() => state.holds({ i: [] }, NaN), refused);
+  assert.throws(() => state.apply({}, NaN), refused);
+  assert.throws(() => items.move('a', { x: 1, y: 1 }, NaN), refused);
+  await assert.rejects(loadState({ storage: null, onError: 'log' }), refused);
+  await assert.rejects(
+    loadItems({ storage: { ...storageWith(), getItem: async () => '' } }),
+    refused,
+  );
+});

@@ -213,3 +213,21 @@ testInBoth('a full localStorage is reported, and keeps what it held', async (pag
   });
   assert.deepEqual(seen, ['quota', true, true, ['savedata']]);
 });
+
+testInBoth(
+  'a change that did not fit is stored on leaving, if there is room by then',
+  async (page) => {
+    const code = await (
+      await playing(page)
+    ).evaluate(() => {
+      localStorage.other = 'x'.repeat(4_000_000);
+      state.setTag('p', 'name', 'x'.repeat(1_500_000));
+      const thrown = game.thrownCode(() => state.save());
+      localStorage.removeItem('other');
+      return thrown;
+    });
+    await page.reload();
+    const length = await (await playing(page)).evaluate(() => state.tag('p', 'name')?.length);
+    assert.deepEqual([code, length], ['quota', 1_500_000]);
+  },
+);

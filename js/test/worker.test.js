@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { openPage, testInBoth } from './support/browser.js';
+import { openPage, testInBoth, until } from './support/browser.js';
 
 /** Makes every slow call, and says what of it ran on the page's own thread. */
 async function useEverything() {
@@ -43,7 +43,13 @@ testInBoth("no module and no database runs on the page's thread", async (page) =
 test('a page works in line if it has no worker, cannot start one, or wants none', async (t) => {
   for (const prepare of [
     () => delete globalThis.Worker,
-    () => (globalThis.Worker = Worker.bind(undefined, '/no-such-script.js')),
+    () => (globalThis.Worker = Worker.bind(undefined, '/no-such-script.js', {})),
+    () => {
+      // This script never answers, and the wait for it is cut short.
+      globalThis.Worker = Worker.bind(undefined, URL.createObjectURL(new Blob([])), {});
+      const wait = setTimeout;
+      globalThis.setTimeout = (call, ms) => wait(call, ms === 20_000 ? 1 : ms);
+    },
     () => sov.configure({ worker: false }),
   ]) {
     const page = await openPage(t);
@@ -115,4 +121,39 @@ testInBoth('bad input comes back from the worker as a SovError, and it works on'
     return [codes, errors[0].finding.code, await sov.listSaves(), (await sov.decode(bytes)).seed];
   });
   assert.deepEqual(seen, [['truncated', ...Array(6).fill('misuse')], 'truncated', [], 42]);
+});
+
+test('a worker that failed to start, or failed in a job, is replaced', async (t) => {
+  const page = await openPage(t);
+  const seen = await page.evaluate(async () => {
+    const failing = "postMessage({ kind: 'ready' }); onmessage = () => { throw 1; };";
+    const scripts = [URL.createObjectURL(new Blob([failing])), '/no-such-script.js'];
+    globalThis.Worker = class extends Worker {
+      constructor(url) {
+        super(scripts.shift() ?? url);
+        this.addEventListener('message', ({ data }) => (globalThis.lastMessage = data.kind));
+      }
+    };
+    // Cuts short the idle time after which a worker is started anew.
+    const wait = setTimeout;
+    globalThis.setTimeout = (call, ms) => wait(call, ms === 5000 ? 1 : ms);
+    return [await game.codeOf(sov.listSaves()), await sov.listSaves(), globalThis.lastMessage];
+  });
+  assert.deepEqual(seen, ['unavailable', [], 'ready']);
+  await until(() =>
+    page.evaluate(() => sov.listSaves().then(() => globalThis.lastMessage === 'done')),
+  );
+});
+
+test("a worker takes none of the game's own arrays away", async (t) => {
+  const seen = await (
+    await openPage(t)
+  ).evaluate(async () => {
+    const world = await sov.generate(42, game.SMALL);
+    const [thumbnail, data] = [new Uint8Array(5), new Float32Array(4)];
+    await sov.encode({ ...world, meta: { ...world.meta, thumbnail } });
+    const code = await game.codeOf(sov.saveGame({ ...world.worldMap, elevation: { data } }, 1, []));
+    return [code, thumbnail.length, data.length];
+  });
+  assert.deepEqual(seen, ['misuse', 5, 4]);
 });

@@ -40,14 +40,16 @@ const ABANDONED_MS = 24 * 60 * 60 * 1000;
 /** An autosave has a thread of its own, and its writer lasts as long as that thread's engines. */
 const writers = new WeakMap<Engines, Writer>();
 
+/** With `mustBeStored`, a game that has not changed is written too if no autosave holds it. */
 export async function autosave(
   { engines }: Context,
   rotation: Rotation,
   snapshot: Snapshot,
+  mustBeStored: boolean,
 ): Promise<Outcome> {
   const writer = writers.get(engines) ?? new Writer(await engines.saves.instance(), rotation);
   writers.set(engines, writer);
-  return writer.save(snapshot).catch((error: unknown) => {
+  return writer.save(snapshot, mustBeStored).catch((error: unknown) => {
     if (!(error instanceof SovError)) writers.delete(engines);
     throw error;
   });
@@ -70,7 +72,7 @@ class Writer {
     this.#rotation = rotation;
   }
 
-  async save(snapshot: Snapshot): Promise<Outcome> {
+  async save(snapshot: Snapshot, mustBeStored: boolean): Promise<Outcome> {
     const values = JSON.parse(fieldsWithProvinces(snapshot)) as Record<string, unknown>;
     const stored = await this.#transact('readonly', (records) => related(records, snapshot.meta));
     const world = JSON.stringify([values.seed, values.width, values.height]);
@@ -96,7 +98,7 @@ class Writer {
       const bytes = guarded(() => consuming(held, () => held.encodeOn(known.held)));
       const delta = deltaOf(meta, bytes, known);
       const outcome =
-        this.#unchanged(delta, stored) ??
+        this.#unchanged(delta, stored, mustBeStored) ??
         (bytes.length <= known.limit && (await this.#write(delta)));
       if (outcome) return outcome;
     }
@@ -140,12 +142,16 @@ class Writer {
    * The outcome, if nothing has changed since the last tick. At the first, that is if any autosave
    * holds the same, as it does when the game was loaded from one.
    */
-  #unchanged({ content }: SaveRecord, stored: SaveRecord[]): Outcome | undefined {
+  #unchanged(
+    { content }: SaveRecord,
+    stored: SaveRecord[],
+    mustBeStored: boolean,
+  ): Outcome | undefined {
     const same = stored.find((record) => record.content === content);
     if (!this.#last && same) this.#last = { content, wasWritten: false };
     if (!this.#last || this.#last.content !== content) return undefined;
     // An idle tab must not put an old game on top when another tab has rotated it out.
-    const wasDeleted = this.#last.wasWritten ? !same : stored.length === 0;
+    const wasDeleted = mustBeStored || this.#last.wasWritten ? !same : stored.length === 0;
     return wasDeleted ? undefined : { meta: same?.meta, bytes: 0 };
   }
 

@@ -24,12 +24,17 @@ export function summaryOf(file: api.FileBytes): Summary | null {
 }
 
 export function inputOf(bytes: Bytes): Input {
-  if (ArrayBuffer.isView(bytes)) {
-    return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  }
-  if (typeof bytes === 'object' && bytes) {
-    if ('arrayBuffer' in bytes) return bytes;
-    if ('byteLength' in bytes) return new Uint8Array(bytes);
+  try {
+    if (ArrayBuffer.isView(bytes)) {
+      return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+    }
+    if (typeof bytes === 'object' && bytes) {
+      if ('arrayBuffer' in bytes) return bytes;
+      if ('byteLength' in bytes) return new Uint8Array(bytes);
+    }
+  } catch (cause) {
+    // A buffer that was transferred to another thread is left detached.
+    throw new SovError('misuse', `the bytes cannot be read: ${String(cause)}`, { cause });
   }
   throw misuse('an ArrayBuffer, a typed array or a Blob', bytes);
 }
@@ -62,16 +67,16 @@ async function withFile<T>(
   );
 }
 
-/** Decodes a file. `wary` also refuses a zeroed hole in a version 1 file. */
+/** Decodes a file. `refuseHoles` is about confirmed holes of zeros in a version 1 file. */
 export function decode(
   context: Context,
   input: Input,
-  wary: boolean,
+  refuseHoles: boolean,
   base?: Uint8Array,
 ): Promise<Parts> {
   return withFile(context, input, base, (file, found) => {
     const { formatVersion = 1, base: name } = summaryOf(file) ?? {};
-    const parts = { ...(file.decode(found, wary) as Parts), formatVersion };
+    const parts = { ...(file.decode(found, refuseHoles) as Parts), formatVersion };
     return name?.kind === 'seed' ? { ...parts, seedBase: JSON.stringify(name) } : parts;
   });
 }

@@ -21,9 +21,9 @@ export async function loadGame(
   context: Context,
   database: string,
   id: string,
-  wary: boolean,
+  refuseHoles: boolean,
 ): Promise<Parts> {
-  return decodeRecord(context, await fetchRecords(database, id), wary);
+  return decodeRecord(context, await fetchRecords(database, id), refuseHoles);
 }
 
 function fetchRecords(database: string, id: string): Promise<Fetched> {
@@ -37,8 +37,12 @@ function fetchRecords(database: string, id: string): Promise<Fetched> {
   });
 }
 
-function decodeRecord(context: Context, [record, base]: Fetched, wary: boolean): Promise<Parts> {
-  return decode(context, inputOf(record.blob), wary, base && new Uint8Array(base.blob));
+function decodeRecord(
+  context: Context,
+  [record, base]: Fetched,
+  refuseHoles: boolean,
+): Promise<Parts> {
+  return decode(context, inputOf(record.blob), refuseHoles, base && new Uint8Array(base.blob));
 }
 
 /** IndexedDB cannot read part of a record, and a cursor reads ahead, so each is fetched alone. */
@@ -65,10 +69,10 @@ export async function importSave(
   context: Context,
   database: string,
   file: Input,
-  wary: boolean,
+  refuseHoles: boolean,
   formatVersion: FormatVersion,
 ): Promise<Meta> {
-  const save = saveOf(await decode(context, file, wary));
+  const save = saveOf(await decode(context, file, refuseHoles));
   const { id, name, createdAt } = save.meta;
   const fresh = newMeta({ seed: save.seed, name }, formatVersion, createdAt ?? undefined);
   const isFree =

@@ -1,6 +1,6 @@
 // Between a save's properties and the keys of its header.
 
-import { misuse } from '../errors.js';
+import { misuse, SovError } from '../errors.js';
 import type { Game, Layers, Provenance, Save, Source, WorldMap } from '../types.js';
 
 export const LAYERS = [
@@ -76,7 +76,13 @@ export function fieldsOf(save: Described): Record<string, unknown> {
   const { width, height, seaLevel } = save.worldMap;
   const known = { id, name, seed, createdAt, width, height, seaLevel, strategicPoints };
   const fields = { ...known, nations, generator, state, items };
-  const unknown = Object.entries(save.unknown ?? {}).filter(([key]) => !Object.hasOwn(fields, key));
+  const unknown = Object.entries(save.unknown ?? {});
+  for (const [key] of unknown) {
+    if (Object.hasOwn(fields, key) || key === 'formatVersion' || key === 'layers') {
+      const advice = 'rename yours, or put it inside another key';
+      throw new SovError('misuse', `\`unknown.${key}\` is one of the header's own keys; ${advice}`);
+    }
+  }
   return { ...fields, ...Object.fromEntries(unknown) };
 }
 

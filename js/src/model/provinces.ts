@@ -3,6 +3,7 @@
 
 import { misuse } from '../errors.js';
 import type { Game, Nation } from '../types.js';
+import { copyOf } from './arrays.js';
 
 interface Difference {
   /** Tiles in the set that `ownership` does not give the nation. */
@@ -90,7 +91,7 @@ export async function nationsOf<N extends Nation<string, string> = Nation>(save:
   const [nations, ownership] = [save?.nations ?? [], save?.worldMap?.ownership];
   if (!Array.isArray(nations)) throw misuse('an array for nations', nations);
   if (!ArrayBuffer.isView(ownership)) throw misuse('a Uint8Array for ownership', ownership);
-  const owned = nations.every(setOf) ? [] : await ownedTiles(ownership.slice(), nations.length);
+  const owned = nations.every(setOf) ? [] : await ownedTiles(copyOf(ownership), nations.length);
   return nations.map((nation, index) => ({
     ...nation,
     provinces: setOf(nation) ?? (owned[index] as Set<number>),

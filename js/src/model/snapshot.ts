@@ -1,16 +1,9 @@
 // A save as it is at one moment, in a form that can be handed to a worker while the game plays on.
 
 import { misuse, SovError } from '../errors.js';
-import type { Layers, Meta, WorldMap } from '../types.js';
-import {
-  damageOf,
-  type Described,
-  describe,
-  fieldsOf,
-  LAYERS,
-  recipeOf,
-  type Writable,
-} from './fields.js';
+import type { Layers, Meta } from '../types.js';
+import { layersAtCall } from './arrays.js';
+import { damageOf, type Described, describe, fieldsOf, recipeOf, type Writable } from './fields.js';
 import { checkNothingLost, jsonValueOf, stringify } from './json.js';
 import { tilesOf } from './provinces.js';
 
@@ -33,6 +26,7 @@ const FREE_PARTS = ['strategicPoints', 'nations', 'generator', 'state', 'unknown
 /** Unless `copy` is set, the layers are the game's own, and must be used before it runs again. */
 export function snapshotOf(live: Writable, copy: boolean): Snapshot {
   const { source, meta } = live;
+  const { id, name, seed, createdAt, formatVersion } = meta;
   const read = source && describe(source.header);
   checkParts(live, read);
   checkRecipe(live, read);
@@ -45,36 +39,17 @@ export function snapshotOf(live: Writable, copy: boolean): Snapshot {
   const fieldsAsRead = JSON.stringify(asRead);
   // Under the same version 1 header, holes stay where they were in the file, and need no record.
   const isSameFile =
-    source?.damage &&
-    meta.formatVersion === 1 &&
-    fields === JSON.stringify({ ...asRead, ...damage });
+    source?.damage && formatVersion === 1 && fields === JSON.stringify({ ...asRead, ...damage });
   for (const part of FREE_PARTS) checkNothingLost(save[part], part, read?.[part]);
   return {
-    meta: { ...meta },
+    meta: { id, name, seed, createdAt, formatVersion },
     fields: isSameFile ? fieldsAsRead : fields,
-    original: (meta.formatVersion === 1 && source?.gameHeader) || source?.header,
+    original: (formatVersion === 1 && source?.gameHeader) || source?.header,
     fieldsAsRead,
     layers: layersAtCall(save.worldMap, copy),
     provinces,
     trailing: new Uint8Array(source?.trailing ?? []),
   };
-}
-
-/** A map's layers and nothing else of it. A module refuses those of a wrong type by name. */
-export function layersAtCall(worldMap: WorldMap, copy: boolean): Layers {
-  const entries = LAYERS.map((name) => [name, copy ? copyOf(worldMap[name]) : worldMap[name]]);
-  return Object.fromEntries(entries) as Layers;
-}
-
-export function copyOf<T extends Float32Array | Uint8Array>(array: T): T {
-  if (!ArrayBuffer.isView(array)) return array;
-  try {
-    // The `slice` of a Node.js Buffer would share its bytes.
-    return (array instanceof Uint8Array ? new Uint8Array(array) : array.slice()) as T;
-  } catch (cause) {
-    const code = cause instanceof RangeError ? 'out-of-memory' : 'misuse';
-    throw new SovError(code, `an array could not be copied: ${String(cause)}`, { cause });
-  }
 }
 
 /** An edit to `recipe` would be dropped without a word, so it is refused. */

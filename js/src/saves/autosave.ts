@@ -1,6 +1,6 @@
 // Periodic, rotating saves in IndexedDB, each a delta on a base that is written once.
 
-import { misuse, SovError } from '../errors.js';
+import { checkFunction, misuse, SovError } from '../errors.js';
 import { newMeta } from '../model/meta.js';
 import { withLoadedParts } from '../model/loaded-saves.js';
 import { snapshotOf } from '../model/snapshot.js';
@@ -41,10 +41,13 @@ export function startAutosave(
   current: () => Game | null | undefined,
   options: AutosaveOptions = {},
 ): Autosave {
-  const { interval = 60_000, whenHidden = true, keep = 3, name = 'Autosave' } = options;
-  const { onSave, onError = console.error } = options;
+  const { interval = 60_000, whenHidden = true, keep = 3, name = 'Autosave' } = options ?? {};
+  const [onSave, onError] = [options?.onSave, options?.onError ?? console.error];
   const database = databaseOf(options);
   if (typeof current !== 'function') throw misuse('a function that returns the game', current);
+  if (onSave) checkFunction(onSave, 'onSave');
+  checkFunction(onError, 'onError');
+  if (typeof name !== 'string') throw misuse('a string for name', name);
   if (!(interval > 0)) throw misuse('more than 0 for interval', interval);
   if (!Number.isInteger(keep) || keep < 1) throw misuse('a whole number from 1 for keep', keep);
 
@@ -53,7 +56,7 @@ export function startAutosave(
   let queue: Promise<unknown> = Promise.resolve();
   let timer: ReturnType<typeof setTimeout> | undefined;
 
-  async function saveNow(): Promise<Meta | undefined> {
+  async function tick(mustBeStored: boolean): Promise<Meta | undefined> {
     const running = thread;
     if (!running) throw new SovError('misuse', 'this autosave was stopped');
     const game = current();
@@ -62,7 +65,7 @@ export function startAutosave(
     askToPersist();
     const saved = queue.then(async () => {
       const rotation = { database, keep, slot: (await lock)?.slot };
-      const { meta, bytes } = await running.run('autosave', [rotation, snapshot]);
+      const { meta, bytes } = await running.run('autosave', [rotation, snapshot, mustBeStored]);
       if (meta && bytes > 0) onSave?.(meta, bytes);
       return meta;
     });
@@ -72,11 +75,11 @@ export function startAutosave(
 
   function schedule(): void {
     if (!thread || interval > LONGEST_TIMEOUT) return;
-    timer = setTimeout(() => void saveNow().catch(onError).finally(schedule), interval);
+    timer = setTimeout(() => void tick(false).catch(onError).finally(schedule), interval);
   }
 
   function saveIfHidden(): void {
-    if (document.visibilityState === 'hidden') saveNow().catch(onError);
+    if (document.visibilityState === 'hidden') tick(false).catch(onError);
   }
 
   async function stop(): Promise<void> {
@@ -92,7 +95,7 @@ export function startAutosave(
   schedule();
   // The event reaches the window after the document, and so after the game's own handlers there.
   if (whenHidden) globalThis.addEventListener?.('visibilitychange', saveIfHidden);
-  return { saveNow, stop };
+  return { saveNow: () => tick(true), stop };
 }
 
 interface SlotLock {

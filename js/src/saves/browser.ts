@@ -37,7 +37,8 @@ export interface BrowserStore extends SaveStore {
   downloadSave: (id: string, options?: StoreOptions) => Promise<void>;
 }
 
-export function databaseOf({ database = 'sovereign' }: DatabaseOptions): string {
+export function databaseOf(options: DatabaseOptions): string {
+  const { database = 'sovereign' } = options ?? {};
   if (typeof database !== 'string') throw misuse("a string for the database's name", database);
   return database;
 }

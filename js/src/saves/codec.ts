@@ -2,11 +2,12 @@
 
 import { SovError } from '../errors.js';
 import { type Input, inputOf } from '../jobs/files.js';
+import { copyOf } from '../model/arrays.js';
 import { checkWorldMap, type Parts, saveOf } from '../model/fields.js';
 import { newMeta } from '../model/meta.js';
 import { rememberLoaded } from '../model/loaded-saves.js';
 import { restoreProvinces } from '../model/provinces.js';
-import { copyOf, snapshotOf } from '../model/snapshot.js';
+import { snapshotOf } from '../model/snapshot.js';
 import type { Bytes, FormatVersion, Game, Meta, Save, Validation } from '../types.js';
 import { Thread } from './thread.js';
 

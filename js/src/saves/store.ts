@@ -45,7 +45,8 @@ export interface LoadOptions {
   lenient?: boolean;
 }
 
-export function versionOf({ formatVersion = 1 }: StoreOptions): FormatVersion {
+export function versionOf(options: StoreOptions): FormatVersion {
+  const { formatVersion = 1 } = options ?? {};
   if (formatVersion === 1 || formatVersion === 2) return formatVersion;
   throw misuse('1 or 2 for formatVersion', formatVersion);
 }

@@ -23,12 +23,14 @@ export interface RunOptions {
 /** A worker's memory never shrinks, so one that has had no job for this long is ended. */
 const IDLE_MS = 5000;
 
-/** Set once a worker has failed to start. The next would fail too. */
-let workersFail = false;
+/** No save waits longer than this for a worker's script, as on a network that has stalled. */
+const START_MS = 20_000;
+
+let hasWarned = false;
 
 function usesWorker(): boolean {
   const isPage = typeof document !== 'undefined' && typeof Worker !== 'undefined';
-  return isPage && settings.worker !== false && !workersFail;
+  return isPage && settings.worker !== false;
 }
 
 /** A worker that starts with its first job, and runs its jobs in the order of their calls. */
@@ -116,8 +118,11 @@ function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal | undefined):
   });
 }
 
+/** Gives nothing if it does not start. That may be the network's fault, so a later job tries again. */
 async function startWorker(): Promise<Worker | undefined> {
   let wrapper: string | undefined;
+  let worker: Worker | undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
   try {
     const url = workerScript.locate();
     // A worker's script must have the page's origin, but may import one from a CDN.
@@ -125,8 +130,9 @@ async function startWorker(): Promise<Worker | undefined> {
       const script = `importScripts(${JSON.stringify(url)})`;
       wrapper = URL.createObjectURL(new Blob([script], { type: 'text/javascript' }));
     }
-    const worker = new Worker(wrapper ?? url, { name: 'sov-save' });
     await new Promise((resolve, reject) => {
+      timer = setTimeout(() => reject(new Error(`${url} did not answer`)), START_MS);
+      worker = new Worker(wrapper ?? url, { name: 'sov-save' });
       worker.addEventListener('message', resolve, { once: true });
       worker.addEventListener('error', (event) => {
         event.preventDefault();
@@ -135,10 +141,12 @@ async function startWorker(): Promise<Worker | undefined> {
     });
     return worker;
   } catch (error) {
-    if (!workersFail) console.warn("sov-save has no worker, and uses the page's thread.", error);
-    workersFail = true;
+    worker?.terminate();
+    if (!hasWarned) console.warn("sov-save has no worker, and uses the page's thread.", error);
+    hasWarned = true;
     return undefined;
   } finally {
+    clearTimeout(timer);
     if (wrapper) URL.revokeObjectURL(wrapper);
   }
 }

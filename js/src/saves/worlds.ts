@@ -1,10 +1,10 @@
 // Making worlds and drawing them.
 
-import { misuse } from '../errors.js';
+import { checkFunction, misuse } from '../errors.js';
+import { layersAtCall } from '../model/arrays.js';
 import { checkWorldMap } from '../model/fields.js';
 import { exactJson, stringify } from '../model/json.js';
 import { newMeta } from '../model/meta.js';
-import { layersAtCall } from '../model/snapshot.js';
 import type { Game, Layers, Meta, Picture, Progress, Recipe, Save, Seed } from '../types.js';
 import { loaded } from './codec.js';
 import { Thread } from './thread.js';
@@ -33,10 +33,8 @@ export async function generate(
   if (typeof seed !== 'string' && !Number.isFinite(seed)) {
     throw misuse('a string or a finite number for the seed', seed);
   }
-  if (onProgress && typeof onProgress !== 'function') {
-    throw misuse('a function for onProgress', onProgress);
-  }
-  if (signal && typeof signal.throwIfAborted !== 'function') {
+  if (onProgress !== undefined && onProgress !== null) checkFunction(onProgress, 'onProgress');
+  if (signal !== undefined && signal !== null && typeof signal.throwIfAborted !== 'function') {
     throw misuse('an AbortSignal for signal', signal);
   }
   const meta = newMeta({ seed, name }, 1, createdAt);

@@ -1,6 +1,6 @@
 // The listeners of a state or a list of items.
 
-import { misuse } from '../errors.js';
+import { checkFunction } from '../errors.js';
 
 interface Subscriber<Change> {
   listener: (changes: Change[]) => void;
@@ -12,7 +12,7 @@ export class Subscribers<Change> {
 
   /** Returns the call that unsubscribes. */
   add(listener: (changes: Change[]) => void, wants: (change: Change) => boolean): () => void {
-    if (typeof listener !== 'function') throw misuse('a function to subscribe', listener);
+    checkFunction(listener, 'the listener');
     const subscriber = { listener, wants };
     this.#all.add(subscriber);
     return () => void this.#all.delete(subscriber);

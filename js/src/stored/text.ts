@@ -1,6 +1,6 @@
 // A state or a moved list as one text in a storage, which other tabs may be writing too.
 
-import { misuse, SovError, storageError } from '../errors.js';
+import { checkFunction, misuse, SovError, storageError } from '../errors.js';
 import type { Rules } from '../rules.js';
 import { guarded } from '../runtime/engine.js';
 import { type Edit, mayEndSoon, Tabs } from './tabs.js';
@@ -11,14 +11,14 @@ export interface TextStorage {
   setItem(key: string, text: string): void;
 }
 
-export interface KeptOptions {
+export interface StorageOptions {
   /** By default `localStorage`, where there is one. With `null`, nothing is read or written. */
   storage?: TextStorage | null;
   /** By default, the game's own. */
   key?: string;
   /**
    * Hears, in place of the console, of an automatic write that failed and of damage in what is
-   * stored. The next change retries.
+   * stored. The next change retries, and after a full storage, so does hiding the page.
    */
   onError?: (error: unknown) => void;
 }
@@ -38,7 +38,11 @@ const [TIME_SHARE, NOTICEABLE_MS] = [20, 1];
 /** Every text that has something to write or to look into. */
 const pending = new Set<StoredText<Held>>();
 
+/** Every text whose last write did not fit, with what the storage held then. */
+const overQuota = new Map<StoredText<Held>, string | null>();
+
 function flushAll(): void {
+  for (const [text, stored] of Array.from(overQuota)) text.retryOn(stored);
   for (const text of Array.from(pending)) text.flush();
 }
 
@@ -72,11 +76,13 @@ export class StoredText<H extends Held> {
 
   constructor(
     usualKey: string,
-    options: KeptOptions,
+    options: StorageOptions,
     rules: Rules,
     open: (module: Rules['module'], stored?: string) => H,
   ) {
-    const { storage = inStorage(usualStorage), key = usualKey, onError = console.error } = options;
+    const { storage = inStorage(usualStorage), key = usualKey } = options;
+    const onError = options.onError ?? console.error;
+    checkFunction(onError, 'onError');
     if (
       storage !== null &&
       (typeof storage.getItem !== 'function' || typeof storage.setItem !== 'function')
@@ -135,6 +141,16 @@ export class StoredText<H extends Held> {
     }
   }
 
+  /** Writes again in case there is room now, unless that could undo what another has since written. */
+  retryOn(stored: string | null): void {
+    overQuota.delete(this);
+    try {
+      if (this.#read() === stored) this.write();
+    } catch {
+      // The first failure has been reported.
+    }
+  }
+
   write(): void {
     const storage = this.#storage;
     if (!storage)
@@ -145,10 +161,12 @@ export class StoredText<H extends Held> {
     const wasStopped = this.#isWriting;
     this.#isWriting = true;
     if (mayEndSoon()) queueMicrotask(() => this.#isWriting && this.flush());
+    let stored: string | null = null;
     try {
       if (wasStopped) this.#held = guarded(this.#reopen);
       this.#collectEdits();
-      this.#merge(this.#read(), wasStopped);
+      stored = this.#read();
+      this.#merge(stored, wasStopped);
       const [text, replacesAll] = [
         guarded(() => this.#held.toText()),
         this.#replacement !== undefined,
@@ -163,6 +181,10 @@ export class StoredText<H extends Held> {
       [this.#text, this.#replacement] = [text, undefined];
       this.#edits.clear();
       this.#dropped.clear();
+      overQuota.delete(this);
+    } catch (error) {
+      if (error instanceof SovError && error.code === 'quota') overQuota.set(this, stored);
+      throw error;
     } finally {
       this.#isChanged = this.#isWriting = false;
       this.#unschedule();
@@ -171,7 +193,9 @@ export class StoredText<H extends Held> {
   }
 
   #read(): string | null {
-    return inStorage(() => this.#storage?.getItem(this.#key)) ?? null;
+    const stored = inStorage(() => this.#storage?.getItem(this.#key)) ?? null;
+    if (stored === null || typeof stored === 'string') return stored;
+    throw misuse("a string or null, and no promise, from the storage's getItem", stored);
   }
 
   #collectEdits(): void {
@@ -180,10 +204,10 @@ export class StoredText<H extends Held> {
   }
 
   /** Takes in what the storage holds now, under the edits that it should have and has not. */
-  #merge(stored: string | null, isEmpty = false): void {
+  #merge(stored: string | null, wasReopened = false): void {
     const isNews = this.#replacement === undefined && (this.#isStale || stored !== this.#text);
     this.#isStale = false;
-    if (!isNews && !isEmpty) return;
+    if (!isNews && !wasReopened) return;
     if (stored !== this.#text) this.#tabs?.found(stored);
     this.#collectEdits();
     const tabs = this.#replacement === undefined ? this.#tabs : undefined;

@@ -38,9 +38,9 @@ impl FileBytes {
     /// `{header, layers, trailing, damage}`. A delta needs the bytes of its base. `damage` is the
     /// JSON of the keys that any later save of this world must have, if it has holes.
     ///
-    /// If `wary`, a confirmed hole in a version 1 file is refused too.
-    pub fn decode(&self, base: Option<Uint8Array>, wary: bool) -> Result<Object> {
-        let (save, new_record) = on_base(base, |base| self.load(base, wary))?;
+    /// If `refuse_holes`, a confirmed hole in a version 1 file is refused too.
+    pub fn decode(&self, base: Option<Uint8Array>, refuse_holes: bool) -> Result<Object> {
+        let (save, new_record) = on_base(base, |base| self.load(base, refuse_holes))?;
         let old_record = save.header.document().raw(RECORD_KEY).filter(|json| is_list(json));
         let damage = new_record
             .as_deref()
@@ -65,10 +65,10 @@ impl FileBytes {
     }
 
     /// The save, with the record of its holes if its header lacks some of them.
-    fn load(&self, base: Option<&Save>, wary: bool) -> Result<(Save<'_>, Option<String>)> {
+    fn load(&self, base: Option<&Save>, refuse_holes: bool) -> Result<(Save<'_>, Option<String>)> {
         let reading = Reading::new(&self.0);
         let Holes { findings, record } = check_for_loading(&self.0, &reading)?;
-        if let Some(hole) = findings.into_iter().find(|hole| wary && hole.is_error()) {
+        if let Some(hole) = findings.into_iter().find(|hole| refuse_holes && hole.is_error()) {
             return Err(hole.into());
         }
         Ok((reading.load(base)?, record))
