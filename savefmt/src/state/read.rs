@@ -53,7 +53,12 @@ fn read(text: &str) -> Result<(State, Vec<Finding>), Finding> {
             continue;
         };
         if !member.node.is_object() && !member.node.is_null() {
-            return Err(member.node.unexpected(text, Code::Syntax, "an object of partitions"));
+            const EXPECTED: &str = "an object of partitions";
+            // With nothing else to load, this is some other file.
+            if !ValueKind::ALL.iter().any(|it| root.get(it.key()).is_some_and(Node::is_object)) {
+                return Err(member.node.unexpected(text, Code::Syntax, EXPECTED));
+            }
+            reader.unexpected(&member.node, Code::Syntax, EXPECTED);
         }
         for partition in member.node.distinct_members(text, &mut reader.report) {
             let values = reader.partition(kind, partition);

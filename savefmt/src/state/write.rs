@@ -39,6 +39,9 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn partitions(&self, kind: ValueKind, node: Option<&Node>) -> String {
         let partitions = self.state.partitions(kind);
+        if let Some(mistyped) = node.filter(|node| !node.is_object() && partitions.is_empty()) {
+            return self.original[mistyped.span.clone()].to_owned();
+        }
         let is_stored = |name: &str| name != TEMPORARY && partitions.contains_key(name);
         let rewrite = |Member { key, node, .. }: &Member| {
             is_stored(key).then(|| self.partition(kind, key, Some(node)))

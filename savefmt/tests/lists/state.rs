@@ -141,3 +141,13 @@ fn a_level_load_wipes_the_temporary_partition_and_the_subscriptions() {
     live.state_mut().set_tag("q", "who", Some("me"));
     assert_eq!((live.update().len(), heard.take().len()), (1, 0));
 }
+
+#[test]
+fn tags_of_the_wrong_type_do_not_cost_the_flags() {
+    let text = r#"{"flags":{"i":{"a":1}},"tags":[]}"#;
+    let (mut state, warnings) = State::parse_with_warnings(text).unwrap();
+    state.set_flag("i", "a", 2.0).unwrap();
+    assert_eq!(state.to_json_over(text).unwrap(), text.replace('1', "2"));
+    assert!(warnings.len() == 1 && State::check(text)[0].is_error());
+    assert!(State::parse(r#"{"tags":["game"]}"#).is_err());
+}
