@@ -169,6 +169,33 @@ fn an_edit_that_is_byte_for_byte_a_hole_is_named_and_left() {
 }
 
 #[test]
+fn two_strokes_that_meet_across_the_edge_are_not_erased() {
+    let generated = world(1, "classic", Size::new(400, 150), &VARIED);
+    for strokes in [
+        [Rect::new(350, 40, 50, 1), Rect::new(0, 41, 50, 1)],
+        [Rect::new(0, 40, 400, 3), Rect::new(0, 43, 50, 1)],
+        [Rect::new(330, 39, 70, 1), Rect::new(0, 40, 400, 3)],
+    ] {
+        let mut save = generated.clone();
+        strokes.iter().for_each(|&area| paint(&mut save, Layer::Elevation, area, &[0; 4]));
+        assert_kept(&save, &format!("{strokes:?}"));
+    }
+}
+
+#[test]
+fn holes_one_above_the_other_are_no_shape() {
+    let save = world(1, "classic", Size::new(500, 60), &VARIED);
+    let (file, first) = (v1(&save), place(&save, Layer::Elevation).start.next_multiple_of(512));
+    for (byte, count) in [(0, 2), (0, 20), (0xFF, 20)] {
+        let starts = (first + 20_480..).step_by(3072).take(count);
+        let broken = starts.fold(file.clone(), |file, at| filled(&file, at..at + 2560, byte));
+        let broken = Contents::new(broken).unwrap();
+        let repaired = repair(&broken, &Options::default()).unwrap();
+        assert!(memory::collect(|out| repaired.write(out)).unwrap() == file, "{count} of {byte}");
+    }
+}
+
+#[test]
 fn damage_inside_a_wide_edit_does_not_take_the_edit_with_it() {
     let generated = world(1, "classic", Size::new(400, 150), &VARIED);
     for layer in [Layer::Temperature, Layer::Humidity] {

@@ -7,7 +7,7 @@ use sov_worldgen::Recipe;
 
 use super::Case;
 use super::harm::{filled, find, overwritten};
-use super::worlds::{conquered, games, generated, paint, place, v1, v2, world};
+use super::worlds::{conquered, games, generated, paint, paint_land, place, v1, v2, world};
 use crate::support::Scratch;
 
 const SIZE: Size = Size::new(300, 200);
@@ -139,6 +139,69 @@ fn a_damaged_backup_does_not_spoil_a_sound_save() {
         [filled(&file, 65_536..69_632, 0), overwritten(&file, 65_536, &file[131_072..135_168])]
     {
         with_backup(&*file, &backup).repair(0, "--backup backup.sov").is(&file);
+    }
+}
+
+#[test]
+fn what_is_in_doubt_in_a_backup_is_a_loss() {
+    let mut save = earthlike(7, SIZE);
+    let (file, types) = (v1(&save), place(&save, Layer::ResourceType));
+    paint(&mut save, Layer::ResourceType, Rect::new(60, 60, 150, 80), &[0]);
+    let case = with_backup(&file[..types.start], &v1(&save));
+    assert_eq!(case.repair(1, "--backup backup.sov").losses(), ["resourceType"]);
+}
+
+#[test]
+fn noise_does_not_take_the_play_since_a_backup_with_it() {
+    let (backup, mut random) = (earthlike(7, SIZE), fastrand::Rng::with_seed(1));
+    let mut save = conquered(backup.clone());
+    paint_land(&mut save, Layer::ResourceDensity, Rect::new(0, 100, 300, 50), 9);
+    let file = v1(&save);
+    for layer in [Layer::BiomeIds, Layer::RiverMask, Layer::ResourceType] {
+        let at = place(&save, layer).start.next_multiple_of(512) + 20_480;
+        for block in [vec![0xFF; 1024], Vec::from_iter((0..1024).map(|_| random.u8(..)))] {
+            let broken = overwritten(&file[..file.len() - 300], at, &block);
+            with_backup(broken, &v1(&backup)).repair(1, "--backup backup.sov").is(&file);
+        }
+    }
+}
+
+#[test]
+fn a_lost_header_and_a_shift_do_not_disown_the_backup() {
+    let file = v1(&classic());
+    let at = place(&classic(), Layer::RiverMask).start + 1000;
+    let broken = [&filled(&file, 0..8192, 0)[..at], b"sixteen new ones", &file[at..]].concat();
+    with_backup(broken, &file).repair(1, "--backup backup.sov").is(&file);
+}
+
+#[test]
+fn a_block_of_other_rivers_is_no_edit() {
+    let save = earthlike(7, SIZE);
+    let (file, other) = (v1(&save), earthlike(8, SIZE));
+    let (rivers, mut harmful) = (place(&save, Layer::RiverMask), 0);
+    for at in (rivers.start.next_multiple_of(512)..rivers.end - 4096).step_by(8192) {
+        let block = &other.layers.bytes(Layer::RiverMask)[at - rivers.start..][..4096];
+        let case = Case::new(overwritten(&file, at, block));
+        if case.broken != file {
+            harmful += 1;
+            let run = case.scratch.command("repair broken.sov -o out.sov").output().unwrap();
+            assert!(run.status.code() == Some(1) || case.scratch.read("out.sov") == file, "{at}");
+        }
+    }
+    assert!(harmful > 3);
+}
+
+#[test]
+fn a_hole_beside_a_mine_is_no_play() {
+    let mut save = earthlike(7, SIZE);
+    for layer in [Layer::ResourceType, Layer::ResourceDensity] {
+        paint_land(&mut save, layer, Rect::new(0, 40, 200, 120), 0);
+    }
+    let (file, densities) = (v1(&save), place(&save, Layer::ResourceDensity));
+    for row in [40, 70, 100, 130, 158] {
+        let at = (densities.start + row * SIZE.width).next_multiple_of(512);
+        let case = Case::new(filled(&file, at..at + 1024, 0));
+        case.scratch.run((case.broken != file).into(), "repair broken.sov -o out.sov");
     }
 }
 

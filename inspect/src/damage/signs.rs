@@ -13,15 +13,20 @@ use super::spot::{Spot, Verdict};
 use super::zeros;
 
 /// A field breaks where it changes by more than this, and by this many times its slope nearby.
-const BREAK: (f32, f32) = (0.005, 4.0);
+const BREAK_HEIGHT: f32 = 0.005;
+const BREAK_SLOPES: f32 = 4.0;
 /// A [`bank`] is higher than this beside a river, and lower along one.
 const BANK: f32 = 0.015;
 /// How many banks are looked at to tell whether a world's rivers have humid ones.
 const BANK_SAMPLES: usize = 32;
+/// One in this many of them may be lower than the usual one.
+const LOW_BANK_SHARE: usize = 4;
 /// Zeros are suspect if they cut something off at this many tiles, and at one in this many of those
 /// that they border.
-const FEWEST_CUTS: (usize, usize) = (3, 3);
-
+const FEWEST_CUTS: usize = 3;
+const CUT_SHARE: usize = 3;
+/// Zeros that miss no more of a rectangle than a tile at either end still count as one.
+const END_TILES: usize = 2;
 /// Zeros are closed in if no more than one in this many tiles above and below them is uncut.
 const OPEN_SHARE: usize = 4;
 /// On a map of fewer rows, latitude alone breaks a field from one row to the next.
@@ -61,7 +66,7 @@ pub(super) fn holes(
         {
             // Every river of a classic world has a bank, so one that ends without it was cut.
             Layer::RiverMask if is_classic => *cuts > 0,
-            _ => *cuts >= FEWEST_CUTS.0.max(borders / FEWEST_CUTS.1),
+            _ => *cuts >= FEWEST_CUTS.max(borders / CUT_SHARE),
         };
         let is_sectors = bytes.start.wrapping_neg() % SECTOR <= OWN_ZEROS
             && (bytes.end % SECTOR <= OWN_ZEROS || bytes.end == offsets.end());
@@ -77,12 +82,13 @@ pub(super) fn holes(
         let is_closed = OPEN_SHARE * (neighbours - cuts) <= neighbours;
         // No author changes only the last bytes of a float.
         let tears_a_float = run.layer.is_float() && bytes.start > offsets.of_tiles(&run).start;
-        let is_stepped = offsets.size.area_of(run.tiles.clone()).size.tiles() > run.tiles.len() + 2;
+        let is_stepped =
+            offsets.size.area_of(run.tiles.clone()).size.tiles() > run.tiles.len() + END_TILES;
         let verdict = match (is_closed, is_sectors, is_stepped) {
             (true, ..) if tears_a_float => Verdict::Damage,
             (true, true, true) => Verdict::Damage,
             (true, _, true) if offsets.size.height >= FEWEST_ROWS => Verdict::Doubt,
-            (_, true, _) if cuts >= FEWEST_CUTS.0 => Verdict::Doubt,
+            (_, true, _) if cuts >= FEWEST_CUTS => Verdict::Doubt,
             _ => Verdict::Edit,
         };
         Some(spot(
@@ -134,7 +140,7 @@ pub(super) fn has_seam(layers: &Layers, offsets: Offsets) -> bool {
 
 /// Whether `here` does not go on from `next` as that does from `beyond`.
 fn is_break(here: f32, next: f32, beyond: f32) -> bool {
-    (here - next).abs() > BREAK.0.max(BREAK.1 * (next - beyond).abs())
+    (here - next).abs() > BREAK_HEIGHT.max(BREAK_SLOPES * (next - beyond).abs())
 }
 
 /// How much more humid a river tile is than the tiles on either side of it.
@@ -148,7 +154,7 @@ fn usual_bank(layers: &Layers) -> f32 {
     let banks = banks.filter_map(|at| bank(layers, [at, at + 1, at + 2])).take(BANK_SAMPLES);
     let mut banks = Vec::from_iter(banks);
     banks.sort_by(f32::total_cmp);
-    banks.get(banks.len() / 4).copied().unwrap_or(1.0)
+    banks.get(banks.len() / LOW_BANK_SHARE).copied().unwrap_or(1.0)
 }
 
 struct Map<'m> {

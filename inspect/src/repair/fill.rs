@@ -80,7 +80,7 @@ fn mend(
         let tiles = open.without(&donor.reference.lacks[layer]);
         copy_tiles(&mut remains.layers, &donor.reference.save, layer, &tiles)?;
         open = open.without(&tiles);
-        let doubted = tiles.intersection(&donor.may_be_holes[layer]);
+        let doubted = tiles.intersection(&donor.unexplained[layer]);
         patches.push(Patch::new(tiles.without(&doubted), donor.source, donor.loss(layer)));
         patches.push(Patch::new(
             doubted,

@@ -49,6 +49,12 @@ impl Replacement {
         let stated = start.whole_number(keys::FORMAT_VERSION).and_then(FormatVersion::from_number);
         let copy = Save::new(header.clone(), theirs.layers.view());
 
+        // Without its header, layers are placed by the file's end, which a shift has moved.
+        let is_misplaced = ours
+            .is_some_and(|it| it.header.is_none() && it.version == FormatVersion::V1)
+            && !save.compare(&as_reference(&copy))?.comparison.is_confirmed;
+        let is_alien = is_alien || is_misplaced;
+
         let mut versions = FormatVersion::ALL;
         versions.sort_by_key(|&version| version != stated.unwrap_or(theirs.version));
         for version in versions {
@@ -139,13 +145,16 @@ fn goes_on_as(file: &Contents, copy: &Save, version: FormatVersion) -> Result<bo
     }
 
     let save = Diagnosis::read(file, Hints::default(), |_| Ok(None))?;
-    let reference = Reference {
+    Ok(save.compare(&as_reference(copy))?.comparison.shares_floats)
+}
+
+fn as_reference<'c>(copy: &'c Save) -> Reference<'c> {
+    Reference {
         save: Save::new(copy.header.clone(), copy.layers.view()),
         is_backup: true,
         lacks: Default::default(),
         doubted: Default::default(),
-    };
-    Ok(save.compare(&reference)?.comparison.shares_floats)
+    }
 }
 
 /// What to report of the file's own header, now that it is known to be damaged.

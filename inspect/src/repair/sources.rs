@@ -28,8 +28,8 @@ pub(super) struct Donor<'d> {
     pub overrules: bool,
     /// Whether it is the very save, as far as anything shows.
     pub is_this_save: bool,
-    /// Its tiles that may be a hole.
-    pub may_be_holes: TilesByLayer,
+    /// Its tiles that may be damaged.
+    pub unexplained: TilesByLayer,
 }
 
 pub(super) struct Sources<'s> {
@@ -76,7 +76,7 @@ impl<'s> Sources<'s> {
 
         let mut best = None;
         if let Some(backup) = backup {
-            let (mut reference, may_be_holes) =
+            let (mut reference, unexplained) =
                 as_reference(backup, world.as_ref().map(|it| &it.reference))?;
             // One comparison covers the whole map if the seed stands in for what the backup lacks.
             let lacks = reference.lacks.clone();
@@ -110,7 +110,7 @@ impl<'s> Sources<'s> {
                 comparison,
                 overrules: asked.from_backup,
                 is_this_save,
-                may_be_holes,
+                unexplained,
             });
             best = Some(trial);
         }
@@ -119,14 +119,14 @@ impl<'s> Sources<'s> {
             sources.notes.extend(comparison.objection.iter().map(|reason| {
                 format!("the seed is refused as a source: {reason}; the world may have been made with a recipe")
             }));
-            let (overrules, may_be_holes) = (asked.from_seed, TilesByLayer::default());
+            let (overrules, unexplained) = (asked.from_seed, TilesByLayer::default());
             sources.donors.push(Donor {
                 source: Source::Regenerated,
                 reference,
                 comparison,
                 overrules,
                 is_this_save: false,
-                may_be_holes,
+                unexplained,
             });
             (sources.recipe, best) = (Some(recipe), best.or(Some(trial)));
         }
@@ -142,7 +142,7 @@ impl<'s> Sources<'s> {
     }
 }
 
-/// Judges a backup as any save is judged. It comes with its tiles that may be a hole.
+/// Judges a backup as any save is judged. It comes with its tiles that may be damaged.
 fn as_reference<'b>(
     backup: Diagnosis<'b>,
     world: Option<&Reference>,
@@ -150,9 +150,9 @@ fn as_reference<'b>(
     let trial = world.map(|world| backup.compare(world)).transpose()?;
     let backup = backup.conclude(trial);
     let doubts = backup.spots.iter().filter(|spot| spot.verdict == Verdict::Doubt);
-    let may_be_holes: TilesByLayer = doubts.flat_map(|spot| spot.tiles.iter().cloned()).collect();
-    let (remains, mut lacks, mut doubted) =
-        (backup.remains?, backup.file.guessed, may_be_holes.clone());
+    let mut doubted: TilesByLayer = doubts.flat_map(|spot| spot.tiles.iter().cloned()).collect();
+    let unexplained = backup.unexplained();
+    let (remains, mut lacks) = (backup.remains?, backup.file.guessed);
     for layer in Layer::ALL {
         lacks[layer] = lacks[layer].union(&remains.unsound(layer));
         if remains.version == FormatVersion::V1 && !backup.comparison.speaks_for(layer) {
@@ -170,7 +170,7 @@ fn as_reference<'b>(
     };
     Ok((
         Reference { save: Save::new(header, remains.layers), is_backup: true, lacks, doubted },
-        may_be_holes,
+        unexplained,
     ))
 }
 

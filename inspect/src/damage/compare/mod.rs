@@ -32,7 +32,8 @@ const FEWEST_SHARE: usize = 2000;
 const OTHER_RECIPE: f32 = 0.6;
 /// Another world differs in more than this part of a float layer.
 const OTHER_WORLD: f32 = 0.75;
-/// Rivers are another recipe's if a third of the crossings miss, of at least this many.
+/// Rivers are another recipe's if more than one crossing in this many misses, of at least so many.
+const MISSED_SHARE: usize = 3;
 const FEWEST_CROSSINGS: usize = 8;
 /// The tiles that are compared at a time. Most such blocks are equal.
 const BLOCK: usize = 1024;
@@ -342,5 +343,5 @@ fn misses_crossings(remains: &Remains, other: &Save) -> bool {
     let ours = remains.points().into_iter().filter_map(|json| serde_json::from_str(json).ok());
     let (ours, theirs) =
         (crossings(ours.collect()), crossings(other.header.points().unwrap_or_default()));
-    ours.len() >= FEWEST_CROSSINGS && 3 * ours.difference(&theirs).count() > ours.len()
+    ours.len() >= FEWEST_CROSSINGS && MISSED_SHARE * ours.difference(&theirs).count() > ours.len()
 }

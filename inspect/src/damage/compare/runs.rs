@@ -71,7 +71,7 @@ pub(super) fn classify(sides: &Sides) -> Vec<Spot> {
         let alike = sides.select(sides.differing, |bytes| bytes.iter().all(|&byte| byte == blank));
         let runs = sides.offsets.runs_of(blank, sides.ours, sides.lost).into_iter();
         let runs = runs.filter_map(|reach| sides.run(reach, Some(blank), sides.differing));
-        spots.extend(runs.filter_map(|run| sides.judge(&run, sides.differing, &alike)));
+        spots.extend(sides.judge_all(&Vec::from_iter(runs), sides.differing, &alike));
     }
     // A foreign block may be blank in parts, and then goes on from those.
     let holes =
@@ -79,13 +79,7 @@ pub(super) fn classify(sides: &Sides) -> Vec<Spot> {
     let damaged = sides.damaged.union(&holes.map(|hole| hole.bytes.clone()).collect());
     let sides = &Sides { damaged: &damaged, ..*sides };
     let rest = without(sides.differing, &tiles_of(&spots, |_| true));
-    let runs = sides.foreign_runs(&rest);
-    // Two blocks can land one above the other, which does not make them a shape.
-    let blocks = runs.iter().filter(|run| sides.pins(run) == [true; 2]);
-    let blocks = blocks.flat_map(|run| sides.offsets.tiles(run.core.clone())).collect();
-    let rows_are_sectors = (4 * sides.offsets.size.width).is_multiple_of(SECTOR);
-    let alike = if rows_are_sectors { rest.clone() } else { without(&rest, &blocks) };
-    spots.extend(runs.iter().filter_map(|run| sides.judge(run, &rest, &alike)));
+    spots.extend(sides.judge_all(&sides.foreign_runs(&rest), &rest, &rest));
     spots
 }
 
@@ -257,6 +251,20 @@ impl Sides<'_> {
             && (is_torn(run.core.start, -1) || is_torn(run.core.end - 1, 1))
     }
 
+    /// Whether a row of a layer is as long as some whole sectors, so that a drawn rectangle can
+    /// be whole sectors too.
+    fn rows_are_sectors(&self, layer: Layer) -> bool {
+        (self.offsets.size.width * layer.tile_bytes()).is_multiple_of(SECTOR)
+    }
+
+    fn judge_all(&self, runs: &[Run], differing: &TilesByLayer, alike: &TilesByLayer) -> Vec<Spot> {
+        // Two blocks can land one above the other, which does not make them a shape.
+        let blocks = runs.iter().filter(|run| self.pins(run) == [true; 2]);
+        let blocks = blocks.flat_map(|run| self.offsets.tiles(run.core.clone()));
+        let alike = without(alike, &blocks.filter(|it| !self.rows_are_sectors(it.layer)).collect());
+        runs.iter().filter_map(|run| self.judge(run, differing, &alike)).collect()
+    }
+
     fn judge(&self, run: &Run, differing: &TilesByLayer, alike: &TilesByLayer) -> Option<Spot> {
         let parts =
             self.offsets.tiles(run.core.clone()).map(|part| (within(differing, &part), part));
@@ -279,9 +287,7 @@ impl Sides<'_> {
             (code, bytes) = (Code::TornWrite, run.core.start / SECTOR * SECTOR..self.offsets.end());
             Verdict::Damage
         } else if outlines.iter().all(|outline| *outline == Outline::PartOfAShape) {
-            // On a map whose rows are whole sectors, a drawn rectangle can be whole sectors too.
-            let is_stacked = pins == [true; 2]
-                && (self.offsets.size.width * first.layer.tile_bytes()).is_multiple_of(SECTOR);
+            let is_stacked = pins == [true; 2] && self.rows_are_sectors(first.layer);
             if is_stacked { Verdict::Doubt } else { Verdict::Edit }
         } else if run.blank != Some(0) && self.is_all_one_fault(run) {
             if self.holds_bad_tiles(&run.core) {
@@ -339,6 +345,15 @@ impl Sides<'_> {
             && (it.run.blank != Some(0) || tiles.iter().cloned().flatten().all(is_land));
         let is_stepped =
             |touching: bool| it.outlines.contains(&Outline::Stepped { touches_a_shape: touching });
+        // Two strokes can meet across the map's edge: two lines, or a band and a line.
+        let is_at_the_edge = |at: usize| {
+            let row = self.offsets.size.width * layer.tile_bytes();
+            at.abs_diff(self.offsets.of_layer(layer).start).is_multiple_of(row)
+        };
+        let may_be_two_strokes = !it.fills_sectors
+            && !ends_the_file
+            && (it.run.reach.len() < SECTOR
+                || [it.run.reach.start, it.run.reach.end].into_iter().any(is_at_the_edge));
 
         if crosses_layers
             || self.tears_a_float(it.run)
@@ -347,7 +362,10 @@ impl Sides<'_> {
             Verdict::Damage
         } else if is_like_play || it.run.blank != Some(0) && !is_pinned {
             Verdict::Edit
-        } else if !may_be_conquest && (is_stepped(false) || is_stepped(true) && it.fills_sectors) {
+        } else if !may_be_conquest
+            && !may_be_two_strokes
+            && (is_stepped(false) || is_stepped(true) && it.fills_sectors)
+        {
             Verdict::Damage
         } else if it.fills_sectors
             || is_stepped(true)
