@@ -99,3 +99,12 @@ fn deep_forgives_the_last_bit_of_another_engines_pow() {
         scratch.run(code, "validate game.sov --deep --strict --recipe disputed.toml");
     }
 }
+
+#[test]
+fn a_sea_that_fits_the_sectors_by_chance_is_no_sign_of_damage() {
+    let scratch = Scratch::new();
+    scratch.run(0, "generate --seed 226 --created-at 1798761600000 -o world.sov");
+    let contents = sov_savefmt::Contents::open(scratch.path("world.sov")).unwrap();
+    let reading = sov_savefmt::Reading::new(&contents);
+    assert!(sov_inspect::damage::looks_whole(&contents, &reading).unwrap());
+}

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use sov_inspect::classify::FileKind;
-use sov_savefmt::TextKind;
 use sov_savefmt::files::LandFolder;
 use sov_savefmt::items::{Land, LandKey, Lands};
+use sov_savefmt::{TextKind, parallel};
 
 use super::input::{Input, is_standard_stream};
 use super::opened;
@@ -61,10 +61,9 @@ impl Source {
         if is_standard_stream(a) && is_standard_stream(b) {
             bail!("only one of the two files can come from stdin");
         }
-        Ok([
-            Self::open_as(a, LandKey::from_path(b), console)?,
-            Self::open_as(b, LandKey::from_path(a), console)?,
-        ])
+        let open = |path, other| Self::open_as(path, LandKey::from_path(other), console);
+        let (a, b) = parallel::beside(|| open(a, b), || open(b, a));
+        Ok([a?, b?])
     }
 
     fn open_as(path: &Path, fallback: Option<LandKey>, console: &Console) -> Result<Self> {

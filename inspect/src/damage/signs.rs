@@ -77,7 +77,10 @@ pub(super) fn holes(
         else {
             let is_seldom_zero = |it: &TileRun| it.layer.is_float() || it.layer == Layer::Ownership;
             let layers = offsets.tiles(bytes.clone()).filter(is_seldom_zero).count();
-            return (layers > usize::from(!is_sectors)).then(|| spot(Vec::new(), Verdict::Edit));
+            // A deep sea has thousands of runs, and one of them fits the sectors by chance.
+            let fades_out = |it: TileRun| it.layer.is_float() && map.cuts(&it).0 == 0;
+            let is_telling = is_sectors && !offsets.tiles(bytes.clone()).all(fades_out);
+            return (layers > usize::from(!is_telling)).then(|| spot(Vec::new(), Verdict::Edit));
         };
         let is_closed = OPEN_SHARE * (neighbours - cuts) <= neighbours;
         // No author changes only the last bytes of a float.
