@@ -4,7 +4,7 @@ use crate::items::ItemList;
 use crate::state::{State, ValueKind};
 use crate::text::literal::Token::{self, End, Mark, Quoted, Word};
 use crate::text::literal::{Lexer, QUOTES};
-use crate::{keyed_enum, text};
+use crate::{Code, keyed_enum, text};
 
 const RULE_KEYS: [&str; 8] = ["l", "n", "i", "si", "sd", "sdef", "sv", "k"];
 
@@ -59,7 +59,8 @@ fn of_faultless(text: &str) -> Option<TextKind> {
     if text.contains(['|', '_']) && ItemList::parse(text).is_ok() {
         return Some(TextKind::Items);
     }
-    State::parse(&State::unquoted(text)).is_ok().then_some(TextKind::State)
+    let (_, warnings) = State::parse_with_warnings(&State::unquoted(text)).ok()?;
+    warnings.iter().all(|warning| warning.code != Code::Syntax).then_some(TextKind::State)
 }
 
 fn is_item_list(text: &str) -> bool {
