@@ -21,7 +21,8 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let recipe = sov_worldgen::Recipe::classic(Size::new(9, 8));
     let options =
         Options { recipe: reading.header(None).is_err().then_some(&recipe), ..Options::default() };
-    let backup = Contents::new(include_bytes!("../../../fixtures/saves/good/v1.sov").to_vec()).unwrap();
+    let backup =
+        Contents::new(include_bytes!("../../../fixtures/saves/good/v1.sov").to_vec()).unwrap();
     for options in [options, Options { backup: Some(&backup), ..options }] {
         if let Ok(repaired) = repair(&contents, &options) {
             let mended = memory::collect(|out| repaired.write(out)).unwrap();
