@@ -59,12 +59,13 @@ impl Output {
     /// Says that the output is an edit of `input`, and so may replace it. If it is that very file,
     /// this waits for other edits, so call it before opening the input.
     pub fn editing(self, input: &Path) -> Result<Self> {
-        let is_unlocked_file =
-            self.lock.is_none() && !is_standard_stream(&self.path) && self.path.is_file();
-        let is_this = |real: &PathBuf| {
-            is_unlocked_file && opened::real_path(&self.path).as_ref() == Some(real)
-        };
-        let Some(real_path) = opened::real_path(input).filter(is_this) else { return Ok(self) };
+        if self.lock.is_some() || is_standard_stream(&self.path) || !self.path.is_file() {
+            return Ok(self);
+        }
+        let Some(real_path) = opened::real_path(input) else { return Ok(self) };
+        if opened::real_path(&self.path).as_ref() != Some(&real_path) {
+            return Ok(self);
+        }
         let lock = Lock::acquire(&self.path).map_err(|error| failure(&self.path, error.into()))?;
         Ok(Self { lock: Some((lock, real_path)), ..self })
     }
