@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::json::{self, Document, stringify};
-use crate::{Code, Finding, Layer, Nation, Result, Seed, Size, StrategicPoint, limits};
+use crate::{Code, Finding, Layer, Nation, PlaceName, Result, Seed, Size, StrategicPoint, limits};
 
 /// The header keys that have a meaning.
 #[allow(missing_docs, reason = "each constant is its own description")]
@@ -23,12 +23,13 @@ pub mod keys {
     pub const GENERATOR: &str = "generator";
     pub const STATE: &str = "state";
     pub const ITEMS: &str = "items";
+    pub const PLACE_NAMES: &str = "placeNames";
 
     /// The keys that the game writes, in its order.
     pub const GAME: [&str; 10] =
         [ID, NAME, SEED, CREATED_AT, FORMAT_VERSION, WIDTH, HEIGHT, SEA_LEVEL, POINTS, LAYERS];
     /// The keys that the game's reader passes over.
-    pub const OPTIONAL: [&str; 4] = [NATIONS, GENERATOR, STATE, ITEMS];
+    pub const OPTIONAL: [&str; 5] = [NATIONS, GENERATOR, STATE, ITEMS, PLACE_NAMES];
 }
 
 /// A header whose size and layer lengths agree. Its other values may be anything.
@@ -112,6 +113,11 @@ impl Header {
     /// The nations, if the save carries them.
     pub fn nations(&self) -> Result<Option<Vec<Nation>>, Finding> {
         self.parse(keys::NATIONS)
+    }
+
+    /// The names that an author gave to places. Of two for one place, the later counts.
+    pub fn place_names(&self) -> Result<Vec<PlaceName>, Finding> {
+        Ok(self.parse(keys::PLACE_NAMES)?.unwrap_or_default())
     }
 
     /// How many nations the save lists, if it lists them.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::header::{layer_lengths, mistyped};
 use crate::json::{self, Document, complaint, excerpt, stringify};
 use crate::{
-    Code, Error, Finding, Header, Layer, Meta, Nation, PointKind, Result, Save, Size,
+    Code, Error, Finding, Header, Layer, Meta, Nation, PlaceName, PointKind, Result, Save, Size,
     StrategicPoint, UNCLAIMED, keys, limits,
 };
 
@@ -74,6 +74,11 @@ impl Header {
         self.set_checked(keys::POINTS, points)
     }
 
+    /// Replaces the authors' names, each of which must be on the map and not blank.
+    pub fn set_place_names(&mut self, names: &[PlaceName]) -> Result<()> {
+        self.set_checked(keys::PLACE_NAMES, names)
+    }
+
     fn set_checked<T: Serialize + ?Sized>(&mut self, key: &str, value: &T) -> Result<()> {
         let mut edited = self.clone();
         edited.set(key, value)?;
@@ -88,7 +93,8 @@ impl Header {
     pub fn check_values(&self) -> Vec<Finding> {
         let fields = keys::GAME.into_iter().chain(keys::OPTIONAL);
         let mistyped = fields.filter_map(|key| check_field(self.document(), key).err());
-        let lists = [keys::POINTS, keys::NATIONS].map(|key| self.check_entries(key));
+        let lists =
+            [keys::POINTS, keys::NATIONS, keys::PLACE_NAMES].map(|key| self.check_entries(key));
         mistyped.chain(lists.into_iter().flatten()).collect()
     }
 
@@ -103,6 +109,8 @@ impl Header {
                 first_bad_entry(self, key, record_fault).map(Finding::into_warning),
                 too_many_nations(self),
             ],
+            // The map stands without its names, too.
+            keys::PLACE_NAMES => vec![bad_place_names(self).map(Finding::into_warning)],
             _ => Vec::new(),
         };
         findings.into_iter().flatten().collect()
@@ -200,6 +208,21 @@ fn capital_fault(json: &str, size: Size) -> Option<String> {
     let Capital { capital } = serde_json::from_str(json).ok()?;
     (!(0.0..size.tiles() as f64).contains(&capital))
         .then(|| format!("expected a capital on the {size} map, found tile index {capital}"))
+}
+
+fn bad_place_names(header: &Header) -> Option<Finding> {
+    let (key, size) = (keys::PLACE_NAMES, header.size());
+    if header.raw(key).is_some_and(|json| json != "null" && !json::is_list(json)) {
+        let finding = mistyped(header.document(), key, "a list of names");
+        return Some(Finding { code: Code::BadValue, ..finding });
+    }
+    first_bad_entry(header, key, |json| match serde_json::from_str(json) {
+        Err(error) => Some(unreadable(&error)),
+        Ok(PlaceName { at, .. }) if !size.contains(at) => {
+            Some(format!("expected a tile of the {size} map, found {at}"))
+        }
+        Ok(PlaceName { name, .. }) => name.trim().is_empty().then(|| "the name is blank".into()),
+    })
 }
 
 fn record_fault(json: &str) -> Option<String> {

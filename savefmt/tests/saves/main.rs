@@ -5,5 +5,6 @@ mod deltas;
 mod fidelity;
 mod gzip;
 mod odd_saves;
+mod place_names;
 mod runtime;
 mod store;
