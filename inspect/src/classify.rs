@@ -6,7 +6,7 @@ use std::path::Path;
 use sov_savefmt::items::LandKey;
 use sov_savefmt::json::Document;
 use sov_savefmt::state::{Rules, ValueKind};
-use sov_savefmt::{Code, Reading, TextKind, is_save_name, text};
+use sov_savefmt::{Code, Reading, TextKind, has_extension, is_save_name, text};
 
 /// The extensions of the text files that are looked into when a folder is searched.
 const SHARED_EXTENSIONS: [&str; 4] = ["json", "json5", "js", "txt"];
@@ -69,10 +69,6 @@ pub fn kind_by_name(path: &Path) -> Option<FileKind> {
         () if has_extension(path, "rules") => TextKind::Rules,
         () => return None,
     }))
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 fn is_beyond_doubt(kind: TextKind, bytes: &[u8]) -> bool {

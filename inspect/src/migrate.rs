@@ -26,12 +26,12 @@ use std::path::Path;
 use sov_savefmt::files::{Access, Existing, NewFile, StagedFile};
 use sov_savefmt::{
     Base, BaseName, Code, Contents, Error, Finding, Form, FormatVersion, Reading, Remedy, Result,
-    Save, Summary, gzip, parallel, trailing_bytes,
+    Save, Summary, gzip,
 };
 use sov_worldgen::{Recipe, seed_base, seed_base_for};
 
 use crate::damage::check_for_rewriting;
-use crate::validate::bad_values;
+pub use crate::values::kept_faults;
 
 /// The form to migrate to.
 #[derive(Clone, Copy)]
@@ -112,7 +112,6 @@ impl<'m> Migration<'m> {
             out.write_all(self.contents)?;
             return Ok((None, Vec::new()));
         }
-        let known_faults = check_for_rewriting(self.contents)?;
         let old_form = self.reading.form(seed_base)?;
         let old_base = old_form.base().map(Base::save);
         if let Target::Version(version @ FormatVersion::V1) = self.target {
@@ -127,11 +126,8 @@ impl<'m> Migration<'m> {
             Target::Version(version) => Form::of(version),
             Target::DeltaOnSeed(recipe) => Form::delta(seed_base_for(&save, recipe)?),
         };
-        let (written, mut warnings) = parallel::beside(
-            || form.write(&save, out),
-            || known_faults.unwrap_or_else(|| kept_faults(&save)),
-        );
-        written?;
+        let mut warnings = check_for_rewriting(self.contents, &save, self.from())?;
+        form.write(&save, out)?;
         if form.base().is_some_and(|base| !base.resembles(&save)) {
             let message =
                 "its terrain is not its seed's, so the delta is large; its recipe may help";
@@ -154,10 +150,4 @@ impl Written<'_> {
             Err(error) => Err(error),
         }
     }
-}
-
-/// What to warn of in a save that is passed on as it is: each bad value, and any trailing bytes.
-pub fn kept_faults(save: &Save) -> Vec<Finding> {
-    let count = save.trailing.len() as u64;
-    bad_values(save).into_iter().chain((count > 0).then(|| trailing_bytes(count))).collect()
 }

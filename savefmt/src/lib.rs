@@ -81,7 +81,7 @@ pub use vocabulary::*;
 #[doc(hidden)]
 pub use {
     format::v2::{FRAME_MAGIC, LINE_ENDING_PROBE},
-    format::{HEADER_START, gzip, is_gzip_name, is_save_name, trailing_bytes},
+    format::{HEADER_START, gzip, has_extension, is_gzip_name, is_save_name, trailing_bytes},
     model::check_field,
     support::{memory, parallel},
     text::json,

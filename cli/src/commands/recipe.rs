@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use sov_savefmt::json;
+use sov_savefmt::{has_extension, json};
 use sov_worldgen::Recipe;
 
 use super::Answer;
@@ -38,11 +38,10 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let output = Output::new(path, args.force.existing())?;
     let output = args.recipe.recipe.iter().try_fold(output, |it, input| it.editing(input))?;
     let recipe = args.recipe.resolve()?;
-    let text =
-        match console.json || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) {
-            true => json::indent(&json::stringify(&recipe.to_json())?, 2),
-            false => recipe.to_toml(),
-        };
+    let text = match console.json || has_extension(path, "json") {
+        true => json::indent(&json::stringify(&recipe.to_json())?, 2),
+        false => recipe.to_toml(),
+    };
     output.write(console, |out| Ok(out.write_all(text.as_bytes())?)).map(|_| Answer::Yes)
 }
 

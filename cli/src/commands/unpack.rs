@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use serde_json::json;
-use sov_inspect::migrate::kept_faults;
 use sov_inspect::unpacked::{self, LayerFormat};
 use sov_savefmt::parallel;
 
@@ -51,8 +50,8 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
             file(out)
         })
     };
-    let (staged, faults) = parallel::beside(write, || input.check_for_rewriting());
-    findings::warn(console, &input, &faults?.unwrap_or_else(|| kept_faults(&save)));
+    let (staged, faults) = parallel::beside(write, || input.check_for_rewriting(&save));
+    findings::warn(console, &input, &faults?);
     let bytes = staged?.commit()?;
     let folder = args.output.display();
     if console.json {

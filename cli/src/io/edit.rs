@@ -53,7 +53,7 @@ impl Destination {
                 bail!("{input} is a save; pass -o OUT or --in-place");
             }
             output.refuse_terminal()?;
-            let faults = input.check_for_rewriting()?.unwrap_or_default();
+            let faults = input.check_for_rewriting(&file)?;
             let may_be_damage = |it: &&Finding| matches!(it.code, Code::Zeroed | Code::Overwritten);
             findings::warn(console, &input, faults.iter().filter(may_be_damage));
             let (text, outcome) = edit(&PartText::in_header(&input, &file.header, part)?)?;

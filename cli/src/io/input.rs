@@ -62,9 +62,11 @@ impl Input {
         SaveFile::decode(&self.contents, seed_base).map_err(|error| self.refusal(error))
     }
 
-    /// Fails if writing the save again could hide its damage. For version 1 it gives what to warn of.
-    pub fn check_for_rewriting(&self) -> Result<Option<Vec<Finding>>> {
-        check_for_rewriting(&self.contents).map_err(|error| self.refusal(error))
+    /// What to warn of before writing `file`, as [`load`](Self::load) gave it, in any other way. It
+    /// fails if that could hide damage.
+    pub fn check_for_rewriting(&self, file: &SaveFile) -> Result<Vec<Finding>> {
+        check_for_rewriting(&self.contents, file, file.form.version())
+            .map_err(|error| self.refusal(error))
     }
 
     /// Names the file in a reader's error, with its cause, and says what to try.

@@ -40,6 +40,7 @@ pub(crate) use self::restore::{Hints, Restored};
 use self::seed::Given;
 use self::spot::Spot;
 pub(crate) use self::spot::Verdict;
+use crate::values::{bad_values, kept_faults};
 
 /// A world is generated only if one tile in this many survives in some layer of its terrain. A
 /// stump of a few bytes may claim a world of gigabytes, and is reported as damaged already.
@@ -73,25 +74,36 @@ pub(crate) fn compare_with_seed<'a>(
     }
 }
 
-/// Whether a file shows no damage to its structure and no hole. This reads a small part of version
-/// 1 and decodes nothing of version 2, so a command that only draws need not call [`diagnose`].
+/// Whether [`diagnose`] would find no sign of damage. This decodes nothing of version 2, so a
+/// command that draws only some layers can ask it first.
 pub fn looks_whole(contents: &Contents, reading: &Reading) -> Result<bool> {
+    let is_sound = |save: Save| bad_values(&save).is_empty() && !has_signs(&save);
     Ok(contents.check().is_ok()
         && reading.survey().findings.is_empty()
         && reading.readable_header().is_some_and(|header| !record::is_in(header))
-        && holes(reading)?.is_empty())
+        && (!is_version_1(reading) || is_sound(reading.load(None)?)))
 }
 
-/// Fails if writing a version 1 file in another way could hide confirmed damage, since the evidence
-/// is where its bytes lie. Otherwise it gives what to warn of. It gives `None` for version 2, whose
-/// checksums have spoken by the time it loads.
-pub fn check_for_rewriting(contents: &Contents) -> Result<Option<Vec<Finding>>> {
-    if !is_version_1(&Reading::new(contents)) {
-        return Ok(None);
+/// What to warn of before writing `save` again, which was loaded from `contents` in `version`. It
+/// fails if that could hide confirmed damage, whose evidence is where the bytes of version 1 lie.
+pub fn check_for_rewriting(
+    contents: &Contents,
+    save: &Save,
+    version: FormatVersion,
+) -> Result<Vec<Finding>> {
+    let faults = kept_faults(save);
+    if version != FormatVersion::V1 || faults.is_empty() && !has_signs(save) {
+        return Ok(faults);
     }
     let save = diagnose(contents)?;
     save.unrecorded_damage().map_or(Ok(()), Err)?;
-    Ok(Some([save.value_findings(), save.findings()].concat()))
+    Ok([save.value_findings(), save.findings()].concat())
+}
+
+fn has_signs(save: &Save) -> bool {
+    let header = save.header.document();
+    let offsets = Offsets { size: save.layers.size(), start: HEADER_START + header.text().len() };
+    record::is_in(header) || !signs_in(save).is_empty() || signs::has_seam(&save.layers, offsets)
 }
 
 /// The holes that `save` would have as a version 1 file, confirmed or not.

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use sov_savefmt::files::{Access, read_set};
-use sov_savefmt::{Contents, Error, FileError};
+use sov_savefmt::{Contents, Error, FileError, has_extension};
 
 use super::{UNPAINTED, content_names};
 
@@ -33,10 +33,7 @@ impl UnpackedFolder {
             return Err(FileError::at(one)(Error::unsuitable(message)));
         }
         let (names, paths): (Vec<_>, Vec<_>) = known.into_iter().unzip();
-        let is_text = |path: &Path| {
-            path.extension()
-                .is_some_and(|it| it.eq_ignore_ascii_case("json") || it.eq_ignore_ascii_case("txt"))
-        };
+        let is_text = |path: &Path| has_extension(path, "json") || has_extension(path, "txt");
         let contents =
             read_set(folder, &paths, |path| if is_text(path) { Access::Read } else { access })?;
         Ok(Self { files: names.into_iter().zip(paths.into_iter().zip(contents)).collect(), unused })

@@ -9,7 +9,9 @@ mod tiles;
 use std::ops::Range;
 
 use fearless_simd::Level;
-use sov_savefmt::{Finding, Header, Layer, Layers, Save, TileSet, TilesByLayer, parallel};
+use sov_savefmt::{
+    Finding, Header, Layer, Layers, Save, TileSet, TilesByLayer, parallel, trailing_bytes,
+};
 
 pub(crate) use self::agreement::Conflict;
 pub(crate) use self::places::Places;
@@ -124,6 +126,12 @@ pub fn bad_values(save: &Save) -> Vec<Finding> {
     let fields = save.header.check_values().into_iter().map(|finding| places.in_header(finding));
     let flaws = Flaws::of(&save.layers, header, &lost);
     fields.chain(flaws.findings(&save.layers, header, &lost, places)).collect()
+}
+
+/// What to warn of in a save that is passed on as it is: each bad value, and any trailing bytes.
+pub fn kept_faults(save: &Save) -> Vec<Finding> {
+    let count = save.trailing.len() as u64;
+    bad_values(save).into_iter().chain((count > 0).then(|| trailing_bytes(count))).collect()
 }
 
 /// A layer's tiles that are NaN, out of range or an unknown id. With a `header` that

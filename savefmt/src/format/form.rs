@@ -63,7 +63,12 @@ pub fn gzip<T>(
 
 /// Whether a new file of this name should be gzipped.
 pub fn is_gzip_name(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+    has_extension(path, "gz")
+}
+
+/// Whether a file's name ends in this extension, in any letter case.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 /// Whether a file is named as saves are: `.sov` or `.sov.gz`, in either case.

@@ -16,7 +16,7 @@ use std::io::Write;
 pub use base::{Base, BaseName};
 pub use envelope::HEADER_START;
 pub(crate) use envelope::{Envelope, not_a_save};
-pub use form::{Form, gzip, is_gzip_name, is_save_name};
+pub use form::{Form, gzip, has_extension, is_gzip_name, is_save_name};
 pub use region::{Content, Region, RegionState, Salvage, Survey, trailing_bytes};
 pub(crate) use stored::Stored;
 pub use summary::Summary;
