@@ -58,3 +58,9 @@ pub fn findings(contents: &Contents, base: Option<&Save>) -> Result<Vec<Finding>
         .conclude(None)
         .findings_with_values(None))
 }
+
+/// Whether [`validate`] would generate the world to compare with, and so may find more than
+/// [`findings`] does. It links no generator, and says no of a delta.
+pub fn is_suspect(contents: &Contents) -> Result<bool> {
+    Ok(Diagnosis::read(contents, Hints::default(), |_| Ok(None))?.is_suspect())
+}
