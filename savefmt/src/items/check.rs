@@ -40,7 +40,7 @@ impl ItemList<'_> {
         file.oddities();
         file.reserved_lists();
         file.storage();
-        for (slot, code, message) in broken_links(&world) {
+        for (slot, code, message) in broken_links(&world, &[]) {
             let (list, own_slot) = world.place(slot);
             if slot >= world.first_moved_slot() {
                 file.add(Severity::Error, code, list.entry(own_slot).offset, || message);
@@ -79,8 +79,8 @@ impl Lands {
             file.reserved_lists();
             file.strays(land.key);
         }
-        for (slot, code, message) in broken_links(&ItemWorld::new(Some(self), ItemList::default()))
-        {
+        let world = ItemWorld::new(Some(self), ItemList::default());
+        for (slot, code, message) in broken_links(&world, &[]) {
             let is_certain = is_whole_world || code == Code::ContainerLoop;
             let severity = if is_certain { Severity::Error } else { Severity::Warning };
             let offset = self.defaults.entry(slot).offset;
@@ -112,10 +112,14 @@ impl Lands {
 }
 
 /// The items whose holder or parent does not exist, and one item of each loop of containers.
-fn broken_links(world: &ItemWorld) -> Vec<(Slot, Code, String)> {
+/// An id that one of the `earlier` worlds has is known not to be in some other land.
+pub(super) fn broken_links(world: &ItemWorld, earlier: &[&ItemWorld]) -> Vec<(Slot, Code, String)> {
     let mut faults = Vec::new();
     let mut holders = vec![None; world.slot_count() as usize];
-    let is_knowable = |id| world.has_lands || world.moved.find(id).next().is_some();
+    let is_knowable = |id| {
+        let has_entry = |world: &ItemWorld| world.moved.find(id).next().is_some();
+        world.has_lands || has_entry(world) || earlier.iter().any(|it| has_entry(it))
+    };
     let mut last_holder = ("", None);
     for slot in world.slots() {
         let item = world.item(slot);

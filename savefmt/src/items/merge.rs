@@ -1,12 +1,15 @@
 //! A world in a running game: its changes since the last frame, and laying its edits over a moved
 //! list that others write too, item by item.
 
+use std::collections::HashSet;
+
 use indexmap::{IndexMap, IndexSet};
 
+use super::check::broken_links;
 use super::index::Slot;
 use super::world::Journal;
-use super::{Change, Diff, ItemList, ItemWorld, Lands, record};
-use crate::{Error, Result};
+use super::{Change, Diff, Item, ItemList, ItemWorld, Lands, PLAYER, record};
+use crate::{Code, Error, Point, Result};
 
 /// What a runtime last did to one item's entry in the moved list.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,15 +54,21 @@ impl<'a> ItemWorld<'a> {
 
     /// Takes `stored` with `edits` laid over it as the moved list, and gives the positions of the
     /// edits that it lacked. Edits that were not taken are dropped.
+    ///
+    /// Two sound edits can clash, as when one fills a chest that the other removes. An item that
+    /// is left in a container that is gone, or inside itself, is put where that container stood.
+    /// One whose parent is gone stays, with none. These are new edits, for the next `take_edits`.
     pub fn rebase(&mut self, stored: ItemList<'a>, edits: &[Edit]) -> Result<Vec<usize>> {
         let mut merged = Self::over(self.defaults.clone(), stored, self.has_lands);
-        let mut lacking = Vec::new();
+        let (mut lacking, mut theirs) = (Vec::new(), None);
         for (position, edit) in edits.iter().enumerate() {
             if merged.entry_of(&edit.id) != edit.entry {
+                theirs.get_or_insert_with(|| merged.clone());
                 merged.apply(edit)?;
                 lacking.push(position);
             }
         }
+        let mends = theirs.map(|theirs| merged.mends_after([self, &theirs])).unwrap_or_default();
         let mut journal = self.journal.take();
         if let Some(journal) = &mut journal {
             journal.edited.clear();
@@ -68,7 +77,53 @@ impl<'a> ItemWorld<'a> {
             }
         }
         *self = Self { journal, id_salt: self.id_salt, ..merged };
+        for (list, text) in mends {
+            self.store(&list, text);
+        }
         Ok(lacking)
+    }
+
+    /// The list and record for each item with a broken link that neither of the `sides` has.
+    fn mends_after(&self, sides: [&Self; 2]) -> Vec<(String, String)> {
+        let broken = self.items_with_broken_links(&sides);
+        if broken.is_empty() {
+            return Vec::new();
+        }
+        let old = sides.iter().flat_map(|side| side.items_with_broken_links(&[]));
+        let old: HashSet<_> = old.map(|(item, code)| (item.id, code)).collect();
+        let mut mended = IndexMap::new();
+        for (item, code) in broken.into_iter().filter(|(it, code)| !old.contains(&(it.id, *code))) {
+            let item = mended.entry(item.id).or_insert(item);
+            if code == Code::MissingParent {
+                item.parent = None;
+            } else {
+                let place = sides.iter().find_map(|side| side.outermost(item.list));
+                (item.list, item.position) =
+                    place.map_or((PLAYER, Point::default()), |it| (it.list, it.position));
+            }
+        }
+        mended.values().map(|item| (item.list.to_owned(), record::spell(item))).collect()
+    }
+
+    /// A check names a missing holder by its first item. Here it stands for all that it holds.
+    fn items_with_broken_links(&self, earlier: &[&Self]) -> Vec<(Item<'_>, Code)> {
+        let (mut items, mut holders) = (Vec::new(), HashSet::new());
+        for (slot, code, _) in broken_links(self, earlier) {
+            let item = self.item(slot);
+            if code != Code::MissingHolder {
+                items.push((item, code));
+            } else if holders.insert(item.list) {
+                items.extend(self.contents(item.list).map(|it| (it, code)));
+            }
+        }
+        items
+    }
+
+    /// The item with this id or around it that lies in a layer, or that the player carries.
+    fn outermost(&self, id: &str) -> Option<Item<'_>> {
+        let outward = std::iter::successors(self.get(id), |item| self.get(item.holder()?));
+        // The bound ends the walk where the holders form a loop.
+        outward.take(self.slot_count() as usize).find(|item| item.holder().is_none())
     }
 
     /// Takes other default items. Those that come or go with their lands are not changes.

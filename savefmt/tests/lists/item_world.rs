@@ -154,6 +154,85 @@ fn edits_are_laid_over_what_another_runtime_stored() {
     assert_eq!(ours.get("a").unwrap().list, "_s");
 }
 
+/// The world of a runtime that made the edit `ours` while another made and stored `theirs`.
+fn crossed(
+    start: &ItemWorld<'static>,
+    ours: impl FnOnce(&mut ItemWorld),
+    theirs: impl FnOnce(&mut ItemWorld),
+) -> ItemWorld<'static> {
+    let [mut world, mut other] = [1, 2].map(|salt| start.clone().watched(salt));
+    ours(&mut world);
+    theirs(&mut other);
+    let edits = world.take_edits();
+    world.rebase(other.moved().clone(), &edits).unwrap();
+    world
+}
+
+#[test]
+fn what_is_put_in_a_container_that_another_runtime_removes_lies_where_that_stood() {
+    let fill = |world: &mut ItemWorld| world.put_in("a", "bag").unwrap();
+    let remove = |world: &mut ItemWorld| drop(world.remove("bag").unwrap());
+    let forget = |world: &mut ItemWorld| world.forget("bag").unwrap();
+    let all_lands = world("moved:k|bag,,bag");
+    for start in [all_lands.clone().among_other_lands(), all_lands] {
+        for mut merged in [
+            crossed(&start, fill, remove),
+            crossed(&start, remove, fill),
+            crossed(&start, fill, forget),
+            crossed(&start, forget, fill),
+        ] {
+            assert_eq!(merged.get("bag"), None);
+            assert_eq!(merged.take_edits()[0].entry.as_deref(), Some("_s|a,,rock,,500,500"));
+        }
+    }
+}
+
+#[test]
+fn two_containers_that_are_put_into_each_other_stay_in_the_world() {
+    let merged = crossed(
+        &world("moved:"),
+        |world| world.put_in("k", "box").unwrap(),
+        |world| world.put_in("box", "k").unwrap(),
+    );
+    let near = merged.around(LandKey::new(5, 5));
+    assert!(["box", "c", "k", "p", "z"].iter().all(|id| near.iter().any(|it| it.id == *id)));
+}
+
+#[test]
+fn a_merge_leaves_the_faults_that_a_list_came_with() {
+    let merged = crossed(
+        &world("moved:nowhere|q,,gem"),
+        |world| world.put_in("a", "_me").unwrap(),
+        |world| world.put_in("y", "_me").unwrap(),
+    );
+    assert_eq!(merged.get("q").unwrap().list, "nowhere");
+}
+
+#[test]
+fn any_edits_that_cross_leave_a_sound_list() {
+    const IDS: [&str; 8] = ["a", "k", "p", "c", "t", "n", "box", "z"];
+    let play = |seed| {
+        move |world: &mut ItemWorld| {
+            let mut random = fastrand::Rng::with_seed(seed);
+            for _ in 0..5 {
+                let [id, other] = [(); 2].map(|()| IDS[random.usize(..IDS.len())]);
+                let new = Item { parent: Some(other), ..Item::new("", id, "coin") };
+                // An edit that is refused changes nothing.
+                let _ = match random.u8(..5) {
+                    0 => world.remove(id).map(drop),
+                    1 => world.add(new).map(drop),
+                    _ => world.put_in(id, other),
+                };
+            }
+        }
+    };
+    for seed in 0..500 {
+        let merged = crossed(&world("moved:"), play(seed), play(seed + 1000));
+        let findings = ItemList::check(&merged.moved().to_text().unwrap(), Some(&village()));
+        assert!(!findings.iter().any(|it| it.is_error()), "seed {seed}: {findings:?}");
+    }
+}
+
 #[test]
 fn runtimes_with_different_salts_give_different_fresh_ids() {
     let fresh = |salt| world("moved:").watched(salt).add(Item::new("", "_me", "coin")).unwrap();
