@@ -45,13 +45,25 @@ pub fn nation_names_and_colors(
 
 /// The strategic points of any layers, as a generator with this recipe would find them.
 pub fn strategic_points(layers: &Layers, sea: f64, recipe: &Recipe) -> Result<Vec<StrategicPoint>> {
-    on_layers(layers, sea, &Job::new(&0.into(), recipe), |terrain, rivers| match recipe.generator {
+    let recipe = recipe.clone().with_size(layers.size());
+    on_layers(layers, sea, &Job::new(&0.into(), &recipe), |terrain, rivers| {
+        points_on(&recipe, terrain, rivers)
+    })
+}
+
+/// The points that a recipe's generator finds on the whole of its map, or on a part of it.
+pub(crate) fn points_on(
+    recipe: &Recipe,
+    terrain: &Terrain,
+    rivers: &Mask,
+) -> Result<Vec<StrategicPoint>> {
+    match recipe.generator {
         Generator::Classic => Ok(stages::strategic_points(recipe, terrain, rivers)),
         #[cfg(feature = "earthlike")]
         Generator::Earthlike => Ok(earthlike::strategic_points(recipe, terrain, rivers)),
         #[cfg(not(feature = "earthlike"))]
         absent => Err(not_built(absent)),
-    })
+    }
 }
 
 /// The nations that the classic generator would found on any layers, and their ownership layer.

@@ -12,7 +12,7 @@ const SNOWFALL: f32 = 0.22;
 /// Above this rise, water drains away too quickly for a marsh.
 const MARSH_RISE: f64 = 0.09;
 
-pub(super) fn biomes(job: &Job, terrain: &Terrain, weather: Weather) -> Result<Grid<u8>> {
+pub(crate) fn biomes(job: &Job, terrain: &Terrain, weather: Weather) -> Result<Grid<u8>> {
     let mut ids = stages::biomes(job, terrain, weather)?;
     let marsh = (terrain.sea + MARSH_RISE * (1.0 - terrain.sea)) as f32;
     field::update_rows(&mut ids, |y, ids| {

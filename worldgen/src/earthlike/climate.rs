@@ -96,7 +96,7 @@ impl CoarseWeather {
 
 /// How far land stands above its surroundings: about 0.5 on a ridge and -0.5 in a valley.
 #[inline]
-pub(super) fn prominence(rise: f32, surroundings: f32) -> f32 {
+pub(crate) fn prominence(rise: f32, surroundings: f32) -> f32 {
     ((rise - surroundings) / (0.012 + 0.7 * surroundings)).clamp(-1.0, 1.0)
 }
 

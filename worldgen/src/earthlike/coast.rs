@@ -13,7 +13,7 @@ const MOST_FILLED: f64 = 0.002;
 
 /// What decides where the land is.
 #[derive(Clone, Copy)]
-pub(super) enum Coast<'a> {
+pub(crate) enum Coast<'a> {
     /// The highest crust, on this share of the map.
     Share(f64),
     /// An author's crust, at the map's full size.

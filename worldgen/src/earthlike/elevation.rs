@@ -12,7 +12,7 @@ const BEACHES: f64 = 0.008;
 
 /// The sea's level, as the binary32 elevations on either side of it.
 #[derive(Clone, Copy)]
-pub(super) struct Sea {
+pub(crate) struct Sea {
     pub level: f32,
     /// The highest elevation that every stage takes for water.
     highest_water: f32,
@@ -51,7 +51,7 @@ impl Sea {
 
 /// The finished elevation, as the later stages read it.
 #[derive(Clone, Copy)]
-pub(super) struct Ground<'a> {
+pub(crate) struct Ground<'a> {
     pub elevation: &'a Field,
     pub sea: Sea,
 }

@@ -32,7 +32,7 @@ pub(super) fn from_heightmap(
 
     stages.begin("erosion");
     let uplift = field::from_cells(base, |at| 0.03 + rise[at] * (0.3 + rise[at]))?;
-    let tectonics = Tectonics { crust: coarse, uplift, sea_floor: Grid::zeroed(base)? };
+    let tectonics = Tectonics { crust: coarse, uplift, sea_floor: Grid::zeroed(base)?, share: 1.0 };
     let mut landform =
         landform::shape(&tectonics, Coast::Drawn(&crust), recipe, size, random.fork(1))?;
     drop(crust);
@@ -80,7 +80,7 @@ fn cut_valleys(landform: &mut Landform, rise: &Field, share: f32, step: f32) -> 
     })?;
     let scale = Enlarged::smooth(&scale, size)?;
     let smooth = field::blurred(&landform.crust, 6)?;
-    let Landform { crust, height, uplift } = landform;
+    let Landform { crust, height, uplift, .. } = landform;
     field::update_together([height, uplift], |y, [height, uplift]| {
         for (x, (scale, &drawn)) in scale.row(y).zip(crust.row(y)).enumerate() {
             let unterraced = smooth.row(y)[x].clamp(drawn - step, drawn + step).max(drawn * 0.5);

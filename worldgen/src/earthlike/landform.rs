@@ -13,7 +13,7 @@ use super::tectonics::{BASE_SIDE, Tectonics};
 use crate::Recipe;
 
 /// The least height of land.
-pub(super) const LOWEST: f32 = 1e-6;
+pub(crate) const LOWEST: f32 = 1e-6;
 /// Crust below this is open sea, which no refinement will bring to the surface.
 const OPEN_SEA: f32 = -0.12;
 
@@ -21,16 +21,18 @@ const OPEN_SEA: f32 = -0.12;
 const BEND: f32 = 2.2;
 
 /// The land on one grid.
-pub(super) struct Landform {
+pub(crate) struct Landform {
     /// Positive on land; at sea, more negative the further out.
     pub crust: Field,
     /// Positive on land, and 0 at sea.
     pub height: Field,
     pub uplift: Field,
+    /// The share of the map that the grid covers.
+    pub share: f64,
 }
 
 /// Shapes the land, up to the last step of erosion on a grid of `size`.
-pub(super) fn shape(
+pub(crate) fn shape(
     tectonics: &Tectonics,
     coast: Coast,
     recipe: &Recipe,
@@ -64,6 +66,11 @@ impl Landform {
         field::from_cells(size, |at| if crust[at] > 0.0 { height[at].max(LOWEST) } else { 0.0 })
     }
 
+    /// How many cells of this size the whole map has.
+    pub fn cells_on_map(&self) -> usize {
+        (self.height.tiles().len() as f64 / self.share) as usize
+    }
+
     /// The tectonic fields at `size`, with the heights of a coarser grid or else a rough guess.
     fn uplifted(
         tectonics: &Tectonics,
@@ -82,17 +89,17 @@ impl Landform {
             }
             None => field::from_cells(size, |at| crust[at] + uplift[at] * (3.0 + rough[at]))?,
         };
-        Ok(Self { crust, height, uplift }.with_coast())
+        Ok(Self { crust, height, uplift, share: tectonics.share }.with_coast())
     }
 
-    fn erode(
+    pub fn erode(
         &mut self,
         recipe: &Recipe,
         steps: u32,
         duration: f64,
         random: GridRandom,
     ) -> Result<()> {
-        let law = StreamPower::new(recipe.erosion.concavity, self.height.tiles().len(), duration);
+        let law = StreamPower::new(recipe.erosion.concavity, self.cells_on_map(), duration);
         for step in 0..steps {
             let (drainage, pools) = Drainage::of(&self.height, random.fork(step))?;
             let catchment = erosion::catchments(&drainage, pools.into_scratch());
@@ -105,13 +112,13 @@ impl Landform {
         let crust = coast.crust(&self.crust, size)?;
         let (height, uplift) =
             (field::resample(&self.height, size)?, field::resample(&self.uplift, size)?);
-        Ok(Self { crust, height, uplift }.with_coast())
+        Ok(Self { crust, height, uplift, ..self }.with_coast())
     }
 
     /// Warps the land, and gives it detail a cell or two wide.
     fn roughened(self, recipe: &Recipe, random: GridRandom) -> Result<Self> {
         let size = self.height.size();
-        let cell = BASE_SIDE as f32 / field::side(size);
+        let cell = BASE_SIDE as f32 / (self.cells_on_map() as f32).sqrt();
         let ragged = recipe.continents.coast_roughness as f32 * (cell * cell.sqrt()).sqrt();
         let rugged = recipe.erosion.roughness as f32;
         let (east, south) = (random.fork(0).waves(size, 2.5)?, random.fork(1).waves(size, 2.5)?);
@@ -142,7 +149,7 @@ impl Landform {
                 }
             },
         );
-        Ok(Self { crust, height, uplift })
+        Ok(Self { crust, height, uplift, ..self })
     }
 
     /// Makes the heights agree with the crust on what is land.

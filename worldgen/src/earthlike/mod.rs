@@ -4,26 +4,26 @@
 //! the `libm` crate, and random numbers that depend only on position. Any change to a world needs
 //! a new [revision](crate::Generator::revision).
 
-mod biomes;
-mod climate;
-mod coast;
-mod drainage;
-mod elevation;
+pub(crate) mod biomes;
+pub(crate) mod climate;
+pub(crate) mod coast;
+pub(crate) mod drainage;
+pub(crate) mod elevation;
 mod erosion;
-mod field;
+pub(crate) mod field;
 mod heightmap;
 mod heightmap_land;
 mod lakes;
 mod land;
-mod landform;
+pub(crate) mod landform;
 mod landmarks;
 mod plates;
 mod rivers;
-mod tectonics;
+pub(crate) mod tectonics;
 mod territory;
 #[cfg(test)]
 mod tests;
-mod winds;
+pub(crate) mod winds;
 
 use sov_savefmt::{Result, StrategicPoint, World, parallel};
 
@@ -112,5 +112,5 @@ pub(crate) fn strategic_points(
     rivers: &Mask,
 ) -> Vec<StrategicPoint> {
     let ground = Ground { elevation: terrain.elevation, sea: Sea::at(terrain.sea) };
-    landmarks::find(ground, rivers, &recipe.landmarks)
+    landmarks::find(ground, rivers, recipe)
 }

@@ -12,15 +12,17 @@ use super::plates::{Lithosphere, Strain};
 use crate::Recipe;
 
 /// The side of the tectonic grid under a square map.
-pub(super) const BASE_SIDE: usize = 250;
+pub(crate) const BASE_SIDE: usize = 250;
 
-pub(super) struct Tectonics {
+pub(crate) struct Tectonics {
     /// Land is where this is highest.
     pub crust: Field,
     /// How fast the land rises, about 1 in a great range.
     pub uplift: Field,
     /// Ridges (positive) and trenches (negative) of the deep sea.
     pub sea_floor: Field,
+    /// The share of the map that these cover: 1, unless an edit raises a part of it.
+    pub share: f64,
 }
 
 /// The grid that has a map's shape and the tectonic grid's number of cells.
@@ -47,7 +49,7 @@ pub(super) fn tectonics(recipe: &Recipe, size: Size, random: GridRandom) -> Resu
             }
         },
     );
-    Ok(Tectonics { crust, uplift, sea_floor })
+    Ok(Tectonics { crust, uplift, sea_floor, share: 1.0 })
 }
 
 struct Planet<'a> {

@@ -13,7 +13,7 @@ const BELTS: [(f32, f32); 6] =
 const CONTRARY: f32 = 0.12;
 
 /// How much rain each cell gets, in no particular unit. `rise` is 0 at sea.
-pub(super) fn rainfall(rise: &Field, latitude: &Field, climate: &Climate) -> Result<Field> {
+pub(crate) fn rainfall(rise: &Field, latitude: &Field, climate: &Climate) -> Result<Field> {
     let ground = field::blurred(rise, 2)?;
     let wind = |eastward| sweep(rise, &ground, latitude, climate, eastward);
     let (westerlies, easterlies) = (wind(true)?, wind(false)?);

@@ -6,7 +6,7 @@ pub(crate) mod progress;
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
-use sov_savefmt::{Grid, Seed, Size};
+use sov_savefmt::{Grid, Point, Seed, Size};
 
 use crate::Recipe;
 use crate::simplex::{Fractal, Octaves};
@@ -16,13 +16,15 @@ use crate::simplex::{Fractal, Octaves};
 pub(crate) struct Job<'a> {
     pub(crate) seed: &'a Seed,
     pub(crate) recipe: &'a Recipe,
+    /// Where the grids that a stage is given begin on the map. An edit works on a part of it.
+    pub(crate) corner: Point,
     /// The vector instructions to use. Results never depend on it.
     pub(crate) simd: Level,
 }
 
 impl<'a> Job<'a> {
     pub(crate) fn new(seed: &'a Seed, recipe: &'a Recipe) -> Self {
-        Self { seed, recipe, simd: Level::new() }
+        Self { seed, recipe, corner: Point::default(), simd: Level::new() }
     }
 
     pub(crate) fn size(&self) -> Size {
@@ -30,7 +32,7 @@ impl<'a> Job<'a> {
     }
 
     pub(crate) fn noise(&self, label: &str, octaves: Octaves) -> Fractal {
-        Fractal::new(self.seed, label, octaves).on(self.simd)
+        Fractal::new(self.seed, label, octaves).on(self.simd).counted_from(self.corner)
     }
 
     /// Runs plain loops compiled for the job's instructions. Mark `work` `#[inline(always)]`.

@@ -1,7 +1,7 @@
 //! Sums of octaves.
 
 use fearless_simd::Level;
-use sov_savefmt::Seed;
+use sov_savefmt::{Point, Seed};
 
 use super::Simplex;
 
@@ -46,6 +46,7 @@ pub struct Fractal {
     pub(super) octaves: Vec<Octave>,
     pub(super) total_amplitude: f64,
     pub(super) simd: Level,
+    pub(super) corner: Point,
 }
 
 impl Fractal {
@@ -53,12 +54,18 @@ impl Fractal {
     pub fn new(seed: &Seed, label: &str, octaves: Octaves) -> Self {
         let octaves: Vec<Octave> = octaves.each().collect();
         let total_amplitude = octaves.iter().map(|octave| octave.amplitude).sum();
-        Self { simplex: Simplex::new(seed, label), octaves, total_amplitude, simd: Level::new() }
+        let (simplex, corner) = (Simplex::new(seed, label), Point::default());
+        Self { simplex, octaves, total_amplitude, simd: Level::new(), corner }
     }
 
     /// The same noise on other vector instructions.
     pub(crate) fn on(self, simd: Level) -> Self {
         Self { simd, ..self }
+    }
+
+    /// The same noise, with the positions of its exact values counted from `corner`.
+    pub(crate) fn counted_from(self, corner: Point) -> Self {
+        Self { corner, ..self }
     }
 
     /// The value at a position, from 0 to 1.
@@ -72,6 +79,7 @@ impl Fractal {
     }
 
     fn mean(&self, x: f64, y: f64, shape: impl Fn(f64) -> f64) -> f64 {
+        let (x, y) = (x + self.corner.x as f64, y + self.corner.y as f64);
         let add = |sum, &Octave { frequency, amplitude }| {
             sum + shape(self.simplex.at(x * frequency, y * frequency)) * amplitude
         };

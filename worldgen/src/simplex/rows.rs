@@ -33,7 +33,8 @@ impl Fractal {
         buffer: &'a mut RowBuffer,
     ) -> impl Iterator<Item = f64> + use<'a> {
         // Dividing in the caller's loop hides the divider's latency.
-        let total = self.total_amplitude;
+        let (total, corner) = (self.total_amplitude, self.corner);
+        let (columns, y) = (columns.start + corner.x..columns.end + corner.x, y + corner.y);
         self.row_sums(columns, y, buffer).iter().map(move |sum| sum / total)
     }
 

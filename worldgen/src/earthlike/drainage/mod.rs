@@ -9,10 +9,10 @@ mod pits;
 use sov_savefmt::{Grid, Result, Size, Vector, memory, parallel};
 
 use super::field::{self, Field, GridRandom};
-pub(super) use pits::Pools;
+pub(crate) use pits::Pools;
 
 /// The eight neighbours, clockwise from the east, so that odd ones are diagonal.
-pub(super) const STEPS: [Vector; 8] = [
+pub(crate) const STEPS: [Vector; 8] = [
     Vector::new(1, 0),
     Vector::new(1, 1),
     Vector::new(0, 1),
@@ -28,7 +28,7 @@ const NOWHERE: u8 = 8;
 const SEA: u8 = 9;
 
 /// The forest of flow paths over a surface.
-pub(super) struct Drainage {
+pub(crate) struct Drainage {
     /// An index into [`STEPS`], or [`NOWHERE`] or [`SEA`].
     headings: Grid<u8>,
     /// What each heading adds to a cell's index.
@@ -39,7 +39,7 @@ pub(super) struct Drainage {
 
 /// One land cell's place in the drainage.
 #[derive(Clone, Copy)]
-pub(super) struct Link {
+pub(crate) struct Link {
     pub cell: usize,
     /// The cell that takes its water; itself where the water leaves the map.
     pub receiver: usize,

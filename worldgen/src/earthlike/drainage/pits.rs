@@ -11,7 +11,7 @@ use super::{Drainage, NOWHERE};
 use crate::earthlike::field::Field;
 
 /// Where water would stand if the hollows were filled.
-pub(in crate::earthlike) struct Pools {
+pub(crate) struct Pools {
     /// Each cell's basin: the pit that it drained to.
     basins: Grid<u32>,
     /// Each basin's pool, and the level at which that spills.

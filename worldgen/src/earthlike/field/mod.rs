@@ -11,27 +11,27 @@ use bytemuck::Pod;
 use fearless_simd::{Level, dispatch};
 use sov_savefmt::{Grid, Point, Result, Size, parallel};
 
-pub(super) use random::GridRandom;
-pub(super) use rank::{cutoff, first_over_budget, sampled_cutoff};
-pub(super) use resample::{Bilinear, Enlarged, resample};
+pub(crate) use random::GridRandom;
+pub(crate) use rank::{cutoff, first_over_budget, sampled_cutoff};
+pub(crate) use resample::{Bilinear, Enlarged, resample};
 
 /// One real number a cell.
-pub(super) type Field = Grid<f32>;
+pub(crate) type Field = Grid<f32>;
 
 /// Rows in one parallel job.
-pub(super) fn band_rows(size: Size) -> usize {
+pub(crate) fn band_rows(size: Size) -> usize {
     const TILES_A_JOB: usize = 1 << 15;
     TILES_A_JOB.div_ceil(size.width).min(32)
 }
 
 /// Runs plain loops compiled for this processor's vectors, which cannot change their results.
 #[inline(always)]
-pub(super) fn vectorized(work: impl FnOnce()) {
+pub(crate) fn vectorized(work: impl FnOnce()) {
     dispatch!(Level::new(), _ => work());
 }
 
 /// Calls `work` with the number and the cells of every row, in parallel.
-pub(super) fn update_rows<T: Send>(grid: &mut Grid<T>, work: impl Fn(usize, &mut [T]) + Sync) {
+pub(crate) fn update_rows<T: Send>(grid: &mut Grid<T>, work: impl Fn(usize, &mut [T]) + Sync) {
     let (width, rows) = (grid.size().width, band_rows(grid.size()));
     parallel::for_each(grid.tiles_mut().chunks_mut(rows * width).enumerate(), |(band, cells)| {
         for (row, cells) in cells.chunks_mut(width).enumerate() {
@@ -44,7 +44,7 @@ pub(super) fn update_rows<T: Send>(grid: &mut Grid<T>, work: impl Fn(usize, &mut
 }
 
 /// Calls `work` with the same row of several fields of one size, in parallel.
-pub(super) fn update_together<const N: usize>(
+pub(crate) fn update_together<const N: usize>(
     fields: [&mut Field; N],
     work: impl Fn(usize, [&mut [f32]; N]) + Sync,
 ) {
@@ -66,7 +66,7 @@ pub(super) fn update_together<const N: usize>(
 }
 
 /// A new grid, whose zeroed rows `fill` writes in parallel.
-pub(super) fn from_rows<T: Pod + Send>(
+pub(crate) fn from_rows<T: Pod + Send>(
     size: Size,
     fill: impl Fn(usize, &mut [T]) + Sync,
 ) -> Result<Grid<T>> {
@@ -76,7 +76,7 @@ pub(super) fn from_rows<T: Pod + Send>(
 }
 
 /// A new grid that holds `value` of each cell.
-pub(super) fn from_cells<T: Pod + Send>(
+pub(crate) fn from_cells<T: Pod + Send>(
     size: Size,
     value: impl Fn(Point) -> T + Sync,
 ) -> Result<Grid<T>> {
@@ -86,7 +86,7 @@ pub(super) fn from_cells<T: Pod + Send>(
 }
 
 /// What `find` pushes for each row, in row order.
-pub(super) fn collect_rows<T: Send>(
+pub(crate) fn collect_rows<T: Send>(
     size: Size,
     find: impl Fn(usize, &mut Vec<T>) + Sync,
 ) -> Vec<T> {
@@ -100,7 +100,7 @@ pub(super) fn collect_rows<T: Send>(
 }
 
 /// `field` smoothed over about `radius` cells, equally in all directions.
-pub(super) fn blurred(field: &Field, radius: usize) -> Result<Field> {
+pub(crate) fn blurred(field: &Field, radius: usize) -> Result<Field> {
     let size = field.size();
     let reach = |side: usize| side.div_ceil(radius);
     let small = resample(field, Size::new(reach(size.width), reach(size.height)))?;
@@ -109,19 +109,19 @@ pub(super) fn blurred(field: &Field, radius: usize) -> Result<Field> {
 
 /// The value `share` of the way from `from` to `to`.
 #[inline]
-pub(super) fn mix(from: f32, to: f32, share: f32) -> f32 {
+pub(crate) fn mix(from: f32, to: f32, share: f32) -> f32 {
     from + (to - from) * share
 }
 
 /// 0 until `value` reaches `from`, 1 once it reaches `to`, and an S-curve between.
 #[inline]
-pub(super) fn ramp(from: f32, to: f32, value: f32) -> f32 {
+pub(crate) fn ramp(from: f32, to: f32, value: f32) -> f32 {
     let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
 
 /// The broken line through `knots`, which rise along x, at `x`. It is level past both ends.
-pub(super) fn along(knots: &[(f32, f32)], x: f32) -> f32 {
+pub(crate) fn along(knots: &[(f32, f32)], x: f32) -> f32 {
     match knots.iter().position(|knot| x < knot.0) {
         Some(0) => knots[0].1,
         Some(next) => {
@@ -133,13 +133,13 @@ pub(super) fn along(knots: &[(f32, f32)], x: f32) -> f32 {
 }
 
 /// The side of the square with as many cells as `size`: what lengths scale with.
-pub(super) fn side(size: Size) -> f32 {
+pub(crate) fn side(size: Size) -> f32 {
     (size.tiles() as f32).sqrt()
 }
 
 /// A bell that is 1 at 0 and gone at ±1.
 #[inline]
-pub(super) fn bell(distance: f32) -> f32 {
+pub(crate) fn bell(distance: f32) -> f32 {
     let inside = (1.0 - distance * distance).clamp(0.0, 1.0);
     inside * inside * inside
 }

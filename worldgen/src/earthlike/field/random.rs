@@ -6,7 +6,7 @@ use super::{Enlarged, Field, from_cells};
 
 /// A random number for every whole-numbered position.
 #[derive(Clone, Copy)]
-pub(in crate::earthlike) struct GridRandom(u32);
+pub(crate) struct GridRandom(u32);
 
 impl GridRandom {
     pub fn new(key: u32) -> Self {

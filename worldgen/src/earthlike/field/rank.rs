@@ -3,7 +3,7 @@
 use sov_savefmt::parallel;
 
 /// Roughly the value that `share` of those above `floor` exceed; `None` if none are above it.
-pub(in crate::earthlike) fn sampled_cutoff(values: &[f32], floor: f32, share: f64) -> Option<f32> {
+pub(crate) fn sampled_cutoff(values: &[f32], floor: f32, share: f64) -> Option<f32> {
     const SAMPLES: usize = 1 << 17;
     let above = |stride| values.iter().step_by(stride).copied().filter(|&value| value > floor);
     let mut sample: Vec<f32> = above((values.len() / SAMPLES) | 1).collect();
@@ -15,7 +15,7 @@ pub(in crate::earthlike) fn sampled_cutoff(values: &[f32], floor: f32, share: f6
 }
 
 /// The value that `share` of `values` exceed, as nearly as their number and their ties allow.
-pub(in crate::earthlike) fn cutoff(values: &[f32], share: f64) -> f32 {
+pub(crate) fn cutoff(values: &[f32], share: f64) -> f32 {
     let above = (values.len() as f64 * share + 0.5) as usize;
     if above >= values.len() {
         return values.iter().copied().fold(f32::MAX, f32::min) - 1.0;
@@ -39,10 +39,7 @@ fn ranked_between(values: &[f32], above: usize, low: f32, high: f32) -> Option<f
 }
 
 /// Adding `areas` from the smallest up, the first that takes the sum past `budget`; else the maximum.
-pub(in crate::earthlike) fn first_over_budget(
-    areas: impl Iterator<Item = usize>,
-    budget: usize,
-) -> usize {
+pub(crate) fn first_over_budget(areas: impl Iterator<Item = usize>, budget: usize) -> usize {
     let mut areas: Vec<usize> = areas.collect();
     areas.sort_unstable();
     let mut sum = 0;

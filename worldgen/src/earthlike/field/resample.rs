@@ -8,7 +8,7 @@ use super::{Field, from_rows, mix};
 type Taps = ([u32; 4], [f32; 4]);
 
 /// A field enlarged by a cubic, and read a row at a time so that it need never be stored whole.
-pub(in crate::earthlike) struct Enlarged {
+pub(crate) struct Enlarged {
     /// The source's rows at the full width.
     wide: Field,
     rows: Vec<Taps>,
@@ -106,7 +106,7 @@ fn taps(from: usize, to: usize, weights: fn(f32) -> [f32; 4]) -> Vec<Taps> {
 }
 
 /// `source` at another size: averaged where it shrinks, a sharp cubic where it grows.
-pub(in crate::earthlike) fn resample(source: &Field, size: Size) -> Result<Field> {
+pub(crate) fn resample(source: &Field, size: Size) -> Result<Field> {
     Enlarged::fitted(source, size)?.to_field()
 }
 
@@ -135,7 +135,7 @@ fn overlaps(index: usize, from: usize, to: usize) -> Vec<(usize, f32)> {
 
 /// A position between the cells of a grid, or past its edge.
 #[derive(Clone, Copy)]
-pub(in crate::earthlike) struct Bilinear {
+pub(crate) struct Bilinear {
     corners: [usize; 4],
     across: f32,
     down: f32,

@@ -9,8 +9,8 @@ use sov_savefmt::{Point, PointKind, StrategicPoint, Vector};
 
 use super::elevation::Ground;
 use super::field;
+use crate::Recipe;
 use crate::job::mask::Mask;
-use crate::recipe::Landmarks;
 
 /// Sixteen directions, clockwise from the east.
 const COMPASS: [Vector<f32>; 16] = {
@@ -41,8 +41,8 @@ struct MapReader<'a> {
     unit: f32,
 }
 
-pub(super) fn find(ground: Ground, rivers: &Mask, settings: &Landmarks) -> Vec<StrategicPoint> {
-    let side = field::side(ground.elevation.size());
+pub(super) fn find(ground: Ground, rivers: &Mask, recipe: &Recipe) -> Vec<StrategicPoint> {
+    let (side, settings) = (field::side(recipe.size()), &recipe.landmarks);
     let map = MapReader { ground, unit: (side / 2000.0).max(0.25) };
     let spacing = (settings.spacing as f32 * side).max(4.0);
     let kinds = [
