@@ -54,6 +54,8 @@ pub use generate::{generate, nation_names_and_colors, nations, strategic_points}
 pub use job::progress::{Progress, Stage};
 pub use recipe::{Generator, Recipe};
 pub use saves::*;
+pub use stages::lakes::{LAKE_REACH, is_lake};
+pub use stages::nations::regional::{next_nation, place_name};
 pub use support::census::Census;
 // Shared with the other crates of `sov`, and no part of the API.
 #[cfg(feature = "png")]

@@ -51,6 +51,10 @@ fn digest(world: &World) -> String {
     let mut hasher = Sha256::new();
     Layer::ALL.into_iter().for_each(|layer| hasher.update(world.layer_bytes(layer)));
     hasher.update(serde_json::to_vec(&(&world.points, &world.nations)).unwrap());
+    short(hasher)
+}
+
+fn short(hasher: Sha256) -> String {
     hasher.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
@@ -102,6 +106,27 @@ fn worlds_are_those_of_the_revision() {
         (1, pinned.map(String::from)),
         "a change needs a new revision"
     );
+}
+
+/// Authors have chosen seeds by these layers, so no revision may change them.
+#[test]
+fn the_land_climate_and_rivers_of_a_seed_never_change() {
+    use Layer::*;
+    let pinned = [
+        ("earthlike", 7, 400, 400, "", "402c525981e13c18"),
+        ("earthlike", 1, 300, 200, "climate.warmth=-0.1 map.seaLevel=0.5", "e418dd6b0f17bd35"),
+        ("archipelago", 2, 200, 320, "", "d5f98a3936ce4f7f"),
+        ("pangaea", 3, 730, 730, "", "f51cb6e519c2c71f"),
+    ];
+    for (preset, seed, width, height, settings, pinned) in pinned {
+        let recipe = recipe(preset, width, height, settings);
+        let (world, mut hasher) =
+            (generate(&seed.into(), &recipe, &|_| ()).unwrap(), Sha256::new());
+        for layer in [Elevation, Temperature, Humidity, BiomeIds, RiverMask] {
+            hasher.update(world.layer_bytes(layer));
+        }
+        assert_eq!(short(hasher), pinned, "{preset} {seed}");
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The stages that both generators share.
 
 mod biomes;
+pub(crate) mod lakes;
 pub(crate) mod nations;
 mod resources;
 mod river_humidity;

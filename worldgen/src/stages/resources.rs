@@ -12,7 +12,7 @@ use crate::simplex::{Fractal, Octaves, RowBuffer};
 use crate::support::census::run_length;
 use crate::support::rounding::{low_byte, round};
 
-const RICHNESS: Octaves = Octaves::single(0.01);
+pub(super) const RICHNESS: Octaves = Octaves::single(0.01);
 /// Gold is panned, so it needs a river this near.
 const GOLD_REACH: usize = 2;
 
@@ -35,6 +35,11 @@ pub(crate) fn resources(
         }
     });
     Ok((kinds, densities))
+}
+
+/// The density of fish where the richness noise has this level.
+pub(super) fn fish(richness: f64) -> f64 {
+    round(richness * 150.0 + 60.0)
 }
 
 struct Placer<'a> {
@@ -121,7 +126,7 @@ impl Placer<'_> {
             for x in ones(land & (north | south | west | east), index) {
                 if !FROZEN.contains(&ids[x]) && !MINED.contains(&row.kinds[x]) {
                     let richness = self.richness.level(x as f64, row.y as f64);
-                    row.set(x, Resource::Fish, richness * 150.0 + 60.0);
+                    row.set(x, Resource::Fish, fish(richness));
                 }
             }
         }

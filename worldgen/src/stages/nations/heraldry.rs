@@ -31,7 +31,7 @@ fn squared_distance(a: &Rgb, b: &Rgb) -> u32 {
     a.iter().zip(b).map(|(a, &b)| u32::from(a.abs_diff(b)).pow(2)).sum()
 }
 
-fn rgb([hue, saturation, lightness]: Hsl) -> Rgb {
+pub(super) fn rgb([hue, saturation, lightness]: Hsl) -> Rgb {
     let chroma = (1.0 - (2.0 * lightness - 1.0).abs()) * saturation;
     let second = chroma * (1.0 - ((hue / 60.0) % 2.0 - 1.0).abs());
     let channels = match hue {

@@ -3,9 +3,11 @@
 mod capitals;
 mod heraldry;
 mod names;
+pub(crate) mod regional;
+mod tongues;
 
 use sov_savefmt::{
-    Biome, Government, Grid, Nation, NationStats, Personality, Point, Result, UNCLAIMED,
+    Biome, Government, Grid, Nation, NationStats, Personality, Point, Result, Rgb, UNCLAIMED,
 };
 
 pub(crate) use heraldry::colors;
@@ -79,12 +81,26 @@ fn new_nations(job: &Job, spawn: &mut Stream, capitals: &[usize]) -> Vec<Nation>
     let colors = colors(job.seed, capitals.len());
     let names = names(job.seed, &job.recipe.names, capitals.len());
     let mut flags = Stream::new(job.seed, "flags");
+    let nation = |(number, (name, color))| {
+        new_nation(number, name, color, capitals[number], &mut flags, spawn)
+    };
+    names.into_iter().zip(colors).enumerate().map(nation).collect()
+}
+
+fn new_nation(
+    number: usize,
+    name: String,
+    color: Rgb,
+    capital: usize,
+    flags: &mut Stream,
+    spawn: &mut Stream,
+) -> Nation {
     // Fields are drawn in the order written, which is the game's.
-    let nation = |(number, (name, color))| Nation {
+    Nation {
         id: format!("nation-{number}"),
         name,
         color,
-        flag: heraldry::flag(&mut flags),
+        flag: heraldry::flag(flags),
         founded: 0.0,
         government: *spawn.choose(&Government::ALL),
         personality: Personality {
@@ -94,13 +110,12 @@ fn new_nations(job: &Job, spawn: &mut Stream, capitals: &[usize]) -> Vec<Nation>
             mercantilism: spawn.above(0.1, 0.8),
             militarism: spawn.above(0.1, 0.8),
         },
-        capital: capitals[number],
+        capital,
         stats: NationStats {
             population: spawn.above(50.0, 100.0).floor(),
             military: spawn.above(50.0, 50.0).floor(),
             economy: spawn.above(30.0, 70.0).floor(),
             diplomacy: spawn.above(30.0, 70.0).floor(),
         },
-    };
-    names.into_iter().zip(colors).enumerate().map(nation).collect()
+    }
 }

@@ -5,7 +5,7 @@ use sov_savefmt::Seed;
 use crate::recipe::Names;
 use crate::support::random::Stream;
 
-const TRIES: usize = 50;
+pub(super) const TRIES: usize = 50;
 const TITLED_SHARE: f64 = 0.4;
 
 /// The names of the first `count` nations, all different.
