@@ -10,7 +10,8 @@ import type { api } from './wasm/rules.js';
 
 export { type Finding, SovError } from './errors.js';
 export { configure, type Settings } from './runtime/settings.js';
-export type { StorageOptions, TextStorage } from './stored/text.js';
+export type { TextStorage } from './stored/key.js';
+export type { StorageOptions } from './stored/text.js';
 export type { GameItems };
 
 /** A position in the world. */
@@ -60,19 +61,18 @@ export interface ItemOptions extends StorageOptions {
 
 /** Reads the stored moved list. A damaged one rejects, and is left as it is. */
 export async function loadItems(options: ItemOptions = {}): Promise<GameItems> {
-  const items = new GameItems(await loadRules(), options ?? {});
-  items.addLands(options?.lands ?? {});
-  return items;
+  return new GameItems(await loadRules(), options ?? {});
 }
 
 /** A game's items where they are now. Edits go to the moved list, which is stored by itself. */
 class GameItems {
   readonly #stored: StoredText<api.HeldItems>;
   /** The text of each land, in case the module has to be started again. */
-  readonly #lands = new Map<string, string>();
+  readonly #lands: Map<string, string>;
   readonly #subscribers = new Subscribers<ItemChange>();
 
   constructor(rules: Rules, options: ItemOptions) {
+    this.#lands = textsOf(options.lands ?? {});
     // Two tabs that add the same item at once must not give it the same id.
     const salt = Math.random() * Number.MAX_SAFE_INTEGER;
     const open = (module: typeof api, moved?: string) => {
@@ -85,14 +85,11 @@ class GameItems {
 
   /** Adds lands as the player nears them. One that is already here is replaced. */
   addLands(lands: Lands): void {
-    if (typeof lands !== 'object' || !lands || Symbol.iterator in lands) {
-      throw misuse("a plain object for lands, such as {'0_0': text}", lands);
-    }
-    const texts = Object.values(lands).map((land) => textOf(land, 'a land'));
-    guarded(() => this.#stored.held.addLands(Object.keys(lands), texts));
-    for (const [index, name] of Object.keys(lands).entries()) {
+    const texts = textsOf(lands);
+    guarded(() => this.#stored.held.addLands([...texts.keys()], [...texts.values()]));
+    for (const [name, land] of texts) {
       this.#lands.delete(name);
-      this.#lands.set(name, texts[index] as string);
+      this.#lands.set(name, land);
     }
   }
 
@@ -198,4 +195,11 @@ class GameItems {
 
 function coordinates(point: Point): [number, number] {
   return [finite(point?.x, 'x'), finite(point?.y, 'y')];
+}
+
+function textsOf(lands: Lands): Map<string, string> {
+  if (typeof lands !== 'object' || !lands || Symbol.iterator in lands) {
+    throw misuse("a plain object for lands, such as {'0_0': text}", lands);
+  }
+  return new Map(Object.entries(lands).map(([name, land]) => [name, textOf(land, 'a land')]));
 }

@@ -3,6 +3,7 @@
 import { misuse } from './errors.js';
 import { exactJson } from './model/json.js';
 import { Asset } from './runtime/asset.js';
+import { joinTabs } from './stored/tabs.js';
 import { type api, instantiate, instantiateNow } from './wasm/rules.js';
 
 const asset = new Asset('rules_bg.wasm', () => new URL('./wasm/rules_bg.wasm', import.meta.url));
@@ -14,7 +15,7 @@ export interface Rules {
 }
 
 export async function loadRules(): Promise<Rules> {
-  const compiled = await asset.compiled();
+  const [compiled] = await Promise.all([asset.compiled(), joinTabs()]);
   return { module: await instantiate(compiled), another: () => instantiateNow(compiled) };
 }
 

@@ -11,7 +11,8 @@ import type { api } from './wasm/rules.js';
 
 export { type Finding, SovError } from './errors.js';
 export { configure, type Settings } from './runtime/settings.js';
-export type { StorageOptions, TextStorage } from './stored/text.js';
+export type { TextStorage } from './stored/key.js';
+export type { StorageOptions } from './stored/text.js';
 export type { GameState, StateData };
 
 /** A partition, a flag's name, and a test such as `>=2`. */

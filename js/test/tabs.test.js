@@ -58,7 +58,20 @@ testInBoth("two tabs keep and hear of each other's changes", async (page, t) => 
     { flags: { i: { gold: 5 } }, tags: { q: { giver: 'Ada' } } },
     ['_me'],
   ]);
-  await settlesAt(tabs, () => Object.keys(localStorage).toSorted(), ['moved', 'savedata']);
+});
+
+testInBoth('the last tab that is open leaves only the two keys', async (page, t) => {
+  const tabs = await twoTabs(page, t);
+  for (const tab of tabs) {
+    await tab.evaluate(() => (state.increment('i', 'gold'), void items.add({ type: 'coin' })));
+  }
+  await tabs[1].close();
+  await page.reload();
+  await playing(page);
+  const keys = () => Object.keys(localStorage).toSorted();
+  await settlesAt([page], keys, ['moved', 'savedata']);
+  await page.evaluate(() => state.replace({}));
+  await settlesAt([page], keys, ['moved', 'savedata']);
 });
 
 testInBoth(
@@ -92,32 +105,108 @@ testInBoth(
   },
 );
 
-testInBoth(
-  'a write that crosses with that of a tab not yet heard of loses nothing',
-  async (page) => {
-    await (
-      await playing(page)
-    ).evaluate(() => {
-      state.setFlag('i', 'ours', 1);
+/** Runs each tab's script at one moment, after keeping it too busy to hear of the others' writes. */
+function atOnce(tabs, scripts, busyMs = 400) {
+  const start = Date.now() + busyMs;
+  const deafly = (script) => `while (Date.now() < ${start}); void (${script})()`;
+  return Promise.all(tabs.map((tab, index) => tab.evaluate(deafly(scripts[index]))));
+}
+
+testInBoth('no increment is lost while other tabs open and write', async (page, t) => {
+  await playing(page);
+  const counting = page.evaluate(async () => {
+    let count = 0;
+    for (; !globalThis.isOver; count++) {
+      state.increment('i', 'count');
       state.save();
-      // The other tab's text shows in the storage before any of its events has arrived.
-      const [theirs, key] = ['{"flags":{"i":{"theirs":2}}}', 'savedata:sov-save:other'];
-      localStorage.savedata = theirs;
-      state.setFlag('i', 'later', 3);
-      state.save();
-      const notice = JSON.stringify({ edits: [], replacedAt: '', tab: 'open' });
-      for (const event of [
-        { key, newValue: notice },
-        { key: 'savedata', newValue: theirs },
-        { key },
-      ]) {
-        dispatchEvent(new StorageEvent('storage', { ...event, storageArea: localStorage }));
+      await fetch('/package.json');
+    }
+    return count;
+  });
+  for (let turn = 0; turn < 4; turn++) {
+    const opening = await openTab(t, page);
+    await opening.evaluate(async () => {
+      const state = await sov.loadState();
+      for (let write = 0; write < 20; write++) {
+        state.increment('i', 'opened');
+        state.save();
       }
     });
-    const i = { ours: 1, theirs: 2, later: 3 };
-    await settlesAt([page], flags, [{ i }, { i }]);
-  },
-);
+    await until(() => page.evaluate((it) => state.flag('i', 'opened') === it, 20 * (turn + 1)));
+    await opening.close();
+  }
+  await page.evaluate(() => (globalThis.isOver = true));
+  const i = { count: await counting, opened: 80 };
+  await settlesAt([page], flags, [{ i }, { i }]);
+});
+
+testInBoth('tabs that all write and close at once lose nothing', async (page, t) => {
+  const tabs = [];
+  for (let tab = 0; tab < 3; tab++) tabs.push(await playing(await openTab(t, page)));
+  // With no timers, a tab can put nothing back before it is closed.
+  const lastWrite = (_, tab) => `() => {
+    globalThis.setTimeout = () => 0;
+    state.setFlag('i', 'tab${tab}', 1);
+    items.add({ type: 'coin', list: '_me' });
+    state.save();
+    items.save();
+  }`;
+  await atOnce(tabs, tabs.map(lastWrite));
+  await Promise.all(tabs.map((tab) => tab.close()));
+  const i = { tab0: 1, tab1: 1, tab2: 1 };
+  await settlesAt([await playing(page)], flags, [{ i }, { i }]);
+  await settlesAt([page], () => items.contents('_me').length, 3);
+});
+
+testInBoth('a tab that was busy for seconds does not erase what it missed', async (page, t) => {
+  const [quick, busy] = await twoTabs(page, t);
+  await Promise.all([
+    atOnce([busy], [() => state.setFlag('i', 'late', 1)], 4000),
+    atOnce([quick], [() => state.setFlag('i', 'early', 1)]),
+  ]);
+  const i = { early: 1, late: 1 };
+  await settlesAt([quick, busy], flags, [{ i }, { i }]);
+});
+
+testInBoth('items stay in the world when edits to their containers cross', async (page, t) => {
+  const tabs = await twoTabs(page, t);
+  await page.evaluate(() => {
+    for (const id of ['chest', 'red', 'blue']) items.add({ id, type: 'box', x: 7, y: 7 });
+  });
+  await settlesAt(tabs, () => items.resolve().length, 5);
+  await atOnce(tabs, [
+    () => (items.putIn('a', 'chest'), items.putIn('red', 'blue')),
+    () => (items.remove('chest'), items.putIn('blue', 'red')),
+  ]);
+  const world = () => {
+    const ids = items.resolve('0_0').map(({ id }) => id);
+    return [ids.toSorted(), items.check(), items.toText().length === localStorage.moved.length];
+  };
+  await settlesAt(tabs, world, [['a', 'b', 'blue', 'red'], [], true]);
+});
+
+testInBoth('a key that is set or removed by hand brings no old flag back', async (page, t) => {
+  const tabs = await twoTabs(page, t);
+  const expect = (i) => settlesAt(tabs, flags, [{ i }, { i }]);
+  const resets = [
+    () => localStorage.removeItem('savedata'),
+    () => localStorage.setItem('savedata', '{"flags":{}}'),
+    () => localStorage.setItem('savedata', globalThis.checkpoint),
+    () => localStorage.clear(),
+  ];
+  await page.evaluate(() => {
+    state.setFlag('i', 'gold', 0);
+    state.save();
+    globalThis.checkpoint = localStorage.savedata;
+  });
+  for (const reset of resets) {
+    await page.evaluate(() => state.setFlag('i', 'gold', 100));
+    await tabs[1].evaluate(() => state.setFlag('i', 'old', 1));
+    await expect({ gold: 100, old: 1 });
+    await page.evaluate(`(${reset})(); state.increment('i', 'gold')`);
+    await expect({ gold: 1 });
+  }
+});
 
 testInBoth('the last write to a flag wins, and replace overwrites everything', async (page, t) => {
   const tabs = await twoTabs(page, t);
@@ -206,7 +295,7 @@ testInBoth('a full localStorage is reported, and keeps what it held', async (pag
     const before = localStorage.savedata;
     state.setTag('p', 'name', 'x'.repeat(6_000_000));
     const found = [game.thrownCode(() => state.save()), localStorage.savedata === before];
-    // This fits only without the notice to other tabs.
+    // This fits only without the note for other tabs.
     state.setTag('p', 'name', 'x'.repeat(3_000_000));
     state.save();
     return [...found, localStorage.savedata.length > 3_000_000, Object.keys(localStorage)];
@@ -231,3 +320,15 @@ testInBoth(
     assert.deepEqual([code, length], ['quota', 1_500_000]);
   },
 );
+
+testInBoth("one key's note makes room for another key's text", async (page) => {
+  await playing(page);
+  const stored = await page.evaluate(() => {
+    items.replace(`moved:_me|a,,${'x'.repeat(2_000_000)}`);
+    items.save();
+    state.setTag('p', 'name', 'x'.repeat(2_000_000));
+    state.save();
+    return Object.keys(localStorage).toSorted();
+  });
+  assert.deepEqual(stored, ['moved', 'savedata']);
+});

@@ -1,15 +1,12 @@
-// A state or a moved list as one text in a storage, which other tabs may be writing too.
+// A state or a moved list in a module's memory, kept in step with its text in a storage.
 
-import { checkFunction, misuse, SovError, storageError } from '../errors.js';
-import type { Rules } from '../rules.js';
+import { checkFunction, misuse, SovError } from '../errors.js';
+import { optionalText, type Rules } from '../rules.js';
 import { guarded } from '../runtime/engine.js';
-import { type Edit, mayEndSoon, Tabs } from './tabs.js';
-
-/** The part of `localStorage` that is used. */
-export interface TextStorage {
-  getItem(key: string): string | null;
-  setItem(key: string, text: string): void;
-}
+import type { Edit } from './history.js';
+import { inStorage, StorageKey, type Stored, type TextStorage } from './key.js';
+import { mayEndSoon, Schedule, writeAllWaiting } from './schedule.js';
+import { haveWritesReachedAll } from './tabs.js';
 
 export interface StorageOptions {
   /** By default `localStorage`, where there is one. With `null`, nothing is read or written. */
@@ -29,50 +26,29 @@ export interface Held {
   takeEdits(): string;
   /** Becomes `stored` with `edits` laid over it, and gives the positions of those that it lacked. */
   rebase(stored: string | undefined, edits: string): Uint32Array;
+  /** The changes since the last call. */
+  update(): string;
   toText(): string;
 }
 
-/** Writing may take one part in this many of the time, once a write is long enough to notice. */
-const [TIME_SHARE, NOTICEABLE_MS] = [20, 1];
-
-/** Every text that has something to write or to look into. */
-const pending = new Set<StoredText<Held>>();
-
-/** Every text whose last write did not fit, with what the storage held then. */
-const overQuota = new Map<StoredText<Held>, string | null>();
-
-function flushAll(): void {
-  for (const [text, stored] of Array.from(overQuota)) text.retryOn(stored);
-  for (const text of Array.from(pending)) text.flush();
-}
-
-function usualStorage(): TextStorage | null {
-  return typeof globalThis.localStorage?.getItem === 'function' ? globalThis.localStorage : null;
-}
-
-/** One key of a storage. Edits are laid over what it holds, soon and before the page can end. */
+/** Lays this tab's edits over what a storage holds, and takes in those of others. */
 export class StoredText<H extends Held> {
   readonly onError: (error: unknown) => void;
   #held: H;
   readonly #reopen: () => H;
-  readonly #storage: TextStorage | null;
-  readonly #key: string;
-  /** Only a browser's own storages have events. */
-  readonly #tabs: Tabs | undefined;
-  /** What the storage held when it was last read or written, and the last that was unreadable. */
-  #text: string | null;
-  #damaged: string | null | undefined;
-  /** The edits that are not yet written, and the keys of earlier ones that a write has dropped. */
-  readonly #edits = new Map<Edit[0], Edit[1]>();
-  readonly #dropped = new Set<Edit[0]>();
-  /** The text of a `replace` that is not yet written. */
+  readonly #key: StorageKey | undefined;
+  readonly #schedule = new Schedule(() => this.#writeByItself());
+  /** What `#held` was last in step with, the last that was unreadable, and the last with no room. */
+  #merged: Stored | undefined;
+  #damaged: Stored | undefined;
+  #full: Stored | undefined;
+  /** What is not yet written: a `replace`, the edits since, and any that a crossing write dropped. */
   #replacement: string | undefined;
+  readonly #edits = new Map<Edit[0], Edit[1]>();
+  #isBehind = false;
   #isChanged = false;
   #isWriting = false;
-  #isStale = false;
-  #isQueued = false;
-  #lastWriteMs = 0;
-  #timer: ReturnType<typeof setTimeout> | undefined;
+  #isTidying = false;
 
   constructor(
     usualKey: string,
@@ -80,44 +56,37 @@ export class StoredText<H extends Held> {
     rules: Rules,
     open: (module: Rules['module'], stored?: string) => H,
   ) {
-    const { storage = inStorage(usualStorage), key = usualKey } = options;
-    const onError = options.onError ?? console.error;
-    checkFunction(onError, 'onError');
-    if (
-      storage !== null &&
-      (typeof storage.getItem !== 'function' || typeof storage.setItem !== 'function')
-    ) {
-      throw misuse('a storage with getItem and setItem', storage);
-    }
-    [this.#storage, this.#key, this.onError] = [storage, String(key), onError];
-    flushAll();
-    this.#text = this.#read();
-    this.#held = guarded(() => open(rules.module, unlessBlank(this.#text)));
+    this.onError = options.onError ?? console.error;
+    checkFunction(this.onError, 'onError');
+    this.#key = keyIn(options, usualKey);
+    writeAllWaiting();
+    const stored = this.#key?.read();
+    this.#held = guarded(() => open(rules.module, unlessBlank(stored?.base)));
     this.#reopen = () => open(rules.another());
-    if (typeof Storage === 'function' && storage instanceof Storage) {
-      this.#tabs = new Tabs(storage, this.#key, () => this.#heardWrite());
-    }
-    // These reach the window after the document, and so after the game's own handlers there.
-    globalThis.addEventListener?.('pagehide', flushAll);
-    globalThis.addEventListener?.('visibilitychange', flushAll);
+    if (stored && (stored.edits.length > 0 || stored.isOutdated)) this.#merge(stored);
+    this.#merged = stored;
+    guarded(() => this.#held.update());
+    void this.#tidy();
   }
 
   /** The module's object, with all that other tabs are known to have written. */
   get held(): H {
-    if (this.#isStale) this.#tryToMerge();
+    if (this.#key?.isStale) this.#catchUp();
     return this.#held;
   }
 
   /** The same, after reading a storage that has no events again. */
   reread(): H {
-    if (this.#storage && !this.#tabs) this.#tryToMerge();
+    if (!this.#key?.hasEvents) this.#catchUp();
     return this.held;
   }
 
   /** Runs an edit, and sees that it is written. */
   edit<T>(work: (held: H) => T): T {
+    // The page's own code may have set the key, for which there is no event.
+    if (!this.#isChanged) this.#catchUp();
     const result = guarded(() => work(this.held));
-    if (this.#storage && mayEndSoon()) this.#collectEdits();
+    if (this.#key && mayEndSoon()) this.#collectEdits();
     this.#changed();
     return result;
   }
@@ -130,72 +99,54 @@ export class StoredText<H extends Held> {
     this.#changed();
   }
 
-  /** Does what is pending, and reports a failure. */
-  flush(): void {
-    if (!this.#isChanged && this.#isStale) this.#tryToMerge();
-    try {
-      if (this.#isChanged) this.write();
-      else this.#unschedule();
-    } catch (error) {
-      this.onError(error);
-    }
-  }
-
-  /** Writes again in case there is room now, unless that could undo what another has since written. */
-  retryOn(stored: string | null): void {
-    overQuota.delete(this);
-    try {
-      if (this.#read() === stored) this.write();
-    } catch {
-      // The first failure has been reported.
-    }
-  }
-
   write(): void {
-    const storage = this.#storage;
-    if (!storage)
-      throw new SovError('unavailable', 'there is no localStorage here; pass a `storage`');
+    const key = this.#key;
+    if (!key) throw new SovError('unavailable', 'there is no localStorage here; pass a `storage`');
     const start = performance.now();
     // Firefox stops a running script once as a tab closes, without running its `finally`. That
     // leaves the module in the middle of a call, so another takes its place and writes again.
     const wasStopped = this.#isWriting;
-    this.#isWriting = true;
-    if (mayEndSoon()) queueMicrotask(() => this.#isWriting && this.flush());
-    let stored: string | null = null;
+    this.#isWriting = this.#isChanged = true;
+    if (mayEndSoon()) queueMicrotask(() => this.#isWriting && this.#writeByItself());
+    let stored: Stored | undefined;
     try {
+      this.#full = undefined;
       if (wasStopped) this.#held = guarded(this.#reopen);
+      stored = key.read();
+      if (wasStopped || this.#isNews(stored)) this.#merge(stored);
       this.#collectEdits();
-      stored = this.#read();
-      this.#merge(stored, wasStopped);
-      const [text, replacesAll] = [
-        guarded(() => this.#held.toText()),
-        this.#replacement !== undefined,
-      ];
-      if (text !== this.#text || replacesAll || wasStopped) {
-        inStorage(() =>
-          this.#tabs
-            ? this.#tabs.write(text, [...this.#edits], this.#dropped, replacesAll)
-            : storage.setItem(this.#key, text),
-        );
+      const text = guarded(() => this.#held.toText());
+      if (text !== stored.base || this.#isBehind || this.#replacement !== undefined) {
+        this.#merged = key.write(text, [...this.#edits], this.#replacement);
       }
-      [this.#text, this.#replacement] = [text, undefined];
+      [this.#replacement, this.#isBehind] = [undefined, false];
       this.#edits.clear();
-      this.#dropped.clear();
-      overQuota.delete(this);
     } catch (error) {
-      if (error instanceof SovError && error.code === 'quota') overQuota.set(this, stored);
+      if (error instanceof SovError && error.code === 'quota') this.#full = stored;
       throw error;
     } finally {
       this.#isChanged = this.#isWriting = false;
-      this.#unschedule();
-      this.#lastWriteMs = performance.now() - start;
+      this.#schedule.done(performance.now() - start);
+      if (this.#full) this.#schedule.onLeaving();
     }
+    void this.#tidy();
   }
 
-  #read(): string | null {
-    const stored = inStorage(() => this.#storage?.getItem(this.#key)) ?? null;
-    if (stored === null || typeof stored === 'string') return stored;
-    throw misuse("a string or null, and no promise, from the storage's getItem", stored);
+  #changed(): void {
+    if (!this.#key) return;
+    this.#isChanged = true;
+    this.#schedule.soon();
+  }
+
+  /** A change that did not fit is tried again in silence, unless that could undo a later write. */
+  #writeByItself(): void {
+    const isRetry = !this.#isChanged;
+    try {
+      if (!isRetry || this.#key?.read() === this.#full) this.write();
+      else this.#schedule.done();
+    } catch (error) {
+      if (!isRetry) this.onError(error);
+    }
   }
 
   #collectEdits(): void {
@@ -203,76 +154,62 @@ export class StoredText<H extends Held> {
     for (const [key, value] of edits) this.#edits.set(key, value);
   }
 
-  /** Takes in what the storage holds now, under the edits that it should have and has not. */
-  #merge(stored: string | null, wasReopened = false): void {
-    const isNews = this.#replacement === undefined && (this.#isStale || stored !== this.#text);
-    this.#isStale = false;
-    if (!isNews && !wasReopened) return;
-    if (stored !== this.#text) this.#tabs?.found(stored);
-    this.#collectEdits();
-    const tabs = this.#replacement === undefined ? this.#tabs : undefined;
-    const known = tabs?.edits.filter(([key]) => !this.#edits.has(key)) ?? [];
-    const base = this.#replacement ?? tabs?.replacement;
-    const edits = JSON.stringify([...known, ...this.#edits]);
-    const lacking = guarded(() => this.#held.rebase(base ?? unlessBlank(stored), edits));
-    this.#text = stored;
-    for (const index of lacking) if (known[index]) this.#dropped.add(known[index][0]);
-    if (this.#dropped.size > 0 || base !== undefined) this.#changed();
+  #isNews(stored: Stored): boolean {
+    return stored !== this.#merged && this.#replacement === undefined;
   }
 
-  /** Damage is reported once, and the game goes on with what it had. */
-  #tryToMerge(): void {
-    let stored: string | null | undefined;
+  /** Takes in what is stored, under this tab's own edits. */
+  #merge(stored: Stored): void {
+    this.#collectEdits();
+    const { base, edits } =
+      this.#replacement === undefined ? stored : { base: this.#replacement, edits: [] };
+    const all = JSON.stringify([...edits, ...this.#edits]);
+    const lacking = guarded(() => this.#held.rebase(unlessBlank(base), all));
+    this.#merged = stored;
+    this.#isBehind = stored.isOutdated || lacking.some((position) => position < edits.length);
+    if (this.#isBehind) this.#changed();
+  }
+
+  /** Reads the storage. Damage is reported once, and the game goes on with what it had. */
+  #catchUp(): Stored | undefined {
+    let stored: Stored | undefined;
     try {
-      stored = this.#read();
-      if (stored !== this.#damaged) this.#merge(stored);
+      stored = this.#key?.read();
+      if (stored && stored !== this.#damaged && this.#isNews(stored)) this.#merge(stored);
     } catch (error) {
       this.#damaged = stored;
       this.onError(error);
-    } finally {
-      this.#isStale = false;
     }
+    return stored;
   }
 
-  #changed(): void {
-    if (!this.#storage) return;
-    this.#isChanged = true;
-    if (this.#isQueued) return;
-    if (this.#lastWriteMs >= NOTICEABLE_MS && !mayEndSoon()) return this.#flushLater();
-    this.#isQueued = true;
-    pending.add(this);
-    queueMicrotask(() => {
-      this.#isQueued = false;
-      this.flush();
-    });
-  }
-
-  /** The write is read when the game next asks, or sooner if it may have dropped an edit. */
-  #heardWrite(): void {
-    this.#isStale = true;
-    if (!this.#tabs?.hasNothingToRestore) this.#flushLater();
-  }
-
-  #flushLater(): void {
-    pending.add(this);
-    this.#timer ??= setTimeout(() => this.flush(), this.#lastWriteMs * TIME_SHARE);
-  }
-
-  #unschedule(): void {
-    pending.delete(this);
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
+  /** Puts back what a crossing write has dropped, and then drops the notes that no tab needs. */
+  async #tidy(): Promise<void> {
+    const stamp = this.#key?.lastNoted;
+    if (stamp === undefined || this.#isTidying) return;
+    this.#isTidying = true;
+    const hasReachedAll = await haveWritesReachedAll();
+    this.#isTidying = false;
+    const isWhole = this.#catchUp() === this.#merged && !this.#isBehind;
+    if (hasReachedAll && isWhole) this.#key?.dropNotes(stamp);
+    if (this.#key?.lastNoted !== stamp) void this.#tidy();
   }
 }
 
-function unlessBlank(text: string | null): string | undefined {
+function keyIn(options: StorageOptions, usualKey: string): StorageKey | undefined {
+  const { storage = inStorage(usualStorage) } = options;
+  const key = optionalText(options.key, 'key') ?? usualKey;
+  if (storage === null) return undefined;
+  if (typeof storage.getItem !== 'function' || typeof storage.setItem !== 'function') {
+    throw misuse('a storage with getItem and setItem', storage);
+  }
+  return new StorageKey(storage, key);
+}
+
+function usualStorage(): TextStorage | null {
+  return typeof globalThis.localStorage?.getItem === 'function' ? globalThis.localStorage : null;
+}
+
+function unlessBlank(text: string | undefined): string | undefined {
   return text?.trim() ? text : undefined;
-}
-
-function inStorage<T>(work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    throw storageError(error);
-  }
 }
