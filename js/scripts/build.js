@@ -4,11 +4,12 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { TARGET, toolchainFor } from './toolchain.js';
 import { cargoProgram, packageFolder, repository, run } from './tools.js';
 
-const MODULES = ['saves', 'worlds', 'rules'];
+const MODULES = ['saves', 'worlds', 'checks', 'rules'];
 const generated = join(packageFolder, 'src/wasm');
 const dist = join(packageFolder, 'dist');
 
@@ -25,9 +26,8 @@ function compile(name, { cargo, rustc }) {
   const env = { ...process.env, RUSTC: rustc, CARGO_ENCODED_RUSTFLAGS: flags.join('\x1f') };
   const args = ['build', '--package', 'sov-wasm', '--profile', 'wasm', '--target', TARGET];
   const features = ['--no-default-features', '--features', name];
-  // Nothing in the small formats is hot enough to be worth inlining.
-  const tuning =
-    name === 'rules' ? ['--config', 'profile.wasm.package.sov-wasm.opt-level="s"'] : [];
+  // The small formats gain little from inlining, and a game waits for them as it starts.
+  const tuning = name === 'rules' ? ['--config', 'profile.wasm.opt-level="s"'] : [];
   run(cargo, [...args, '--target-dir', target, ...features, ...tuning], { env });
   return join(target, TARGET, 'wasm/sov_wasm.wasm');
 }
@@ -51,6 +51,20 @@ function makeFactory(name) {
       'export function instantiate(module: WebAssembly.Module): Promise<typeof api>;\n' +
       'export function instantiateNow(module: WebAssembly.Module): typeof api;\n',
   );
+}
+
+/** Writes the names of the layers and of the header's keys, as Rust has them, with exact types. */
+async function writeNames() {
+  const { instantiateNow } = await import(pathToFileURL(join(generated, 'saves.js')));
+  const module = new WebAssembly.Module(readFileSync(join(generated, 'saves_bg.wasm')));
+  const lists = Object.entries(JSON.parse(instantiateNow(module).names()));
+  for (const [file, line] of [
+    ['names.js', (name, list) => `export const ${name} = ${list};\n`],
+    ['names.d.ts', (name, list) => `export declare const ${name}: readonly ${list};\n`],
+  ]) {
+    const lines = lists.map(([name, list]) => line(name, JSON.stringify(list)));
+    writeFileSync(join(generated, file), lines.join(''));
+  }
 }
 
 function buildModules() {
@@ -82,6 +96,7 @@ async function buildCommonJs() {
 }
 
 if (!process.argv.includes('--scripts')) buildModules();
+await writeNames();
 rmSync(dist, { recursive: true, force: true });
 const isShipped = (path) => !path.endsWith('.wasm.d.ts');
 cpSync(generated, join(dist, 'wasm'), { recursive: true, filter: isShipped });

@@ -1,11 +1,17 @@
-// Arguments of the calls on saves that are wrong, or that would be lost.
+// Arguments that are wrong, or that would be lost.
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { browserStore, decode, encode, generate, nationsOf, startAutosave } from 'sov-save';
+import * as saves from 'sov-save';
+import { loadItems } from 'sov-save/items';
 import { folderStore } from 'sov-save/node';
+import { loadState } from 'sov-save/state';
+import { openPage } from './support/browser.js';
 import { SMALL } from './support/game.js';
+import { scratch } from './support/machine.js';
+import { callWrongly } from './support/wrong.js';
 
+const { browserStore, decode, encode, generate, nationsOf, render, startAutosave } = saves;
 const world = await generate(42, SMALL);
 const refused = { name: 'SovError', code: 'misuse' };
 
@@ -36,4 +42,28 @@ test('wrong options are refused at the call, and null stands for none', async ()
   assert.deepEqual(await folderStore('no-such-folder', null).listSaves(), []);
   await assert.rejects(browserStore(null).listSaves(), { code: 'unavailable' });
   await startAutosave(() => world, null).stop();
+});
+
+test('a BigInt or a Symbol for a number, or a forged source, is refused', async () => {
+  for (const wrong of [1n, Symbol('1')]) {
+    assert.throws(() => startAutosave(() => world, { interval: wrong }), refused);
+    await assert.rejects(generate(1, SMALL, { createdAt: wrong }), refused);
+    await assert.rejects(render(world, 'biome', wrong), refused);
+    await assert.rejects(encode(world, { formatVersion: wrong }), refused);
+  }
+  for (const source of [{}, { header: '{' }, { ...world.source, damage: '{' }]) {
+    await assert.rejects(encode({ ...world, source }), { ...refused, message: /`source`/ });
+  }
+});
+
+test('no wrong value in any place of any call gives another error than a SovError', async (t) => {
+  const page = await openPage(t);
+  const results = await Promise.all([
+    callWrongly({ ...saves, loadItems, loadState }, folderStore(scratch())),
+    page.evaluate(async () => (await import('/test/support/wrong.js')).callWrongly(sov, sov)),
+  ]);
+  for (const { count, strays } of results) {
+    assert.deepEqual(strays, []);
+    assert.ok(count > 2000);
+  }
 });

@@ -6,7 +6,7 @@ import { gzipSync } from 'node:zlib';
 import { decode, encode, generate, nationsOf, SovError, validate } from 'sov-save';
 import { repository } from '../scripts/tools.js';
 import { bytesOf, codeOf, fileOf, gameFile, gameHeader, SMALL } from './support/game.js';
-import { FIXED } from './support/machine.js';
+import { findingsOfCommand, FIXED } from './support/machine.js';
 
 const world = await generate(42, SMALL, FIXED);
 const file = gameFile(world, FIXED);
@@ -90,18 +90,21 @@ test('damage rejects with its code, and validate reports it instead', async () =
   }
 });
 
-test('each broken fixture gets the code that the command gives it', async () => {
+test('each broken fixture gets the findings that the command gives it', async () => {
   const folder = join(repository, 'fixtures/saves/broken');
   const onlyDeep = ['seed-mismatch', 'not-compared'];
-  const readable = ['bad-value', 'layers-disagree', 'trailing-bytes', 'zeroed'];
-  // The command names these by generating the seed's world. The package reports their signs.
-  const signs = { overwritten: 'layers-disagree', shifted: 'truncated' };
+  const readable = ['bad-value', 'layers-disagree', 'overwritten', 'trailing-bytes', 'zeroed'];
   const codes = readdirSync(folder).map((name) => parse(name).name);
   assert.ok(codes.length > 10);
-  for (const name of codes.filter((it) => !onlyDeep.includes(it))) {
-    const [bytes, code] = [readFileSync(join(folder, `${name}.sov`)), signs[name] ?? name];
-    assert.equal((await validate(bytes)).findings[0].code, code);
-    assert.equal(await codeOf(decode(bytes)), readable.includes(code) ? 'no error' : code);
+  for (const code of codes.filter((it) => !onlyDeep.includes(it))) {
+    const path = join(folder, `${code}.sov`);
+    const { findings } = await validate(readFileSync(path));
+    assert.equal(findings[0].code, code);
+    assert.deepEqual(findings, findingsOfCommand(path));
+    // Loading compares with no seed, and so knows a shift only by the file's length.
+    const refusal = code === 'shifted' ? 'truncated' : code;
+    const expected = readable.includes(code) ? 'no error' : refusal;
+    assert.equal(await codeOf(decode(readFileSync(path))), expected);
   }
 });
 

@@ -276,7 +276,7 @@ test('the example page opens a file twice, and a double click deletes one save, 
 test('it holds no path of the machine that built it', () => {
   const folder = join(root, 'node_modules/sov-save/dist/wasm');
   const modules = readdirSync(folder).filter((name) => name.endsWith('.wasm'));
-  assert.equal(modules.length, 3);
+  assert.equal(modules.length, 4);
   for (const name of modules) {
     assert.doesNotMatch(readFileSync(join(folder, name), 'latin1'), /[/\\]\.cargo[/\\]/, name);
   }

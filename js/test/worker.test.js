@@ -1,8 +1,13 @@
 // The work that a page hands to a worker.
 
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
+import { encode, generate } from 'sov-save';
+import { repository } from '../scripts/tools.js';
 import { openPage, testInBoth, until } from './support/browser.js';
+import { SMALL } from './support/game.js';
 
 /** Makes every slow call, and says what of it ran on the page's own thread. */
 async function useEverything() {
@@ -156,4 +161,20 @@ test("a worker takes none of the game's own arrays away", async (t) => {
     return [code, thumbnail.length, data.length];
   });
   assert.deepEqual(seen, ['misuse', 5, 4]);
+});
+
+test('validate fetches the generators only for a file that shows a sign of damage', async (t) => {
+  const page = await openPage(t);
+  const bytes = await encode(await generate(42, SMALL));
+  const validated = (file) =>
+    page.evaluate(async (numbers) => {
+      const { findings } = await sov.validate(new Uint8Array(numbers));
+      const names = performance.getEntriesByType('resource').map(({ name }) => name);
+      return [findings.map(({ code }) => code), names.some((it) => /(checks|worlds)_bg/.test(it))];
+    }, Array.from(file));
+  assert.deepEqual(await validated(bytes), [[], false]);
+  assert.deepEqual(
+    await validated(readFileSync(join(repository, 'fixtures/saves/broken/overwritten.sov'))),
+    [['overwritten'], true],
+  );
 });

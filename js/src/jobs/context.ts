@@ -2,14 +2,16 @@
 
 import { Engine } from '../runtime/engine.js';
 import type { Progress } from '../types.js';
+import * as checks from '../wasm/checks.js';
 import * as saves from '../wasm/saves.js';
 import * as worlds from '../wasm/worlds.js';
 
-export type ModuleName = 'saves' | 'worlds';
+export type ModuleName = keyof Engines;
 
 export interface Engines {
   saves: Engine<typeof saves.api>;
   worlds: Engine<typeof worlds.api>;
+  checks: Engine<typeof checks.api>;
 }
 
 export interface Context {
@@ -22,5 +24,6 @@ export function enginesOf(compiled: (name: ModuleName) => Promise<WebAssembly.Mo
   return {
     saves: new Engine(() => compiled('saves'), saves.instantiate),
     worlds: new Engine(() => compiled('worlds'), worlds.instantiate),
+    checks: new Engine(() => compiled('checks'), checks.instantiate),
   };
 }

@@ -23,13 +23,18 @@ export function summaryOf(file: api.FileBytes): Summary | null {
   return JSON.parse(file.summary()) as Summary | null;
 }
 
+/** Unlike `instanceof`, the tag also knows one from another frame. */
+function isBlob(bytes: object): bytes is Blob {
+  return /^\[object (Blob|File)]$/.test(Object.prototype.toString.call(bytes));
+}
+
 export function inputOf(bytes: Bytes): Input {
   try {
     if (ArrayBuffer.isView(bytes)) {
       return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
     }
     if (typeof bytes === 'object' && bytes) {
-      if ('arrayBuffer' in bytes) return bytes;
+      if (isBlob(bytes)) return bytes;
       if ('byteLength' in bytes) return new Uint8Array(bytes);
     }
   } catch (cause) {
@@ -81,13 +86,17 @@ export function decode(
   });
 }
 
+/** Only a file with some sign of a fault needs the generators, to be compared with its seed. */
+async function findingsIn({ engines }: Context, input: Input): Promise<Finding[]> {
+  const bytes = await bytesOf(input);
+  const isSound = await engines.saves.use(({ FileBytes }) =>
+    consuming(new FileBytes(bytes), (file) => file.looksSound()),
+  );
+  return isSound ? [] : engines.checks.use((it) => JSON.parse(it.findings(bytes)) as Finding[]);
+}
+
 export async function validate(context: Context, input: Input): Promise<Validation> {
-  const findings = await withFile(
-    context,
-    input,
-    undefined,
-    (file, base) => JSON.parse(file.findings(base)) as Finding[],
-  ).catch((error: unknown) => {
+  const findings = await findingsIn(context, input).catch((error: unknown) => {
     if (error instanceof SovError && error.finding) return [error.finding];
     throw error;
   });

@@ -74,7 +74,8 @@ export async function importSave(
 ): Promise<Meta> {
   const save = saveOf(await decode(context, file, refuseHoles));
   const { id, name, createdAt } = save.meta;
-  const fresh = newMeta({ seed: save.seed, name }, formatVersion, createdAt ?? undefined);
+  const made = typeof createdAt === 'number' ? createdAt : undefined;
+  const fresh = newMeta({ seed: save.seed, name }, formatVersion, made);
   const isFree =
     typeof id === 'string' &&
     !isBaseId(id) &&

@@ -1,4 +1,4 @@
-// Making worlds and drawing them. Their module is the largest, and loads only for these.
+// Making worlds and drawing them. Their module is large, and loads only for these.
 
 import type { Parts } from '../model/fields.js';
 import type { Layers, Picture } from '../types.js';

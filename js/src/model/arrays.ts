@@ -2,7 +2,7 @@
 
 import { SovError } from '../errors.js';
 import type { Layers, WorldMap } from '../types.js';
-import { LAYERS } from './fields.js';
+import { LAYERS } from '../wasm/names.js';
 
 /** A map's layers and nothing else of it. A module refuses those of a wrong type by name. */
 export function layersAtCall(worldMap: WorldMap, copy: boolean): Layers {

@@ -1,18 +1,22 @@
 // Between a save's properties and the keys of its header.
 
 import { misuse, SovError } from '../errors.js';
-import type { Game, Layers, Provenance, Save, Source, WorldMap } from '../types.js';
+import type { Extras, Game, Layers, Provenance, Save, Source, WorldMap } from '../types.js';
+import { GAME_KEYS, LAYERS, type OPTIONAL_KEYS } from '../wasm/names.js';
+import { jsonValueOf } from './json.js';
 
-export const LAYERS = [
-  'elevation',
-  'temperature',
-  'humidity',
-  'biomeIds',
-  'riverMask',
-  'resourceType',
-  'resourceDensity',
-  'ownership',
-] as const satisfies readonly (keyof Layers)[];
+/**
+ * The header's optional keys that are properties of a save. The rest are in `unknown`, and a game
+ * that looks for one there must go on finding it, so this list does not grow with the format's.
+ */
+export const OPTIONAL_PARTS = [
+  'nations',
+  'generator',
+  'state',
+  'items',
+] as const satisfies readonly (typeof OPTIONAL_KEYS)[number][];
+
+const OWN_KEYS = new Set<string>([...GAME_KEYS, ...OPTIONAL_PARTS]);
 
 /** What is written: a save, whose nations may be of any kind. */
 export type Writable = Game & Omit<Save, keyof Game>;
@@ -33,19 +37,22 @@ export function layersOf(worldMap: WorldMap): Layers[keyof Layers][] {
 
 /** The values of a header. `trim` takes off a byte order mark, as the game's reader does. */
 export function describe(header: string): Described {
-  const { id, name, seed, createdAt, formatVersion, ...world } = JSON.parse(header.trim());
-  const { width, height, seaLevel, strategicPoints, layers: _lengths, ...optional } = world;
-  const { nations, generator, state, items, ...unknown } = optional;
-  const recipe = recipeOf(generator, width, height);
-  const extras = Object.entries({ nations, generator, recipe, state, items });
+  const values = JSON.parse(header.trim());
+  const { id, name, seed, createdAt, formatVersion } = values;
+  const { width, height, seaLevel, strategicPoints } = values;
+  const extras = { ...optionalPartsOf(values), recipe: recipeOf(values.generator, width, height) };
   return {
     worldMap: { width, height, seaLevel },
     seed,
     strategicPoints,
     meta: { id, name, seed, createdAt, formatVersion },
-    ...Object.fromEntries(extras.filter(([, value]) => value !== undefined)),
-    unknown,
+    ...Object.fromEntries(Object.entries(extras).filter(([, value]) => value !== undefined)),
+    unknown: Object.fromEntries(Object.entries(values).filter(([key]) => !OWN_KEYS.has(key))),
   };
+}
+
+export function optionalPartsOf(save: Extras): Extras {
+  return Object.fromEntries(OPTIONAL_PARTS.map((key) => [key, save[key]]));
 }
 
 export function recipeOf(generator: Provenance | undefined, width: number, height: number) {
@@ -71,21 +78,33 @@ export function damageOf(source: Source | undefined): object {
 
 /** The keys of a save's header, in the game's order. */
 export function fieldsOf(save: Described): Record<string, unknown> {
-  const { seed, strategicPoints, nations, generator, state, items } = save;
+  const { seed, strategicPoints } = save;
   const { id, name, createdAt } = save.meta;
   const { width, height, seaLevel } = save.worldMap;
   const known = { id, name, seed, createdAt, width, height, seaLevel, strategicPoints };
-  const fields = { ...known, nations, generator, state, items };
-  const unknown = Object.entries(save.unknown ?? {});
+  const unknown = Object.entries(jsonValueOf(save.unknown) ?? {});
   for (const [key] of unknown) {
-    if (Object.hasOwn(fields, key) || key === 'formatVersion' || key === 'layers') {
+    if (OWN_KEYS.has(key)) {
       const advice = 'rename yours, or put it inside another key';
       throw new SovError('misuse', `\`unknown.${key}\` is one of the header's own keys; ${advice}`);
     }
   }
-  return { ...fields, ...Object.fromEntries(unknown) };
+  return { ...known, ...optionalPartsOf(save), ...Object.fromEntries(unknown) };
 }
 
 export function checkWorldMap(worldMap: unknown): void {
   if (typeof worldMap !== 'object' || !worldMap) throw misuse('an object for worldMap', worldMap);
+}
+
+/** What the header said that a save came from. A `source` that is not the package's is refused. */
+export function describeSource(source: Source | undefined): Described | undefined {
+  if (!source) return undefined;
+  try {
+    const { header, gameHeader = '', seedBase = '', trailing = new Uint8Array() } = source;
+    const isText = [gameHeader, seedBase].every((it) => typeof it === 'string');
+    if (isText && ArrayBuffer.isView(trailing) && damageOf(source)) return describe(header);
+  } catch {
+    // Its header or its record of damage is not JSON.
+  }
+  throw new SovError('misuse', '`source` is not as the package gave it; keep it whole, or drop it');
 }

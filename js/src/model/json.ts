@@ -4,7 +4,9 @@ import { SovError } from '../errors.js';
 
 export function stringify(value: unknown, what: string): string {
   try {
-    return JSON.stringify(value);
+    const json = JSON.stringify(value) as string | undefined;
+    if (json === undefined) throw new TypeError('it has no such form');
+    return json;
   } catch (cause) {
     throw new SovError('misuse', `${what} cannot be written as JSON: ${String(cause)}`, { cause });
   }

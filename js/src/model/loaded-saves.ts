@@ -1,8 +1,8 @@
 // Which save a world came from. The game's `saveGame` has no argument for nations, state or unknown
 // keys, so they are found again through the objects that it does pass.
 
-import { checkWorldMap, layersOf, type Writable } from './fields.js';
-import type { Extras, Game, Meta, Save } from '../types.js';
+import { checkWorldMap, layersOf, optionalPartsOf, type Writable } from './fields.js';
+import type { Game, Meta, Save, Seed } from '../types.js';
 
 const loadedSaves = new WeakMap<object, Save>();
 
@@ -20,11 +20,12 @@ function loadedSaveOf({ worldMap, seed, strategicPoints }: Game): Save | undefin
   // The game's own class takes over the layers, or else copies them and keeps the points.
   // One array may have been reused in another world, so the seed must match too.
   const candidates = [...layersOf(worldMap), strategicPoints].map((part) => loadedSaves.get(part));
-  return candidates.find((save) => save && String(save.seed) === String(seed));
+  return candidates.find((save) => save && spelt(save.seed) === spelt(seed));
 }
 
-function extrasOf({ nations, generator, state, items, unknown }: Extras): Extras {
-  return { nations, generator, state, items, unknown };
+/** The seeds 7 and `'7'` are the same. */
+function spelt(seed: Seed): Seed {
+  return typeof seed === 'number' ? String(seed) : seed;
 }
 
 /** A new save of `game`, with whatever else the save that it came from holds now. */
@@ -33,7 +34,7 @@ export function withLoadedParts(game: Game & Pick<Save, 'source'>, meta: Meta): 
   const loaded = loadedSaveOf(game);
   const source = game.source ?? loaded?.source;
   return {
-    ...(loaded && extrasOf(loaded)),
+    ...(loaded && { ...optionalPartsOf(loaded), unknown: loaded.unknown }),
     ...game,
     meta,
     // Bytes after the end of a file are what was left of another, and belong to no new save.

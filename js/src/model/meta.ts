@@ -1,5 +1,6 @@
 // The descriptions that name saves in a list.
 
+import { misuse } from '../errors.js';
 import type { Meta } from '../types.js';
 
 /** The six characters that end an id. */
@@ -14,6 +15,7 @@ export function newMeta(
   createdAt = Date.now(),
   suffix = randomSuffix(),
 ): Meta {
+  if (typeof createdAt !== 'number') throw misuse('a number for createdAt', createdAt);
   return { id: `save-${createdAt}-${suffix}`, name, seed, createdAt, formatVersion };
 }
 

@@ -2,8 +2,16 @@
 
 import { misuse, SovError } from '../errors.js';
 import type { Layers, Meta } from '../types.js';
-import { layersAtCall } from './arrays.js';
-import { damageOf, type Described, describe, fieldsOf, recipeOf, type Writable } from './fields.js';
+import { copyOf, layersAtCall } from './arrays.js';
+import {
+  damageOf,
+  type Described,
+  describeSource,
+  fieldsOf,
+  OPTIONAL_PARTS,
+  recipeOf,
+  type Writable,
+} from './fields.js';
 import { checkNothingLost, jsonValueOf, stringify } from './json.js';
 import { tilesOf } from './provinces.js';
 
@@ -21,13 +29,14 @@ export interface Snapshot {
 }
 
 /** The parts of a save that may hold anything. */
-const FREE_PARTS = ['strategicPoints', 'nations', 'generator', 'state', 'unknown'] as const;
+const FREE_PARTS = ['strategicPoints', ...OPTIONAL_PARTS, 'unknown'] as const;
 
 /** Unless `copy` is set, the layers are the game's own, and must be used before it runs again. */
 export function snapshotOf(live: Writable, copy: boolean): Snapshot {
   const { source, meta } = live;
   const { id, name, seed, createdAt, formatVersion } = meta;
-  const read = source && describe(source.header);
+  if (typeof formatVersion !== 'number') throw misuse('1 or 2 for formatVersion', formatVersion);
+  const read = describeSource(source);
   checkParts(live, read);
   checkRecipe(live, read);
   const records = Array.isArray(live.nations) ? live.nations.map(jsonValueOf) : [];
@@ -48,7 +57,7 @@ export function snapshotOf(live: Writable, copy: boolean): Snapshot {
     fieldsAsRead,
     layers: layersAtCall(save.worldMap, copy),
     provinces,
-    trailing: new Uint8Array(source?.trailing ?? []),
+    trailing: copyOf(source?.trailing ?? new Uint8Array()),
   };
 }
 
@@ -57,7 +66,7 @@ function checkRecipe({ recipe, generator, worldMap }: Writable, read?: Described
   if (!recipe) return;
   const given = stringify(recipe, 'the recipe');
   const derived = [read?.recipe, recipeOf(generator, worldMap.width, worldMap.height)];
-  if (!derived.some((it) => stringify(it, 'the generator') === given)) {
+  if (!derived.some((it) => it && stringify(it, 'the generator') === given)) {
     throw new SovError('misuse', '`recipe` is derived from `generator`; change that instead');
   }
 }

@@ -48,7 +48,8 @@ export function startAutosave(
   if (onSave) checkFunction(onSave, 'onSave');
   checkFunction(onError, 'onError');
   if (typeof name !== 'string') throw misuse('a string for name', name);
-  if (!(interval > 0)) throw misuse('more than 0 for interval', interval);
+  if (typeof interval !== 'number' || !(interval > 0))
+    throw misuse('a number above 0 for interval', interval);
   if (!Number.isInteger(keep) || keep < 1) throw misuse('a whole number from 1 for keep', keep);
 
   const lock = lockSlot(`sov-save autosave ${JSON.stringify([database, name])}`);

@@ -48,7 +48,8 @@ export function browserStore(options: StoreOptions & DatabaseOptions = {}): Brow
   const [version, database] = [versionOf(options), databaseOf(options)];
   const exportSave: BrowserStore['exportSave'] = async (id, wanted) => {
     checkId(id);
-    const bytes = await thread.run('exportSave', [database, id, wanted?.formatVersion, version]);
+    const asked = wanted?.formatVersion === undefined ? undefined : versionOf(wanted);
+    const bytes = await thread.run('exportSave', [database, id, asked, version]);
     const name = `${id.replace(/[^\w-]/g, '_').slice(0, 100)}.sov`;
     return new File([bytes], name, { type: 'application/octet-stream' });
   };

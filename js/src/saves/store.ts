@@ -1,7 +1,7 @@
 // What the stores share: the game's four calls, and the memory of what a loaded world came with.
 
 import { misuse, SovError } from '../errors.js';
-import type { Writable } from '../model/fields.js';
+import { OPTIONAL_PARTS, type Writable } from '../model/fields.js';
 import { newMeta } from '../model/meta.js';
 import { withLoadedParts } from '../model/loaded-saves.js';
 import type {
@@ -63,10 +63,7 @@ const PARTS = new Set<string>([
   'meta',
   'recipe',
   'source',
-  'nations',
-  'generator',
-  'state',
-  'items',
+  ...OPTIONAL_PARTS,
   'unknown',
 ] satisfies (keyof Save)[]);
 

@@ -34,13 +34,18 @@ export async function generate(
     throw misuse('a string or a finite number for the seed', seed);
   }
   if (onProgress !== undefined && onProgress !== null) checkFunction(onProgress, 'onProgress');
-  if (signal !== undefined && signal !== null && typeof signal.throwIfAborted !== 'function') {
+  if (signal !== undefined && signal !== null && !isSignal(signal)) {
     throw misuse('an AbortSignal for signal', signal);
   }
   const meta = newMeta({ seed, name }, 1, createdAt);
   const request = stringify({ ...meta, id: id ?? meta.id }, 'the options');
   const text = typeof recipe === 'string' ? recipe : exactJson(recipe ?? {}, 'recipe');
   return loaded(await thread.run('generate', [request, text], { onProgress, signal }));
+}
+
+function isSignal(signal: AbortSignal): boolean {
+  const methods = ['throwIfAborted', 'addEventListener', 'removeEventListener'] as const;
+  return methods.every((method) => typeof signal[method] === 'function');
 }
 
 /** The game's seven views, the shaded relief, or one layer as it is stored. */
@@ -59,6 +64,7 @@ export type View =
 export async function render(game: Game, view: View = 'biome', scale = 1): Promise<Picture> {
   checkWorldMap(game?.worldMap);
   if (typeof view !== 'string') throw misuse("a view's name", view);
+  if (typeof scale !== 'number') throw misuse('a number for scale', scale);
   const { worldMap, seed, strategicPoints, nations, generator } = game;
   const { width, height, seaLevel } = worldMap;
   const fields = { width, height, seaLevel, seed, strategicPoints, nations, generator };

@@ -1,6 +1,6 @@
 // Scratch folders, the `sov` command and the game's vectors.
 
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -17,6 +17,12 @@ process.on('exit', () => scratch.root && rmSync(scratch.root, { recursive: true,
 
 export function sov(folder, ...args) {
   return execFileSync(process.env.SOV, args, { cwd: folder, encoding: 'utf8', stdio: 'pipe' });
+}
+
+/** What `sov validate` finds in a file. */
+export function findingsOfCommand(path) {
+  const { stdout } = spawnSync(process.env.SOV, ['validate', '--json', path], { encoding: 'utf8' });
+  return JSON.parse(stdout).files[0].findings;
 }
 
 /** The description that the vectors' files were saved with. */

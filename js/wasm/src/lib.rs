@@ -2,8 +2,11 @@
 //!
 //! Layers cross as typed arrays and all other structure as JSON text.
 
+#[cfg(feature = "checks")]
+pub mod checks;
 mod failure;
-#[cfg(any(feature = "saves", feature = "worlds"))]
+#[cfg(any(feature = "saves", feature = "worlds", feature = "checks"))]
+#[cfg_attr(feature = "checks", allow(dead_code, reason = "that module alone reads no layers"))]
 mod parts;
 #[cfg(feature = "rules")]
 pub mod rules;

@@ -3,6 +3,7 @@
 mod header;
 
 use js_sys::{Object, Uint8Array};
+use serde_json::json;
 use sov_inspect::damage::{Holes, RECORD_KEY, check_for_loading};
 use sov_inspect::validate;
 use sov_savefmt::json::{Document, is_list, stringify};
@@ -40,7 +41,9 @@ impl FileBytes {
     ///
     /// If `refuse_holes`, a confirmed hole in a version 1 file is refused too.
     pub fn decode(&self, base: Option<Uint8Array>, refuse_holes: bool) -> Result<Object> {
-        let (save, new_record) = on_base(base, |base| self.load(base, refuse_holes))?;
+        let base = base.as_ref().map(contents).transpose()?;
+        let base = base.as_deref().map(Save::decode).transpose()?;
+        let (save, new_record) = self.load(base.as_ref(), refuse_holes)?;
         let old_record = save.header.document().raw(RECORD_KEY).filter(|json| is_list(json));
         let damage = new_record
             .as_deref()
@@ -54,9 +57,10 @@ impl FileBytes {
         ]))
     }
 
-    /// The JSON of all that is wrong with the file.
-    pub fn findings(&self, base: Option<Uint8Array>) -> Result<String> {
-        on_base(base, |base| Ok(stringify(&validate::findings(&self.0, base)?)?))
+    /// Whether the file shows no sign of a fault, as far as one can tell without a generator.
+    #[wasm_bindgen(js_name = looksSound)]
+    pub fn looks_sound(&self) -> Result<bool> {
+        Ok(!validate::is_suspect(&self.0)? && validate::findings(&self.0, None)?.is_empty())
     }
 
     /// The save in this self-contained file.
@@ -73,14 +77,6 @@ impl FileBytes {
         }
         Ok((reading.load(base)?, record))
     }
-}
-
-fn on_base<T>(
-    base: Option<Uint8Array>,
-    work: impl FnOnce(Option<&Save>) -> Result<T>,
-) -> Result<T> {
-    let base = base.as_ref().map(contents).transpose()?;
-    work(base.as_deref().map(Save::decode).transpose()?.as_ref())
 }
 
 /// A save, held in this module's memory.
@@ -153,4 +149,12 @@ pub fn content_digest(file: &Uint8Array, rest: &str) -> Result<String> {
     let digests = Document::parse(digests.unwrap_or_default().as_bytes())?;
     let layers: String = Layer::ALL.iter().filter_map(|layer| digests.raw(layer.key())).collect();
     Ok(format!("{:032x}", xxhash_rust::xxh3::xxh3_128((layers + rest).as_bytes())))
+}
+
+/// The JSON of the names that the build hands to TypeScript, which needs them before any module.
+#[wasm_bindgen]
+pub fn names() -> String {
+    let layers = Layer::ALL.map(Layer::key);
+    json!({ "LAYERS": layers, "GAME_KEYS": keys::GAME, "OPTIONAL_KEYS": keys::OPTIONAL })
+        .to_string()
 }
