@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { encode, generate } from 'sov-save';
 import { launch, serve } from '../scripts/browsers.js';
 import { packageFolder } from '../scripts/tools.js';
-import { downloaded, limitStorage, openPage, testInBoth } from './support/browser.js';
+import { downloaded, limitStorage, openPage, testInBoth, until } from './support/browser.js';
 import { gameFile, SMALL } from './support/game.js';
 import { FIXED, scratch, vectors } from './support/machine.js';
 
@@ -137,6 +137,9 @@ test('state and items live in localStorage, and fetch only their own module', as
     (await loadItems()).add({ id: 'a', type: 'rock', x: 1, y: 2 });
   });
   await page.reload();
+  // The notes for other tabs go once a visit has found that there are none.
+  await page.evaluate(async () => void [await sov.loadState(), await sov.loadItems()]);
+  await until(() => page.evaluate(() => localStorage.length === 2));
   assert.deepEqual(await page.evaluate(() => ({ ...localStorage })), {
     savedata: '{"flags":{"i":{"gold":5}},"tags":{}}',
     moved: 'moved:_s|a,,rock,,1,2',
