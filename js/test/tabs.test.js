@@ -127,6 +127,8 @@ testInBoth('no increment is lost while other tabs open and write', async (page, 
     const opening = await openTab(t, page);
     await opening.evaluate(async () => {
       const state = await sov.loadState();
+      // A game that is starting up hears nothing, so its first write lacks the latest counts.
+      for (const start = Date.now() + 300; Date.now() < start;);
       for (let write = 0; write < 20; write++) {
         state.increment('i', 'opened');
         state.save();
@@ -142,16 +144,22 @@ testInBoth('no increment is lost while other tabs open and write', async (page, 
 
 testInBoth('tabs that all write and close at once lose nothing', async (page, t) => {
   const tabs = [];
-  for (let tab = 0; tab < 3; tab++) tabs.push(await playing(await openTab(t, page)));
-  // With no timers, a tab can put nothing back before it is closed.
+  while (tabs.length < 3) {
+    const tab = await openTab(t, page);
+    // With no events and no timers, a tab can put nothing back before it is closed.
+    await tab.evaluate(() => {
+      globalThis.setTimeout = () => 0;
+      addEventListener('storage', (event) => event.stopImmediatePropagation());
+    });
+    tabs.push(await playing(tab));
+  }
   const lastWrite = (_, tab) => `() => {
-    globalThis.setTimeout = () => 0;
     state.setFlag('i', 'tab${tab}', 1);
     items.add({ type: 'coin', list: '_me' });
     state.save();
     items.save();
   }`;
-  await atOnce(tabs, tabs.map(lastWrite));
+  await atOnce(tabs, tabs.map(lastWrite), 1500);
   await Promise.all(tabs.map((tab) => tab.close()));
   const i = { tab0: 1, tab1: 1, tab2: 1 };
   await settlesAt([await playing(page)], flags, [{ i }, { i }]);
