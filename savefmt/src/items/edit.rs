@@ -239,7 +239,7 @@ impl ItemWorld<'_> {
     }
 
     /// Tells the indexes, and the default that it replaces, that an entry has come or is going.
-    fn track(&mut self, slot: Slot, is_there: bool) {
+    pub(super) fn track(&mut self, slot: Slot, is_there: bool) {
         let (item, world_slot) = (self.moved.item(slot), self.first_moved_slot() + slot);
         for default in self.defaults.find(item.id) {
             self.is_replaced[default as usize] = is_there;

@@ -1,12 +1,8 @@
 //! A world in a running game: its changes since the last frame, and laying its edits over a moved
 //! list that others write too, item by item.
 
-use std::collections::HashSet;
-
 use indexmap::{IndexMap, IndexSet};
 
-use super::check::broken_links;
-use super::index::Slot;
 use super::world::Journal;
 use super::{Change, Diff, Item, ItemList, ItemWorld, Lands, PLAYER, record};
 use crate::{Code, Error, Point, Result};
@@ -85,14 +81,8 @@ impl<'a> ItemWorld<'a> {
 
     /// The list and record for each item with a broken link that neither of the `sides` has.
     fn mends_after(&self, sides: [&Self; 2]) -> Vec<(String, String)> {
-        let broken = self.items_with_broken_links(&sides);
-        if broken.is_empty() {
-            return Vec::new();
-        }
-        let old = sides.iter().flat_map(|side| side.items_with_broken_links(&[]));
-        let old: HashSet<_> = old.map(|(item, code)| (item.id, code)).collect();
         let mut mended = IndexMap::new();
-        for (item, code) in broken.into_iter().filter(|(it, code)| !old.contains(&(it.id, *code))) {
+        for (item, code) in self.newly_broken(sides) {
             let item = mended.entry(item.id).or_insert(item);
             if code == Code::MissingParent {
                 item.parent = None;
@@ -103,20 +93,6 @@ impl<'a> ItemWorld<'a> {
             }
         }
         mended.values().map(|item| (item.list.to_owned(), record::spell(item))).collect()
-    }
-
-    /// A check names a missing holder by its first item. Here it stands for all that it holds.
-    fn items_with_broken_links(&self, earlier: &[&Self]) -> Vec<(Item<'_>, Code)> {
-        let (mut items, mut holders) = (Vec::new(), HashSet::new());
-        for (slot, code, _) in broken_links(self, earlier) {
-            let item = self.item(slot);
-            if code != Code::MissingHolder {
-                items.push((item, code));
-            } else if holders.insert(item.list) {
-                items.extend(self.contents(item.list).map(|it| (it, code)));
-            }
-        }
-        items
     }
 
     /// The item with this id or around it that lies in a layer, or that the player carries.
@@ -141,14 +117,7 @@ impl<'a> ItemWorld<'a> {
             let parts = entry.split_once('|').filter(is_valid);
             parts.ok_or_else(|| Error::Misuse(format!("{entry} is not an entry for the id {id}")))
         });
-        let parts = parts.transpose()?;
-        let slots: Vec<Slot> = self.moved.find(id).collect();
-        for slot in slots.into_iter().skip(usize::from(parts.is_some())) {
-            self.drop_entry(slot);
-        }
-        if let Some((list, text)) = parts {
-            self.store(list, text.to_owned());
-        }
+        self.set_entries(id, parts.transpose()?.as_slice());
         Ok(())
     }
 }

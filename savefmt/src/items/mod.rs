@@ -14,6 +14,7 @@
 //! ```
 
 mod check;
+mod combine;
 mod diff;
 mod digits;
 mod duplicates;

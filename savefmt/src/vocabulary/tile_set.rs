@@ -51,6 +51,12 @@ impl TileSet {
         self.ending_after(tile).first().is_some_and(|run| run.start <= tile)
     }
 
+    /// Whether any tile is in both sets. It is quickest where `other` is the larger.
+    pub fn meets(&self, other: &Self) -> bool {
+        self.iter()
+            .any(|run| other.ending_after(run.start).first().is_some_and(|it| it.start < run.end))
+    }
+
     /// The tiles that are in either set.
     pub fn union(&self, other: &Self) -> Self {
         self.iter().chain(other.iter()).cloned().collect()
@@ -193,6 +199,7 @@ mod tests {
                 assert_eq!(a.union(&b).has(tile), in_a || in_b);
                 assert_eq!(a.intersection(&b).has(tile), in_a && in_b);
             }
+            assert_eq!(a.meets(&b), !a.intersection(&b).is_empty());
             assert_eq!(a.count() + a.complement(Size::new(8, 5)).count(), 40);
             assert!(a.windows(2).all(|pair| pair[0].end < pair[1].start));
         }
