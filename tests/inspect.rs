@@ -129,7 +129,31 @@ fn statistics_change_only_in_the_lines_that_an_edit_touches() {
     scratch.write("edited.sov", save.encode(V1).unwrap());
     let after = scratch.run(0, "inspect edited.sov --stats").stdout;
     let changed: Vec<_> = before.lines().zip(after.lines()).filter(|(a, b)| a != b).collect();
-    assert!(matches!(changed[..], [(line, _)] if line.contains("humidity")), "{changed:?}");
+    let [(layer, _), (old_block, new_block)] = changed[..] else { panic!("{changed:?}") };
+    assert!(layer.contains("humidity") && old_block.contains("x 0..64, y 0..64"), "{changed:?}");
+    let words = Vec::from_iter(old_block.split(' ').zip(new_block.split(' ')));
+    let labels = words.windows(2).filter(|pair| pair[1].0 != pair[1].1).map(|pair| pair[0].0);
+    assert_eq!(Vec::from_iter(labels), ["climate"]);
+}
+
+#[test]
+fn a_longer_name_changes_one_line_of_the_statistics_of_a_sound_file() {
+    let scratch = Scratch::new();
+    let mut save = isles(&scratch, 1);
+    // This gives a warning, whose bytes move with the header too.
+    put(&mut save, Layer::Elevation, [40, 6], 0.01);
+    put(&mut save, Layer::Ownership, [40, 6], 1.0);
+    for version in [V1, V2] {
+        let [before, after] = ["A", "A much longer name"].map(|name| {
+            save.header.set_name(name).unwrap();
+            scratch.pipe(0, "inspect - --stats", &save.encode(version).unwrap()).stdout
+        });
+        assert!(before.contains("an owner on water"), "{before}");
+        let changed: Vec<_> = before.lines().zip(after.lines()).filter(|(a, b)| a != b).collect();
+        assert!(matches!(changed[..], [(_, line)] if line.contains("longer name")), "{changed:?}");
+    }
+    let cut = scratch.pipe(0, "inspect - --stats", &scratch.read("world.sov")[..300_000]).stdout;
+    assert!(cut.contains("Byte map") && cut.contains("missing"), "{cut}");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! All that can be told of one save, however broken: its header, its bytes and its tiles.
 
+mod blocks;
 mod byte_map;
 mod stats;
 mod tile;
@@ -9,6 +10,7 @@ use serde::Serialize;
 use sov_savefmt::json::{Document, stringify};
 use sov_savefmt::{Contents, Finding, HEADER_START, Header, Reading, Result, keys};
 
+pub use self::blocks::Block;
 pub use self::byte_map::Stretch;
 pub use self::stats::{LayerStats, NationShare, Share, Stats};
 pub use self::tile::TileReport;

@@ -9,11 +9,12 @@ use sov_savefmt::{
     parallel,
 };
 
+use super::blocks::{self, Block};
 use crate::support::tile_scan::{histogram, jobs};
 use crate::support::wording::nation_names;
 use sov_savefmt::json;
 
-/// Ranges and shares. Lost tiles are left out of all of them.
+/// Ranges and shares. Lost tiles are left out of all but the blocks.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Stats {
@@ -29,6 +30,8 @@ pub struct Stats {
     pub points: BTreeMap<PointKind, usize>,
     /// The nations that are listed or hold a tile, by number.
     pub nations: Vec<NationShare>,
+    /// Digests of the map, block by block.
+    pub blocks: Vec<Block>,
 }
 
 /// One layer's values. The range and mean are of the valid ones, and `None` if there are none.
@@ -100,6 +103,7 @@ impl Stats {
             resources: resources.shares(&Resource::ALL.map(Resource::key)),
             points: header.map(points).unwrap_or_default(),
             nations: nations(salvage, owners),
+            blocks: blocks::of(&salvage.layers),
         }
     }
 }

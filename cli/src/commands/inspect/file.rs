@@ -3,6 +3,8 @@
 //! Git shows this as the file, so it never has the path, and its columns have fixed widths: a line
 //! changes only when what it says does.
 
+use std::collections::BTreeSet;
+
 use sov_inspect::Json;
 use sov_inspect::describe::{Description, Excerpt, Stretch};
 use sov_inspect::lists::Totals;
@@ -20,9 +22,20 @@ use crate::process::clock;
 const LONGEST_VALUE: usize = 240;
 
 pub fn print(console: &Console, description: &Description) {
+    // Any edit of the header moves every offset, and only damage makes them worth that noise.
+    let has_errors = description.findings.iter().any(|it| it.finding.is_error());
+    let shows_bytes = description.stats.is_none() || has_errors;
+
     let (bytes, gzip) =
         (description.bytes, if description.gzipped { ", out of a gzip" } else { "" });
-    console.line(format_args!("{} ({}){gzip}", count(bytes, "byte"), file_size(bytes as u64)));
+    match shows_bytes {
+        true => console.line(format_args!(
+            "{} ({}){gzip}",
+            count(bytes, "byte"),
+            file_size(bytes as u64)
+        )),
+        false => console.line(format_args!("Bytes: {}{gzip}", states(&description.regions))),
+    }
 
     if !description.header.is_empty() {
         heading(console, "Header");
@@ -30,19 +43,29 @@ pub fn print(console: &Console, description: &Description) {
     for (key, value) in &description.header {
         console.line(plain(format_args!("  {:<16} {}", json::excerpt(key), shown(key, value))));
     }
-    byte_map(console, "Byte map", &description.regions);
-    byte_map(console, "Byte map, restored", &description.restored_regions);
+    if shows_bytes {
+        byte_map(console, "Byte map", &description.regions);
+        byte_map(console, "Byte map, restored", &description.restored_regions);
+    }
 
     heading(console, "Findings");
     if description.findings.is_empty() {
         console.line(format_args!("  {}", styled(GOOD, "none")));
     }
     for exhibit in &description.findings {
-        console.line(format_args!("  {}", finding_line(&exhibit.finding)));
-        if let (Some(excerpt), Some(bytes)) = (&exhibit.around, &exhibit.finding.place.bytes) {
+        let mut finding = exhibit.finding.clone();
+        finding.place.bytes.take_if(|_| !shows_bytes);
+        console.line(format_args!("  {}", finding_line(&finding)));
+        if let (Some(excerpt), Some(bytes)) = (&exhibit.around, &finding.place.bytes) {
             hex(console, excerpt, bytes.start);
         }
     }
+}
+
+/// The states that occur in a byte map.
+fn states(stretches: &[Stretch]) -> String {
+    let states = BTreeSet::from_iter(stretches.iter().map(|stretch| stretch.state.to_string()));
+    Vec::from_iter(states).join(", ")
 }
 
 fn shown(key: &str, value: &Json) -> String {

@@ -35,7 +35,8 @@ pub struct Args {
     #[arg(long, value_name = "X,Y", value_parser = values::point, conflicts_with = "stats")]
     tile: Option<Point>,
 
-    /// Add each layer's range, the shares of biomes and resources, and the nations
+    /// Add each layer's range, the shares of biomes and resources, the nations, and digests of the
+    /// map's blocks. Byte offsets are left out unless the file has errors, which suits `git diff`
     #[arg(long)]
     stats: bool,
 }

@@ -1,6 +1,6 @@
 //! A world's figures as text, in columns of fixed widths.
 
-use sov_inspect::describe::{LayerStats, NationShare, Share, Stats};
+use sov_inspect::describe::{Block, LayerStats, NationShare, Share, Stats};
 
 use super::heading;
 use crate::print::console::Console;
@@ -20,6 +20,7 @@ pub fn print(console: &Console, stats: &Stats) {
     let points = stats.points.iter().map(|(kind, count)| format!("  {kind:<16} {count:>10}"));
     section(console, "Strategic points", points);
     section(console, "Nations", stats.nations.iter().map(nation_line));
+    section(console, "Blocks", stats.blocks.iter().map(block_line));
 }
 
 fn section(console: &Console, title: &str, lines: impl ExactSizeIterator<Item = String>) {
@@ -43,6 +44,14 @@ fn layer_line(stats: &LayerStats) -> String {
 
 fn share_line(label: &str, tiles: usize, share: f64) -> String {
     format!("  {label:<16} {tiles:>10} {:>9.2}%", 100.0 * share)
+}
+
+/// Each line stands by itself, since a diff shows few of those around it.
+fn block_line(Block { area, relief, climate, resources, owners, .. }: &Block) -> String {
+    let place = format!("x {:?}, y {:?}", area.columns(), area.rows());
+    format!(
+        "  {place:<27} relief {relief}  climate {climate}  resources {resources}  owners {owners}"
+    )
 }
 
 fn nation_line(nation: &NationShare) -> String {
