@@ -1,6 +1,6 @@
 //! What can be measured, and the rows that compare one measurement with others.
 
-use std::ops::{Div, Mul};
+use std::ops::{Add, Div, Mul};
 
 /// A measurement times a factor. Commands are split as a shell would, and run in a scratch folder.
 #[derive(Clone, Copy)]
@@ -78,18 +78,39 @@ impl Div<f64> for Quantity {
     }
 }
 
+/// The sum of some quantities of one unit.
+pub struct Limit(pub Vec<Quantity>);
+
+impl From<Quantity> for Limit {
+    fn from(quantity: Quantity) -> Self {
+        Self(vec![quantity])
+    }
+}
+
+impl Add for Quantity {
+    type Output = Limit;
+    fn add(self, other: Self) -> Limit {
+        Limit(vec![self, other])
+    }
+}
+
 /// A job, and the most that it must and should take.
 pub struct Row {
     pub name: &'static str,
     pub measured: Quantity,
-    pub must: Quantity,
-    pub aim: Quantity,
+    pub must: Limit,
+    pub aim: Limit,
     /// What other tools take for the same job. Each is named.
     pub peers: Vec<Quantity>,
 }
 
-pub fn row(name: &'static str, measured: Quantity, must: Quantity, aim: Quantity) -> Row {
-    Row { name, measured, must, aim, peers: Vec::new() }
+pub fn row(
+    name: &'static str,
+    measured: Quantity,
+    must: impl Into<Limit>,
+    aim: impl Into<Limit>,
+) -> Row {
+    Row { name, measured, must: must.into(), aim: aim.into(), peers: Vec::new() }
 }
 
 /// The rows of time and memory for a job at ten times the size, against the job itself.
