@@ -13,6 +13,7 @@ mod limits;
 mod list;
 mod list_support;
 mod manual;
+mod merge;
 mod migrate;
 #[path = "../savefmt/tests/saves/odd_saves.rs"]
 mod odd_saves;

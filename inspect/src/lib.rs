@@ -1,4 +1,4 @@
-//! Work on saves: validation, repair, differences, statistics, pictures and exports.
+//! Work on saves: validation, repair, differences, merges, statistics, pictures and exports.
 //!
 //! ```
 //! use sov_inspect::diff::SaveDiff;
@@ -30,6 +30,7 @@ pub mod describe;
 pub mod diff;
 pub mod export;
 pub mod lists;
+pub mod merge;
 #[cfg(feature = "files")]
 pub mod migrate;
 mod png;

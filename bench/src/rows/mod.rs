@@ -24,6 +24,7 @@ mod folders;
 mod generate;
 mod items;
 mod javascript;
+mod merge;
 mod migrate;
 mod render;
 
@@ -31,6 +32,7 @@ areas! {
     generate,
     check,
     migrate,
+    merge,
     items,
     javascript,
     render,

@@ -8,6 +8,7 @@ mod inspect;
 mod items;
 mod list;
 mod manpages;
+mod merge;
 mod migrate;
 mod pack;
 mod recipe;
@@ -63,6 +64,7 @@ commands! {
     Validate => validate,
     Inspect => inspect,
     Diff => diff,
+    Merge => merge,
     Repair => repair,
     Items => items,
     State => state,

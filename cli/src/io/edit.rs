@@ -97,7 +97,7 @@ impl Destination {
 }
 
 /// The game takes a list as it stands, so only a terminal gets a line break after it.
-fn stage_text(text: &str, output: &Output, console: &Console) -> Result<Option<StagedFile>> {
+pub fn stage_text(text: &str, output: &Output, console: &Console) -> Result<Option<StagedFile>> {
     let on_terminal = is_standard_stream(&output.path) && std::io::stdout().is_terminal();
     let ending = if on_terminal && !text.ends_with('\n') { "\n" } else { "" };
     Ok(output.stage(console, |out| Ok(write!(out, "{text}{ending}")?))?.0)

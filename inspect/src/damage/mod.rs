@@ -33,7 +33,7 @@ pub use self::diagnosis::Diagnosis;
 pub(crate) use self::header::{Members, stated_length};
 use self::payload::Offsets;
 pub use self::record::RECORD_KEY;
-pub(crate) use self::record::is_in as has_record;
+pub(crate) use self::record::{is_in as has_record, joined as joined_records};
 pub(crate) use self::remains::Remains;
 use self::restore::is_version_1;
 pub(crate) use self::restore::{Hints, Restored};

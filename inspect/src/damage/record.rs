@@ -1,5 +1,6 @@
 //! The header's record of holes that a world had when it was loaded and saved again.
 
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use sov_savefmt::json::{Document, stringify};
 use sov_savefmt::{Code, Layer, Layers, Result, TileRun, TileSet};
@@ -10,7 +11,7 @@ use super::spot::{Spot, Verdict};
 /// The header key under which a save records the holes that its world was loaded with.
 pub const RECORD_KEY: &str = "knownDamage";
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
 struct Entry {
     layer: Layer,
     start: usize,
@@ -40,6 +41,13 @@ pub(super) fn with(header: &Document, holes: &[Spot]) -> Result<String> {
         hole.tiles.iter().cloned().map(entry)
     });
     stringify(&Vec::from_iter(entries(header).into_iter().chain(new)))
+}
+
+/// The record of all the holes that either header names, unless both have the same.
+pub(crate) fn joined(headers: [&Document; 2]) -> Result<Option<String>> {
+    let [first, second] = headers.map(entries);
+    let joined = IndexSet::<_>::from_iter(first.iter().chain(&second));
+    (first != second).then(|| stringify(&Vec::from_iter(joined))).transpose()
 }
 
 /// The recorded holes, without the tiles that have been given a value since.

@@ -74,6 +74,16 @@ pub(super) fn values(sides: [&str; 2]) -> Vec<FieldChange> {
     changes
 }
 
+/// Whether two values mean the same.
+pub(crate) fn same_value(a: &str, b: &str) -> bool {
+    values([a, b]).is_empty()
+}
+
+/// What tells a key from all others: its text, or its `spelling` where the text lost something.
+pub(crate) fn key_identity<'k>(key: &'k str, spelling: &'k str) -> &'k str {
+    if is_lossy(key) { spelling } else { key }
+}
+
 /// The nations that differ, unless a header's `nations` is not a list or has too many.
 pub(super) fn nations(headers: [&Header; 2]) -> Option<Vec<NationChange>> {
     let [before, after] = lists(headers, keys::NATIONS)?;
@@ -106,7 +116,7 @@ fn paired(objects: [&Document; 2]) -> Vec<(&str, [Option<&str>; 2])> {
     let (mut pairs, mut positions) = (Vec::new(), HashMap::new());
     for (side, object) in objects.into_iter().enumerate() {
         for (key, spelling, json) in object.spelt_members() {
-            let key = if is_lossy(key) { spelling } else { key };
+            let key = key_identity(key, spelling);
             let position = *positions.entry(key).or_insert_with(|| {
                 pairs.push((key, [None; 2]));
                 pairs.len() - 1

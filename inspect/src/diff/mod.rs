@@ -15,7 +15,9 @@ use sov_savefmt::state::State;
 use sov_savefmt::{Finding, Header, Layer, Part, Save, keys, parallel};
 
 pub use self::fields::{Change, FieldChange, NationChange};
+pub(crate) use self::fields::{key_identity, same_value};
 pub use self::items::{BackgroundChange, ItemDiff, ItemSide, StateDiff};
+pub(crate) use self::picture::{change_map, paint_ground, ring};
 pub use self::points::PointChange;
 pub use self::territory::Transfer;
 pub(crate) use self::tiles::changed_tiles;

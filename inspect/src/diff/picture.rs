@@ -1,6 +1,6 @@
 //! Where two saves differ, in colour on a grey map.
 
-use sov_savefmt::{Grid, Layer, Result, Rgb, Save, Size, parallel};
+use sov_savefmt::{Grid, Layer, Point, Result, Rgb, Save, Size, parallel};
 
 use super::tiles::{Pair, overlap};
 use super::{Change, Options, SaveDiff};
@@ -38,25 +38,14 @@ impl SaveDiff {
     pub fn picture(&self, saves: [&Save; 2], options: &Options, legend: bool) -> Result<Picture> {
         let [before, after] = saves.map(|save| save.layers.size());
         let size = Size::new(before.width.max(after.width), before.height.max(after.height));
-        let frame = Frame::new(size.bounds(), 1.0)?;
-        let cell = size.width.max(size.height).div_ceil(CELLS);
-
-        let mut codes = Grid::filled(size, ONE_SIDED)?;
-        let strips = codes.tiles_mut().chunks_mut(cell * size.width).enumerate();
-        parallel::for_each(strips, |(strip, codes)| {
-            for (y, row) in (strip * cell..).zip(codes.chunks_mut(size.width)) {
-                self.paint_row(saves, options, y, row);
-            }
-            light_cells(codes, size.width, cell);
-        });
-        let palette = GROUND.into_iter().chain(LAYERS.map(|(_, color)| color)).collect();
-        let mut picture = Picture::indexed(codes, palette);
-
+        let colors = LAYERS.map(|(_, color)| color);
+        let mut picture = change_map(size, &colors, |y, row, first_code| {
+            self.paint_row(saves, options, y, row, first_code);
+        })?;
         for (change, color) in POINTS {
-            let mut pen = picture.pen(color)?;
             for point in self.points.iter().filter(|it| it.change == change && size.contains(it.at))
             {
-                pen.ring(frame.centre_of(point.at), 2 + cell as u32 / 5, 1 + cell as u32 / 24);
+                ring(&mut picture, point.at, color)?;
             }
         }
         if legend {
@@ -66,27 +55,30 @@ impl SaveDiff {
         }
     }
 
-    fn paint_row(&self, saves: [&Save; 2], options: &Options, y: usize, row: &mut [u8]) {
+    fn paint_row(
+        &self,
+        saves: [&Save; 2],
+        options: &Options,
+        y: usize,
+        row: &mut [u8],
+        first_code: u8,
+    ) {
         let sides = saves.map(|save| &save.layers);
         let shared = overlap(sides);
         if y >= shared.height {
             return;
         }
         let tiles = y * shared.width..(y + 1) * shared.width;
-        let sea = saves[1].header.sea_level().unwrap_or_default();
-        let [_, heights] = Pair::new(sides, Layer::Elevation, None).bytes(tiles.clone());
-        for (code, height) in row.iter_mut().zip(heights.as_chunks().0) {
-            *code = u8::from(f64::from(f32::from_le_bytes(*height)) > sea);
-        }
+        paint_ground(saves[1], y, &mut row[..shared.width]);
         for (position, (layer, _)) in LAYERS.into_iter().enumerate().rev() {
             if !self.layers.iter().any(|it| it.layer == layer && it.area.rows().contains(&y)) {
                 continue;
             }
             let (pair, code) =
-                (Pair::new(sides, layer, options.tolerance), GROUND.len() + position);
+                (Pair::new(sides, layer, options.tolerance), first_code + position as u8);
             match layer.is_float() {
-                true => mark(row, pair.float_changes(tiles.clone()), code as u8),
-                false => mark(row, pair.byte_changes(tiles.clone()).map(u32::from), code as u8),
+                true => mark(row, pair.float_changes(tiles.clone()), code),
+                false => mark(row, pair.byte_changes(tiles.clone()).map(u32::from), code),
             }
         }
     }
@@ -105,6 +97,45 @@ impl SaveDiff {
             Entry::swatch(GROUND[ONE_SIDED as usize], "not on both maps", String::new());
         layers.chain(points).chain(sizes_differ.then_some(one_sided)).collect()
     }
+}
+
+/// A grey map with changes in `colors`. `paint_row` is given each row's number, its pixels, and the
+/// code of the first colour; it starts with [`paint_ground`].
+pub(crate) fn change_map(
+    size: Size,
+    colors: &[Rgb],
+    paint_row: impl Fn(usize, &mut [u8], u8) + Sync,
+) -> Result<Picture> {
+    // It refuses a picture that would be too large.
+    Frame::new(size.bounds(), 1.0)?;
+    let (cell, mut codes) = (cell_side(size), Grid::filled(size, ONE_SIDED)?);
+    let strips = codes.tiles_mut().chunks_mut(cell * size.width).enumerate();
+    parallel::for_each(strips, |(strip, codes)| {
+        for (y, row) in (strip * cell..).zip(codes.chunks_mut(size.width)) {
+            paint_row(y, row, GROUND.len() as u8);
+        }
+        light_cells(codes, size.width, cell);
+    });
+    Ok(Picture::indexed(codes, [&GROUND, colors].concat()))
+}
+
+/// Paints the land and water of a save's row `y`, from its left edge.
+pub(crate) fn paint_ground(save: &Save, y: usize, row: &mut [u8]) {
+    let sea = save.header.sea_level().unwrap_or_default();
+    let heights = &save.layers.elevation()[y * save.layers.size().width..];
+    for (code, height) in row.iter_mut().zip(heights) {
+        *code = u8::from(f64::from(f32::from_le_bytes(*height)) > sea);
+    }
+}
+
+/// Rings a tile of a [`change_map`].
+pub(crate) fn ring(picture: &mut Picture, at: Point, color: Rgb) -> Result<()> {
+    let (centre, cell) = (Point::new(at.x as i32, at.y as i32), cell_side(picture.size()) as u32);
+    picture.pen(color).map(|mut pen| pen.ring(centre, 2 + cell / 5, 1 + cell / 24))
+}
+
+fn cell_side(size: Size) -> usize {
+    size.width.max(size.height).div_ceil(CELLS)
 }
 
 fn mark(row: &mut [u8], changes: impl Iterator<Item = u32>, code: u8) {

@@ -44,7 +44,7 @@ pub(super) fn changes(headers: [&Header; 2]) -> Option<Vec<PointChange>> {
         listed.iter_mut().for_each(|points| points.sort_by(|a, b| a.0.total_cmp(&b.0)));
         for index in 0..listed[0].len().max(listed[1].len()) {
             let sides = listed.each_ref().map(|points| points.get(index));
-            if matches!(sides, [Some(a), Some(b)] if fields::values([a.1, b.1]).is_empty()) {
+            if matches!(sides, [Some(a), Some(b)] if fields::same_value(a.1, b.1)) {
                 continue;
             }
             let [before, after] = sides.map(|point| point.map(|&(value, _)| value));

@@ -23,7 +23,7 @@ pub(crate) enum Conflict {
 }
 
 /// The highest elevation that is water. It is NaN, which compares with nothing, if that is unknown.
-pub(super) fn highest_water(header: Option<&Header>) -> f32 {
+pub(crate) fn highest_water(header: Option<&Header>) -> f32 {
     let sea = header.and_then(|it| it.sea_level().ok()).filter(|sea| (0.0..=1.0).contains(sea));
     let nearest = sea.map_or(f32::NAN, |sea| sea as f32);
     if Some(f64::from(nearest)) > sea { nearest.next_down() } else { nearest }

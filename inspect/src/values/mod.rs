@@ -13,7 +13,7 @@ use sov_savefmt::{
     Finding, Header, Layer, Layers, Save, TileSet, TilesByLayer, parallel, trailing_bytes,
 };
 
-pub(crate) use self::agreement::Conflict;
+pub(crate) use self::agreement::{Conflict, highest_water};
 pub(crate) use self::places::Places;
 use self::tiles::Allowed;
 use crate::support::tile_scan::{cut, jobs};
@@ -112,6 +112,19 @@ impl Flaws {
         let capitals = capitals.into_iter().flatten().map(|finding| places.in_header(finding));
         bad.chain(conflicts).chain(capitals).collect()
     }
+}
+
+/// Those of the tiles `among` that have each of [`Conflict::ALL`], given the [`highest_water`].
+pub(crate) fn disagreements(layers: &Layers, sea: f32, among: &TileSet) -> Vec<TileSet> {
+    let (simd, mut ground) = (Level::new(), [0; CACHED_TILES]);
+    let mut found = Conflict::ALL.map(|_| Vec::new());
+    for tiles in among.iter().flat_map(|tiles| cut(tiles.clone(), CACHED_TILES)) {
+        agreement::ground(simd, &layers.elevation()[tiles.clone()], sea, &mut ground);
+        for (conflict, out) in Conflict::ALL.into_iter().zip(&mut found) {
+            conflict.find(simd, layers, &ground, tiles.clone(), out);
+        }
+    }
+    found.into_iter().map(TileSet::from_iter).collect()
 }
 
 fn is_within(tiles: &Range<usize>, set: &TileSet) -> bool {
