@@ -130,6 +130,7 @@ fn what_cannot_be_merged_is_refused_and_nothing_is_written() {
         scratch.refuses(&format!("merge {arguments}"), words);
         assert_eq!(scratch.names(""), names);
     }
+    assert_eq!(scratch.run(2, "merge world.sov world.sov holed.sov -o -").bytes, b"");
     // Both sides have repaired what the base suffered.
     scratch.run(0, "merge holed.sov world.sov world.sov -o out");
     assert!(scratch.read("out") == whole);

@@ -34,13 +34,14 @@ pub fn rows() -> Vec<Row> {
 }
 
 /// Copies a square save, and changes the land in ten discs that are an eighth of the map across.
-/// They lie along one diagonal for each `side`, so the two sides conflict in the middle.
+/// They lie along one diagonal for each `side`, but every third is on both and is contested.
 fn branch(lab: &mut Lab, base: &str, width: usize, side: u8, path: &Path) -> Result<()> {
     let length = fs::copy(lab.input(base)?, path)?;
     let payload = length - (width * width * TILE_BYTES.iter().sum::<usize>()) as u64;
     let (mut file, radius) = (File::options().read(true).write(true).open(path)?, width / 16);
-    for middle in (1..=DISCS).map(|step| step * width / (DISCS + 1)) {
-        let left = if side == 0 { middle } else { width - middle } - radius;
+    for disc in 1..=DISCS {
+        let middle = disc * width / (DISCS + 1);
+        let left = if side == 0 || disc % 3 == 0 { middle } else { width - middle } - radius;
         for y in middle - radius..middle + radius {
             let distance = |x: usize| (x.abs_diff(radius) as f32).hypot(y.abs_diff(middle) as f32);
             let mut strengths =
@@ -68,7 +69,7 @@ fn change(layer: usize, tile: &mut [u8], strength: &mut f32, side: u8) {
     if let Some(float) = tile.first_chunk_mut() {
         let value = f32::from_le_bytes(*float);
         *strength = if layer == 0 && value < LAND { 0.0 } else { strength.max(0.0) };
-        *float = (value + (1.0 - value) * strength.powi(2) / 4.0).to_le_bytes();
+        *float = (value + (1.0 - value) * strength.powi(2) / f32::from(4 + side)).to_le_bytes();
     } else if let Some(id) = IDS[layer - 3].filter(|_| *strength > 0.5) {
         tile[0] = id + side;
     }

@@ -70,6 +70,11 @@ impl Output {
         Ok(Self { lock: Some((lock, real_path)), ..self })
     }
 
+    /// Whether dropping what was staged undoes it, as it does not for stdout, a pipe or a device.
+    pub fn can_be_withdrawn(&self) -> bool {
+        !is_standard_stream(&self.path) && (self.path.is_file() || !self.path.exists())
+    }
+
     /// Says whether to gzip the file, which otherwise goes by its name.
     pub fn gzipped(self, gzipped: Option<bool>) -> Self {
         Self { gzipped: gzipped.unwrap_or(self.gzipped), ..self }

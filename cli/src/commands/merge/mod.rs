@@ -145,19 +145,26 @@ impl Job<'_> {
         self.output.refuse_terminal()?;
         let files = parallel::try_map(self.inputs(), Input::load)?;
         let (ours, theirs, base) = (&files[0], &files[1], files.get(2).map(|file| &file.save));
+        let merged =
+            merge_saves(base, ours, theirs, self.winner).with_context(|| self.failure())?;
+        let form = merged.form(&ours.form)?;
+        let stage = || self.output.stage(self.console, |out| form.write(&merged.save, out));
         // The base is not checked, since none of its tiles can reach the result.
-        let (faults, merged) = parallel::join(
-            || parallel::try_map([0, 1], |side| self.sides[side].check_for_rewriting(&files[side])),
-            || merge_saves(base, ours, theirs, self.winner),
-        );
-        for (input, faults) in self.sides.into_iter().zip(faults?) {
-            findings::warn(self.console, input, &faults);
-        }
-        let merged = merged.with_context(|| self.failure())?;
-        let (form, picture) =
-            (merged.form(&ours.form)?, self.wants_picture.then(|| merged.picture()));
-        let picture = picture.transpose()?;
-        let (staged, _) = self.output.stage(self.console, |out| form.write(&merged.save, out))?;
+        let check = || {
+            [0, 1].into_iter().try_for_each(|side| {
+                let warnings = self.sides[side].check_for_rewriting(&files[side])?;
+                findings::warn(self.console, self.sides[side], &warnings);
+                anyhow::Ok(())
+            })
+        };
+        // A staged file can still be dropped, so the check need not hold up the disk.
+        let (staged, _) = if self.output.can_be_withdrawn() {
+            let (staged, checked) = parallel::beside(stage, check);
+            checked.and(staged)?
+        } else {
+            check().and_then(|()| stage())?
+        };
+        let picture = self.wants_picture.then(|| merged.picture()).transpose()?;
         let report = Report {
             winner: self.winner,
             conflicts: merged.conflicts,
