@@ -144,7 +144,7 @@ impl Reason {
             Self::LayersDisagree => "the layers would disagree, as with an owner on water",
             Self::RiverBroken => "one side's river would lose its bed or its outlet",
             Self::PointLost => "a strategic point would lose the ground that it names",
-            Self::CapitalLost => "a capital would not be on its nation's land",
+            Self::CapitalLost => "the land under a capital is contested",
             Self::WholeMap => "a change to the whole map cannot be taken in part",
             Self::NationsDiffer => "the sides do not number the same nations",
             Self::HolderRemoved => "one side removed a holder or parent that the other uses",

@@ -25,14 +25,19 @@ pub(super) fn around(
     if all.is_empty() {
         return Default::default();
     }
-    let candidates = all.union(&map.changed(loser, |layer| !layer.changes_in_play()));
-    let patches = match contested.contains_key(&Reason::WholeMap) {
-        true => vec![candidates],
-        false => patches(&candidates, map.size()),
+    let with_edits = |tiles: &TileSet, side| {
+        let edits = map.changed(side, |layer| !layer.changes_in_play());
+        let patches = patches(&tiles.union(&edits), map.size());
+        patches.into_iter().filter(|patch| patch.meets(&all))
     };
-    let (mut conflicts, mut settled) = (Vec::new(), Vec::new());
-    for tiles in patches.into_iter().filter(|patch| patch.meets(&all)) {
-        settled.extend_from_slice(&tiles);
+    let settled: TileSet = with_edits(&all, loser).flat_map(|patch| patch.to_vec()).collect();
+    // Whatever one edit of the winner's displaces is one conflict, even if it lies in pieces.
+    let regions = match contested.contains_key(&Reason::WholeMap) {
+        true => vec![settled.clone()],
+        false => with_edits(&settled, loser.other()).map(|it| it.intersection(&settled)).collect(),
+    };
+    let mut conflicts = Vec::new();
+    for tiles in regions {
         let reasons = contested.iter().filter(|(_, those)| tiles.meets(those));
         let reasons = reasons.map(|(reason, _)| *reason).collect();
         let rows = Vec::from_iter(row_runs(&tiles, map.size()));
@@ -45,7 +50,7 @@ pub(super) fn around(
         };
         conflicts.push(Conflict { subject: Subject::Region(region), reasons, values: None });
     }
-    (conflicts, settled.into_iter().collect())
+    (conflicts, settled)
 }
 
 /// Whether any of `tiles` is within [`REACH`] of the tile with this index.

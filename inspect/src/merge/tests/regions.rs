@@ -30,6 +30,15 @@ fn overlapping_terrain_edits_are_one_region_whose_points_follow_the_winner() {
 }
 
 #[test]
+fn the_pieces_that_one_edit_displaces_are_one_region() {
+    let ours = plain().reshape([40, 20], 18.0, 0.2);
+    let theirs = plain().reshape([30, 20], 4.0, 0.1).reshape([50, 20], 4.0, 0.1);
+    let merged = merged(&plain(), &ours, &theirs, Ours);
+    assert_eq!(causes(&merged.conflicts), ["region changed-twice"]);
+    assert_same(&merged.save, &ours);
+}
+
+#[test]
 fn a_claim_on_sunken_land_loses_only_what_sank_or_undoes_all_of_the_sinking() {
     let ours = plain().reshape([70, 20], 10.0, -0.2);
     let theirs = plain().claim([64, 20], 9.0, Some(1));
