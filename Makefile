@@ -26,6 +26,8 @@ lint-rust:
 			--target-dir target -- -D warnings || exit 1; \
 	done
 	cargo clippy -p sov-savefmt -p sov-worldgen --no-default-features --locked -- -D warnings
+	cargo clippy -p sov-inspect --no-default-features --locked -- -D warnings
+	! cargo tree -p sov-wasm -e normal --locked | grep -E ' (dejavu|tiny-skia) v'
 	! cargo tree -p sov-worldgen --no-default-features -e normal --locked | grep -E ' (image|noise|toml) v'
 
 lint-js: js

@@ -38,7 +38,7 @@ fn draws_a_region_at_a_scale() {
 fn several_views_go_into_a_folder() {
     let scratch = scratch();
     scratch.run(0, "render w.sov --view all --legend -o all");
-    assert_eq!(scratch.names("all").len(), 16);
+    assert_eq!(scratch.names("all").len(), 17);
     scratch.run(0, "render w.sov --view game --view biome -o game");
     assert_eq!(scratch.names("game").len(), 7);
     scratch.run(0, "render w.sov --view relief,ownership -o two");
@@ -137,7 +137,7 @@ fn bad_requests_are_refused_and_leave_nothing() {
     scratch.write("text.sov", "not a save at all");
     for (arguments, words) in [
         ("w.sov --view biomes -o a.png", &["biomes", "relief"][..]),
-        ("w.sov --view all -o a.png", &["16 views", "folder"]),
+        ("w.sov --view all -o a.png", &["17 views", "folder"]),
         ("w.sov --region 5,0,8,7 -o maps", &["w.sov", "12x7"]),
         ("w.sov --region 5,0 -o a.png", &["X,Y,W,H"]),
         ("w.sov --scale -1 -o a.png", &["above 0"]),

@@ -29,6 +29,7 @@ pub mod damage;
 pub mod describe;
 pub mod diff;
 pub mod export;
+pub mod features;
 pub mod lists;
 pub mod merge;
 #[cfg(feature = "files")]

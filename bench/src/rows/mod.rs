@@ -19,6 +19,7 @@ macro_rules! areas {
     };
 }
 
+mod atlas;
 mod check;
 mod folders;
 mod generate;
@@ -36,5 +37,6 @@ areas! {
     items,
     javascript,
     render,
+    atlas,
     folders,
 }

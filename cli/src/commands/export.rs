@@ -19,13 +19,14 @@ use crate::print::console::{Console, count, file_size};
 use crate::print::escape::plain;
 use crate::print::findings;
 
-/// Write a world as files for Unity, Unreal, Godot, Tiled or On Land
+/// Write a world as files for Unity, Unreal, Godot, Tiled, On Land, a GIS or a spreadsheet
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   sov export world.sov --for unity -o terrain
   sov export world.sov --for tiled --region 800,600,256,256 -o map
   sov export world.sov --for lands --region 800,600,150,150 -o lands
+  sov export world.sov --for geojson -o gis
 
 The folder's export.json holds the size, height range, sea level and import settings.")]
 pub struct Args {

@@ -1,19 +1,20 @@
 //! `sov render`: a save as pictures.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValue, TypedValueParser};
 use serde::Serialize;
-use sov_inspect::damage::{diagnose, looks_whole};
-use sov_inspect::render::{Options, Scene, View, partial_save, render};
-use sov_savefmt::{Error, Layer, Reading, Rect, Size, parallel};
+use sov_inspect::damage::{SceneDamage, with_scene};
+use sov_inspect::render::{Annotations, Fonts, Options, Overlay, Page, Scene, View};
+use sov_savefmt::{Error, Layer, Point, Rect, Size, parallel};
 
 use super::Answer;
 use crate::flags::values;
 use crate::io::input::{self, Input, is_standard_stream};
 use crate::io::output::{self, Force, Output};
-use crate::io::picture;
+use crate::io::picture::{self, Format};
 use crate::print::console::{Console, file_size};
 use crate::print::escape::plain;
 use crate::print::findings;
@@ -21,10 +22,12 @@ use crate::print::findings;
 /// Views are drawn side by side while they have no more than this many pixels together.
 const PIXELS_AT_ONCE: usize = 1 << 26;
 
-/// Draw a save as PNG pictures
+/// Draw a save as an atlas page or other pictures, in PNG or SVG
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  sov render world.sov --view atlas -o atlas.svg
+  sov render world.sov --view relief --overlay borders,grid -o plan.png
   sov render world.sov --view relief --legend -o relief.png
   sov render world.sov --view all --scale 0.25 -o maps
   sov render world.sov --view political --region 900,400,200,150 --scale 4 -o border.png
@@ -46,12 +49,28 @@ pub struct Args {
     #[arg(long, value_name = "F", default_value_t = 1.0, allow_negative_numbers = true)]
     scale: f64,
 
-    /// Add a legend beside the map, and name the capitals on the political view
+    /// Add a legend beside the map, and write names on the political view
     #[arg(long)]
     legend: bool,
 
-    /// A .png file for one view, or a folder, which gets <view>.png for each
-    #[arg(long, short, value_name = "PNG|DIR")]
+    /// What to draw over each view; may be repeated
+    #[arg(long, value_delimiter = ',', value_parser = values::one_of(&Overlay::ALL, Overlay::key))]
+    overlay: Vec<Overlay>,
+
+    /// The atlas's title [default: the save's name]
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+
+    /// A .ttf, .otf or .ttc font to write in, before the built-in ones; may be repeated
+    #[arg(long, value_name = "FILE")]
+    font: Vec<PathBuf>,
+
+    /// The format for a folder or stdout [default: png]
+    #[arg(long, value_parser = values::one_of(&Format::ALL, Format::key))]
+    format: Option<Format>,
+
+    /// A .png or .svg file for one view, or a folder, which gets a file for each
+    #[arg(long, short, value_name = "FILE|DIR")]
     output: PathBuf,
 
     #[command(flatten)]
@@ -65,108 +84,133 @@ struct Written {
     #[serde(flatten)]
     size: Size,
     bytes: u64,
+    #[serde(rename = "mapOrigin")]
+    map_origin: Point,
+    /// The characters that no font has.
+    #[serde(skip)]
+    missing: BTreeSet<char>,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Answer> {
-    let outputs = outputs(&args)?;
+    let (format, outputs) = outputs(&args)?;
+    let views = Vec::from_iter(outputs.iter().map(|output| output.0));
     let options = Options { region: args.region, scale: args.scale, legend: args.legend };
-    let layers: Vec<Layer> = outputs.iter().flat_map(|(view, _)| options.layers(*view)).collect();
+    let annotations = annotations(&args, &options, &views)?;
+    let layers = Vec::from_iter(views.iter().flat_map(|&view| annotations.layers(view, &options)));
     let input = Input::open_damaged(&args.save).with_context(|| input::name(&args.save))?;
-    let written = with_scene(&input, &layers, console, |scene| {
-        for finding in scene.warnings() {
-            console.warn(format_args!("{input}: {finding}"));
-        }
+    let draw = |scene: &Scene, damage| {
+        report_damage(console, &input, damage, &layers);
+        findings::warn(console, &input, scene.warnings());
         let pixels = options.working_pixels(scene).with_context(|| input.to_string())?;
-        write_views(console, scene, &options, &outputs, (PIXELS_AT_ONCE / pixels).max(1))
-    })?;
+        if views.iter().any(|&view| annotations.needs_features(view, &options)) {
+            findings::warn(console, &input, &scene.features()?.warnings);
+        }
+        let page = |view| Page::new(scene, view, &options, &annotations);
+        write_views(console, page, format, &outputs, (PIXELS_AT_ONCE / pixels).max(1))
+    };
+    let written =
+        with_scene(&input.contents, &layers, draw).map_err(|error| input.refusal(error))??;
+    warn_of_missing_characters(console, &written);
 
     if console.json {
         console.json(&serde_json::json!({ "pictures": written }))?;
     } else {
-        for Written { view, path, size, bytes } in written {
+        for Written { view, path, size, bytes, .. } in written {
             console.summary(format_args!("{}: {view}, {size}, {}", plain(path), file_size(bytes)));
         }
     }
     Ok(Answer::Yes)
 }
 
-/// Draws at least these layers of a save, or what survives of a damaged one.
-fn with_scene<R>(
-    input: &Input,
-    layers: &[Layer],
-    console: &Console,
-    draw: impl FnOnce(&Scene) -> Result<R>,
-) -> Result<R> {
-    let reading = Reading::new(&input.contents);
-    if looks_whole(&input.contents, &reading)?
-        && let Ok(save) =
-            partial_save(&reading, layers).map_or_else(|| sov_worldgen::load(&reading), Ok)
-    {
-        return draw(&Scene::of_save(&save));
-    }
-    let diagnosis = diagnose(&input.contents).map_err(|error| input.refusal(error))?;
-    let (damage, reading) = (diagnosis.findings(), Reading::new(diagnosis.bytes()));
-    let (cause, salvage) = (damage.iter().find(|finding| finding.is_error()), diagnosis.salvage());
-    let Some(salvage) = salvage else {
-        return Err(input.refusal(cause.expect("only an error leaves no tiles").clone().into()));
-    };
-    findings::warn(console, input, &damage);
-    if cause.is_none() {
-        return draw(&Scene::of_save(&input.load()?.save));
-    }
+fn report_damage(console: &Console, input: &Input, damage: SceneDamage, layers: &[Layer]) {
+    findings::warn(console, input, &damage.findings);
+    let Some(whole) = damage.whole_layers else { return };
     console.warn("drawing what survives, with any lost tiles hatched; `sov repair` mends the save");
-    let is_whole = |layer: &Layer| salvage.lost[*layer].is_empty();
-    let whole = Vec::from_iter(Layer::ALL.into_iter().filter(is_whole).map(Layer::key));
-    if !whole.is_empty() && !layers.iter().all(is_whole) {
+    if !whole.is_empty() && !layers.iter().all(|layer| whole.contains(layer)) {
+        let whole = Vec::from_iter(whole.into_iter().map(Layer::key));
         console.note(format_args!("these layers are whole: {}", whole.join(", ")));
     }
-    draw(&Scene::of_salvage(&salvage, reading.summary().and_then(|summary| summary.sea_level)))
 }
 
-/// Each view that was asked for, once, with the place that it goes to.
-fn outputs(args: &Args) -> Result<Vec<(View, Output)>> {
+fn annotations(args: &Args, options: &Options, views: &[View]) -> Result<Annotations> {
+    let mut fonts = Fonts::default();
+    for path in &args.font {
+        let input = Input::open_damaged(path).with_context(|| input::name(path))?;
+        fonts.add(input.contents.to_vec()).with_context(|| input.to_string())?;
+    }
+    let annotations =
+        Annotations { overlays: args.overlay.clone(), title: args.title.clone(), fonts };
+    if args.title.is_some() && !views.contains(&View::Atlas) {
+        bail!("--title has a meaning only with --view atlas");
+    }
+    if !args.font.is_empty() && !views.iter().any(|&view| annotations.has_text(view, options)) {
+        bail!("--font has no text to write; add --view atlas, --legend or --overlay labels");
+    }
+    Ok(annotations)
+}
+
+fn warn_of_missing_characters(console: &Console, written: &[Written]) {
+    const MOST_NAMED: usize = 8;
+    let missing = BTreeSet::from_iter(written.iter().flat_map(|it| &it.missing));
+    let named =
+        missing.iter().take(MOST_NAMED).map(|&&it| format!("{it} (U+{:04X})", u32::from(it)));
+    let mut named = Vec::from_iter(named).join(", ");
+    if missing.len() > MOST_NAMED {
+        named += &format!(" and {} more", missing.len() - MOST_NAMED);
+    }
+    if !missing.is_empty() {
+        console
+            .warn(format_args!("no font has a glyph for {named}; name one that does with --font"));
+    }
+}
+
+/// The format, and each view that was asked for, once, with the place that it goes to.
+fn outputs(args: &Args) -> Result<(Format, Vec<(View, Output)>)> {
     let mut views = Vec::new();
     for view in args.view.concat() {
         if !views.contains(&view) {
             views.push(view);
         }
     }
-    let into_folder = is_for_a_folder(&args.output)?;
+    let named =
+        if output::names_a_folder(&args.output) { None } else { Format::of_name(&args.output)? };
+    if let Some((named, asked)) = named.zip(args.format).filter(|(named, asked)| named != asked) {
+        bail!("{} is named as {named}, but --format is {asked}", args.output.display());
+    }
+    let format = named.or(args.format).unwrap_or(Format::Png);
+    let into_folder = !is_standard_stream(&args.output)
+        && (output::names_a_folder(&args.output) || named.is_none() && !args.output.exists());
     if !into_folder && views.len() > 1 {
         let (count, path) = (views.len(), args.output.display());
         bail!("{count} views cannot go into the one file {path}; name a folder, such as -o maps");
     }
     let path = |view: View| match into_folder {
-        true => args.output.join(format!("{view}.png")),
+        true => args.output.join(format!("{view}.{format}")),
         false => args.output.clone(),
     };
-    views.into_iter().map(|view| Ok((view, picture::output(&path(view), args.force)?))).collect()
-}
-
-fn is_for_a_folder(path: &Path) -> Result<bool> {
-    if is_standard_stream(path) {
-        return Ok(false);
-    }
-    if output::names_a_folder(path) {
-        return Ok(true);
-    }
-    Ok(!picture::is_png_name(path)? && !path.exists())
+    let output = |view| Ok((view, picture::output_in_any_format(&path(view), args.force)?));
+    Ok((format, views.into_iter().map(output).collect::<Result<_>>()?))
 }
 
 /// Unless all of the pictures can be written, none is.
-fn write_views(
+fn write_views<'a>(
     console: &Console,
-    scene: &Scene,
-    options: &Options,
+    page: impl Fn(View) -> Result<Page<'a>, Error> + Sync,
+    format: Format,
     outputs: &[(View, Output)],
     at_once: usize,
 ) -> Result<Vec<Written>> {
     let stage = |(view, output): &(View, Output)| -> Result<_> {
-        let picture = render(scene, *view, options)?;
-        let (png, size) = (picture.to_png()?, picture.size());
-        drop(picture);
-        let (file, bytes) = output.stage(console, |out| Ok(out.write_all(&png)?))?;
-        Ok((file, Written { view: *view, path: output.path.display().to_string(), size, bytes }))
+        let page = page(*view)?;
+        let (size, map_origin, missing) =
+            (page.size(), page.map_origin(), page.missing_characters());
+        let encoded = match format {
+            Format::Png => page.into_picture()?.to_png()?,
+            Format::Svg => page.into_svg()?,
+        };
+        let (file, bytes) = output.stage(console, |out| Ok(out.write_all(&encoded)?))?;
+        let path = output.path.display().to_string();
+        Ok((file, Written { view: *view, path, size, bytes, map_origin, missing }))
     };
     let mut staged = Vec::new();
     for batch in outputs.chunks(at_once) {

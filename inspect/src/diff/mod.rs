@@ -2,6 +2,7 @@
 
 mod fields;
 mod items;
+#[cfg(feature = "drawing")]
 mod picture;
 mod points;
 mod territory;
@@ -17,6 +18,7 @@ use sov_savefmt::{Finding, Header, Layer, Part, Save, keys, parallel};
 pub use self::fields::{Change, FieldChange, NationChange};
 pub(crate) use self::fields::{key_identity, same_value};
 pub use self::items::{BackgroundChange, ItemDiff, ItemSide, StateDiff};
+#[cfg(feature = "drawing")]
 pub(crate) use self::picture::{change_map, paint_ground, ring};
 pub use self::points::PointChange;
 pub use self::territory::Transfer;

@@ -1,10 +1,14 @@
 //! Worlds as the files that other engines import.
 
 mod engine;
+mod geojson;
+mod geotiff;
 mod ground;
 mod lands;
+mod records;
 mod resample;
 mod scatter;
+mod tables;
 mod terrain;
 #[cfg(test)]
 mod tests;
@@ -26,6 +30,8 @@ keyed_enum! {
         Godot = "godot",
         Tiled = "tiled",
         Lands = "lands",
+        Geojson = "geojson",
+        Csv = "csv",
     }
 }
 
@@ -36,6 +42,8 @@ impl Target {
         match self {
             Self::Unity | Self::Unreal | Self::Godot => &[Elevation, BiomeIds, RiverMask],
             Self::Tiled => &[Elevation, BiomeIds, RiverMask, ResourceType, Ownership],
+            Self::Geojson => &Layer::ALL,
+            Self::Csv => &[Elevation, BiomeIds, RiverMask, ResourceType, Ownership],
             Self::Lands => &[Elevation, BiomeIds, RiverMask, ResourceType, ResourceDensity],
         }
     }
@@ -100,6 +108,8 @@ pub fn export(scene: &Scene, target: Target, options: &Options) -> Result<Export
         Target::Godot => terrain::export(scene, region, Engine::Godot),
         Target::Tiled => tmx::export(scene, region),
         Target::Lands => lands::export(scene, region, options.land_tiles),
+        Target::Geojson => geojson::export(scene, region),
+        Target::Csv => tables::export(scene, region),
     }?;
     let ([min, max], invalid) = height_range(scene, region);
     let summary = json!({
@@ -112,7 +122,11 @@ pub fn export(scene: &Scene, target: Target, options: &Options) -> Result<Export
     });
     files.push(File::new("export.json", format!("{summary:#}\n").into_bytes()));
     let message = format!("elevations outside 0 to 1 were clamped, NaN to 0; tiles: {invalid}");
-    let warnings = Vec::from_iter((invalid > 0).then(|| Finding::warning(Code::BadValue, message)));
+    let warnings = match target {
+        // These keep every value as it is stored.
+        Target::Geojson | Target::Csv => scene.features()?.warnings.clone(),
+        _ => Vec::from_iter((invalid > 0).then(|| Finding::warning(Code::BadValue, message))),
+    };
     Ok(Export { files, summary, warnings })
 }
 

@@ -7,8 +7,6 @@ use sov_savefmt::json::stringify;
 use sov_savefmt::{Code, Error, Result, parallel};
 
 use super::{Conflict, MergedText, Reason, Side, Subject, Versions};
-use crate::lists::draw_moves;
-use crate::render::Picture;
 
 /// Merges the texts of three moved lists, in any spellings. The result is spelt as ours is, and
 /// each item keeps the text that its side gave it.
@@ -134,16 +132,4 @@ impl<'w> ItemMerge<'w> {
         self.sources.insert(id, self.winner);
         Some(id)
     }
-}
-
-/// Draws the items among `conflicts`, each as an arrow from where we have it to where they do.
-pub fn draw_item_conflicts(ours: &str, theirs: &str, conflicts: &[Conflict]) -> Result<Picture> {
-    let contested = |text| {
-        let list = ItemList::parse(text)?;
-        ItemList::from_items(conflicts.iter().filter_map(|conflict| match &conflict.subject {
-            Subject::Item { id } => list.with_id(id).next(),
-            _ => None,
-        }))
-    };
-    draw_moves(&Diff::between(&contested(ours)?, &contested(theirs)?))
 }

@@ -17,6 +17,8 @@
 //! ```
 
 mod conflict;
+#[cfg(feature = "drawing")]
+mod item_picture;
 mod items;
 mod lists;
 mod objects;
@@ -27,7 +29,9 @@ mod state;
 mod tests;
 
 pub use self::conflict::{Conflict, MergedText, Reason, Region, Subject};
-pub use self::items::{draw_item_conflicts, merge_items};
+#[cfg(feature = "drawing")]
+pub use self::item_picture::draw_item_conflicts;
+pub use self::items::merge_items;
 pub use self::save::{MergedSave, Renumbering, merge_saves};
 pub use self::sides::{Side, Versions};
 pub use self::state::merge_states;

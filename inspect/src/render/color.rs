@@ -7,7 +7,9 @@ pub(super) const WHITE: Rgb = [255, 255, 255];
 /// For a value that no save should hold. No other colour of a view is near it.
 pub(super) const INVALID: Rgb = [255, 0, 255];
 /// Behind legends and thumbnails. They are greys, so they add no colours to a grey picture.
+#[cfg(feature = "drawing")]
 pub(super) const PANEL: Rgb = [28, 28, 28];
+#[cfg(feature = "drawing")]
 pub(super) const PANEL_TEXT: Rgb = [232, 232, 232];
 /// Rivers at the coast and at the summits.
 pub(crate) const RIVER: [Rgb; 2] = [[28, 80, 180], [52, 118, 210]];
@@ -18,6 +20,20 @@ pub(crate) fn blend(from: Rgb, to: Rgb, share: f32) -> Rgb {
         let (from, to) = (f32::from(from[channel]), f32::from(to[channel]));
         (from + (to - from) * share + 0.5) as u8
     })
+}
+
+/// A resource's colour where it must be told from the others. The game's are too much alike.
+pub(super) fn resource_color(resource: Resource) -> Rgb {
+    match resource {
+        Resource::None => BLACK,
+        Resource::Timber => [64, 134, 92],
+        Resource::Stone => [140, 140, 150],
+        Resource::Iron => [186, 48, 40],
+        Resource::Gold => [255, 200, 0],
+        Resource::Fertile => [184, 212, 112],
+        Resource::Fish => [24, 96, 196],
+        Resource::Fur => [150, 112, 168],
+    }
 }
 
 /// A different colour for each of the 256 values of a byte layer, so that a painted picture can be

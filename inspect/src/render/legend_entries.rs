@@ -2,8 +2,10 @@
 
 use sov_savefmt::{Biome, Layer, PointKind, Rect, Resource, Rgb, UNCLAIMED};
 
-use super::color::{BLACK, INVALID, RIVER, layer_palette};
+use super::color::{BLACK, INVALID, RIVER, layer_palette, resource_color};
+use super::page::Symbol;
 use super::single_layer::Ramp;
+use super::themes::{BLANK_LAND, Territories};
 use super::{Scene, View, relief, shortened};
 use crate::support::wording::counted;
 
@@ -12,6 +14,8 @@ use crate::support::wording::counted;
 pub(crate) enum Entry {
     /// A colour, what it means, and how much of that there is.
     Swatch { color: Rgb, label: String, amount: String },
+    /// A symbol of an overlay.
+    Symbol(Symbol),
     /// Colours from the lowest value up, with labels spread evenly over them.
     Ramp { colors: Vec<Rgb>, labels: Vec<String> },
 }
@@ -29,6 +33,12 @@ impl Entry {
 
 /// The legend of a view. Of ids, it lists those that occur in the region.
 pub(super) fn entries(scene: &Scene, view: View, region: Rect) -> Vec<Entry> {
+    let lost =
+        scene.has_lost_tiles(view).then(|| Entry::swatch(INVALID, "lost (hatched)", String::new()));
+    colors_of(scene, view, region).into_iter().chain(lost).collect()
+}
+
+fn colors_of(scene: &Scene, view: View, region: Rect) -> Vec<Entry> {
     let counter = Counter { scene, region };
     let sea = scene.sea_level;
     match view {
@@ -40,14 +50,15 @@ pub(super) fn entries(scene: &Scene, view: View, region: Rect) -> Vec<Entry> {
         View::Relief => relief_entries(sea),
         View::Resource => counter.ids(Layer::ResourceType, |id| match Resource::from_id(id) {
             Some(Resource::None) => None,
-            Some(resource) => Some((resource.color(), resource.key().into())),
+            Some(resource) => Some((resource_color(resource), resource.key().into())),
             None => Some((INVALID, format!("invalid id {id}"))),
         }),
         View::Strategic => PointKind::ALL.map(|kind| counter.points(kind)).into(),
-        View::Political => counter.ids(Layer::Ownership, |owner| {
-            let nation = (owner != UNCLAIMED).then(|| scene.nation_style(owner))?;
-            Some((nation.color, nation.name.clone()))
-        }),
+        View::Political => {
+            let unclaimed = Entry::swatch(BLANK_LAND, "unclaimed", String::new());
+            counter.nations(Territories::fill).into_iter().chain([unclaimed]).collect()
+        }
+        View::Atlas => counter.nations(|color| color),
         View::ResourceDensity => {
             vec![Entry::ramp(layer_palette(Layer::ResourceDensity).into(), [0.0, 255.0], 0)]
         }
@@ -107,6 +118,13 @@ impl Counter<'_> {
         entries
     }
 
+    fn nations(&self, shade: fn(Rgb) -> Rgb) -> Vec<Entry> {
+        self.ids(Layer::Ownership, |owner| {
+            let nation = (owner != UNCLAIMED).then(|| self.scene.nation_style(owner))?;
+            Some((shade(nation.color), nation.name.clone()))
+        })
+    }
+
     /// A swatch with its share of the region, for each id that occurs and that `describe` names.
     fn ids(&self, layer: Layer, describe: impl Fn(u8) -> Option<(Rgb, String)>) -> Vec<Entry> {
         let counts = self.scene.histogram(layer, self.region);
@@ -125,6 +143,6 @@ impl Counter<'_> {
     fn points(&self, kind: PointKind) -> Entry {
         let points = self.scene.points.iter();
         let count = points.filter(|p| p.kind == kind && self.region.contains(p.position())).count();
-        Entry::swatch(kind.color(), &kind.key().replace('_', " "), count.to_string())
+        Entry::swatch(kind.color(), &Symbol::Point(kind).label(), count.to_string())
     }
 }

@@ -12,48 +12,65 @@
 //! assert!(picture.to_png()?.starts_with(b"\x89PNG"));
 //! # Ok::<(), sov_savefmt::Error>(())
 //! ```
+//!
+//! A [`Page`] adds overlays, a title and fonts, and can be SVG. It, legends, the atlas and all
+//! text need the cargo feature `drawing`, which is on by default.
 
 mod biomes;
-mod capitals;
 mod codes;
 mod color;
-mod draw;
+#[cfg(feature = "drawing")]
+mod drawing;
 mod frame;
+#[cfg(feature = "drawing")]
 pub(crate) mod legend;
+#[cfg(feature = "drawing")]
 pub(crate) mod legend_entries;
 mod marks;
 mod nations;
+#[cfg(feature = "drawing")]
+mod page;
 mod partial_save;
+mod pen;
 mod picture;
-mod single_layer;
-
 mod relief;
 #[cfg(test)]
 pub(crate) mod samples;
 mod scale;
 mod scene;
+mod scene_features;
+#[cfg(feature = "drawing")]
 mod sheet;
+mod single_layer;
 #[cfg(test)]
 mod tests;
+mod themes;
 mod view;
+
+use std::io::{BufRead, Seek};
 
 use sov_savefmt::{Layer, Rect, Result};
 
 pub(crate) use self::color::RIVER;
 pub use self::color::layer_palette;
-pub use self::draw::{Font, Pen};
+#[cfg(feature = "drawing")]
+pub use self::drawing::{Font, Fonts};
 pub use self::frame::Frame;
-pub use self::partial_save::partial_save;
-
 pub(crate) use self::nations::Capital;
+#[cfg(feature = "drawing")]
+pub use self::page::{Annotations, Overlay, Page};
+pub use self::partial_save::partial_save;
+pub use self::pen::Pen;
 pub use self::picture::Picture;
 pub use self::scene::Scene;
-pub use self::sheet::{contact_sheet, thumbnail};
+#[cfg(feature = "drawing")]
+pub use self::sheet::contact_sheet;
 pub use self::view::View;
-pub use crate::png::{Png, is_render};
+pub use crate::png::Png;
 
-use self::biomes::{Ground, Resources, Territories};
+use self::biomes::Ground;
 use self::single_layer::{Bytes, Ramp};
+use self::themes::{Resources, Territories};
 
 /// The rows that one thread takes at a time.
 const BAND_ROWS: usize = 64;
@@ -82,10 +99,10 @@ impl Options {
         Ok(frame.pixels.tiles().max(frame.region.size.tiles()))
     }
 
-    /// The layers that drawing a view reads. Finding the capitals takes the terrain too.
+    /// The layers that drawing a view reads. Placing names takes the terrain too.
     pub fn layers(&self, view: View) -> Vec<Layer> {
-        let for_capitals = (self.legend && view == View::Political).then_some(Layer::Elevation);
-        view.layers().iter().copied().chain(for_capitals).collect()
+        let for_names = (self.legend && view == View::Political).then_some(Scene::FEATURE_LAYERS);
+        view.layers().iter().copied().chain(for_names.into_iter().flatten()).collect()
     }
 
     fn frame(&self, scene: &Scene) -> Result<Frame> {
@@ -95,41 +112,57 @@ impl Options {
 
 /// Draws a view. A tile that holds an invalid value is drawn in magenta.
 pub fn render(scene: &Scene, view: View, options: &Options) -> Result<Picture> {
-    let frame = options.frame(scene)?;
-    let mut picture = paint(scene, view, frame.region)?;
+    if view != View::Atlas && !options.legend {
+        return bare_picture(scene, view, &options.frame(scene)?);
+    }
+    #[cfg(feature = "drawing")]
+    return Page::new(scene, view, options, &Annotations::default())?.into_picture();
+    #[cfg(not(feature = "drawing"))]
+    Err(sov_savefmt::Error::Misuse(
+        "the atlas and legends need fonts, which this build leaves out; try the view relief".into(),
+    ))
+}
+
+/// A view of the whole map whose longer side is `side` pixels.
+pub fn thumbnail(scene: &Scene, view: View, side: usize) -> Result<Picture> {
+    let scale = side as f64 / scene.size.width.max(scene.size.height) as f64;
+    render(scene, view, &Options { scale, ..Options::default() })
+}
+
+/// Whether a file is a render that nobody has edited, so that another may replace it.
+pub fn is_render(mut file: impl BufRead + Seek) -> bool {
+    #[cfg(feature = "drawing")]
+    if drawing::is_svg_render(&mut file).unwrap_or(false) {
+        return true;
+    }
+    crate::png::is_render(&mut file)
+}
+
+/// A view with its own marks, and no text.
+fn bare_picture(scene: &Scene, view: View, frame: &Frame) -> Result<Picture> {
+    let mut picture = paint(scene, view, frame)?;
     if frame.pixels != frame.region.size {
         let averages = frame.scale < 1.0 && view.is_continuous();
         picture =
             if averages { picture.averaged(frame.pixels) } else { picture.sampled(frame.pixels) }?;
     }
-
-    let has_lost = marks::lost(&mut picture, scene, view, &frame)?;
+    marks::lost(&mut picture, scene, view, frame)?;
     match view {
-        View::Strategic => marks::points(&mut picture, scene, &frame)?,
-        View::Political if options.legend => capitals::draw(&mut picture, scene, &frame)?,
+        View::Strategic => marks::points(&mut picture, scene, frame)?,
+        View::Political => marks::tiny_nations(&mut picture, scene, frame)?,
+        View::Resource => marks::gold(&mut picture, scene, frame)?,
         _ => {}
     }
-    if !options.legend {
-        return Ok(picture);
-    }
-    let mut entries = legend_entries::entries(scene, view, frame.region);
-    if has_lost {
-        entries.push(legend_entries::Entry::swatch(
-            color::INVALID,
-            "lost (hatched)",
-            String::new(),
-        ));
-    }
-    legend::attach(&picture, view.key(), &entries)
+    Ok(picture)
 }
 
 /// A view of a region at one pixel a tile, without its marks.
-fn paint(scene: &Scene, view: View, region: Rect) -> Result<Picture> {
-    let ground = Ground::new(scene);
+fn paint(scene: &Scene, view: View, frame: &Frame) -> Result<Picture> {
+    let (ground, region) = (Ground::new(scene), frame.region);
     let coding: &dyn codes::Coding = match (view, view.layers()) {
         (View::Relief, _) => return relief::paint(scene, region),
-        (View::Resource, _) => &Resources(ground),
-        (View::Political, _) => &Territories(ground),
+        (View::Resource, _) => &Resources(scene),
+        (View::Political, _) => &Territories { scene, edge: frame.scale.recip().ceil() as usize },
         (View::Strategic, _) => &Ground { brightness: 0.75, ..ground },
         (_, &[layer]) if Layer::is_float(layer) => &Ramp::new(scene, view),
         (_, &[layer]) => &Bytes::new(scene, layer),
@@ -146,6 +179,7 @@ pub(crate) fn round_small(value: f32) -> u16 {
 }
 
 /// A player's text, cut to a length that a label can hold.
+#[cfg(feature = "drawing")]
 fn shortened(text: &str) -> String {
     const LONGEST: usize = 32;
     match text.chars().nth(LONGEST) {

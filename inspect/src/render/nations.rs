@@ -1,6 +1,6 @@
 //! The nations' names, colours and capitals, which a save from the game does not hold.
 
-use sov_savefmt::{Layer, Point, Result, Rgb, UNCLAIMED};
+use sov_savefmt::{Layer, Nation, Point, Result, Rgb, UNCLAIMED};
 use sov_worldgen::{Recipe, nation_names_and_colors};
 
 use super::Scene;
@@ -28,6 +28,11 @@ impl Scene<'_> {
             styles.map(|(name, color)| NationStyle { name, color }).collect()
         });
         &styles[usize::from(owner)]
+    }
+
+    /// A nation's record, if the save carries one.
+    pub(crate) fn listed_nation(&self, owner: u8) -> Option<&Nation> {
+        self.nations.as_ref()?.get(usize::from(owner))
     }
 
     fn known_styles(&self) -> Vec<(String, Rgb)> {

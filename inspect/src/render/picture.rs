@@ -21,6 +21,15 @@ pub(super) enum Pixels {
     Direct(Grid<Rgb>),
 }
 
+impl Pixels {
+    pub fn size(&self) -> Size {
+        match self {
+            Self::Indexed { indices, .. } => indices.size(),
+            Self::Direct(colors) => colors.size(),
+        }
+    }
+}
+
 impl Picture {
     /// A picture of one colour.
     pub fn new(size: Size, background: Rgb) -> Result<Self> {
@@ -40,9 +49,16 @@ impl Picture {
 
     /// The extent in pixels.
     pub fn size(&self) -> Size {
+        self.pixels.size()
+    }
+
+    #[cfg(feature = "drawing")]
+    pub(super) fn row(&self, y: usize) -> std::borrow::Cow<'_, [Rgb]> {
         match &self.pixels {
-            Pixels::Indexed { indices, .. } => indices.size(),
-            Pixels::Direct(colors) => colors.size(),
+            Pixels::Indexed { indices, palette } => {
+                indices.row(y).iter().map(|&index| palette[usize::from(index)]).collect()
+            }
+            Pixels::Direct(colors) => colors.row(y).into(),
         }
     }
 

@@ -6,12 +6,13 @@ use std::sync::OnceLock;
 
 use serde_json::value::RawValue;
 use sov_savefmt::{
-    Code, Error, Finding, Header, Layer, Layers, Nation, Rect, Result, Rgb, Salvage, Save, Seed,
-    Size, StrategicPoint, TilesByLayer, World, keys,
+    Code, Error, Finding, Header, Layer, Layers, Nation, PlaceName, Rect, Result, Rgb, Salvage,
+    Save, Seed, Size, StrategicPoint, TilesByLayer, World, keys,
 };
 
-use super::BAND_ROWS;
 use super::frame::region_fits;
+use super::{BAND_ROWS, View};
+use crate::features::Features;
 use crate::support::tile_scan::histogram;
 
 /// The game's default, for a save whose own is unreadable.
@@ -36,6 +37,8 @@ pub struct Scene<'a> {
     /// The nations, where the source carries them.
     pub(super) nations: Option<Cow<'a, [Nation]>>,
     pub(super) styles: OnceLock<Vec<NationStyle>>,
+    pub(super) place_names: Vec<PlaceName>,
+    pub(super) features: OnceLock<Features>,
     pub(super) lost: TilesByLayer,
     warnings: Vec<Finding>,
     /// Why nothing can be made of it. Drawing or exporting it then fails with this.
@@ -80,7 +83,7 @@ impl<'a> Scene<'a> {
 
     /// The same scene with these tiles hatched, in every view that reads their layer.
     pub fn with_lost(self, lost: TilesByLayer) -> Self {
-        Self { lost, ..self }
+        Self { lost, features: OnceLock::new(), ..self }
     }
 
     /// What had to be left out or assumed.
@@ -98,6 +101,8 @@ impl<'a> Scene<'a> {
             seed: None,
             nations: None,
             styles: OnceLock::new(),
+            place_names: Vec::new(),
+            features: OnceLock::new(),
             lost: TilesByLayer::default(),
             warnings: Vec::new(),
             unusable: None,
@@ -113,6 +118,10 @@ impl<'a> Scene<'a> {
         match header.nations() {
             Ok(nations) => self.nations = nations.map(Cow::Owned),
             Err(finding) => self.warn(format!("{}; the nations are left out", finding.message)),
+        }
+        match header.place_names() {
+            Ok(names) => self.place_names = names,
+            Err(finding) => self.warn(format!("{}; the names are left out", finding.message)),
         }
         let points = header.points().unwrap_or_else(|finding| {
             self.warn(format!("{}; unreadable points are left out", finding.message));
@@ -140,6 +149,11 @@ impl<'a> Scene<'a> {
                 size.width, size.height, map.width, map.height
             ),
         }))
+    }
+
+    /// Whether a layer that a view reads has lost tiles.
+    pub fn has_lost_tiles(&self, view: View) -> bool {
+        view.layers().iter().any(|&layer| !self.lost[layer].is_empty())
     }
 
     pub(crate) fn bytes(&self, layer: Layer) -> &[u8] {

@@ -3,17 +3,10 @@
 use sov_savefmt::{Point, Result, Size, limits};
 
 use super::color::{PANEL, PANEL_TEXT};
-use super::draw::Font;
+use super::drawing::Font;
 use super::picture::Picture;
-use super::{Options, Scene, View, render};
 
 const GAP: usize = 10;
-
-/// A view of the whole map whose longer side is `side` pixels.
-pub fn thumbnail(scene: &Scene, view: View, side: usize) -> Result<Picture> {
-    let scale = side as f64 / scene.size.width.max(scene.size.height) as f64;
-    render(scene, view, &Options { scale, ..Options::default() })
-}
 
 /// Pictures in a grid, in reading order, each above its label. A label may have several lines.
 pub fn contact_sheet(cells: &[(String, Picture)]) -> Result<Picture> {

@@ -42,6 +42,7 @@ impl<'a> Ramp<'a> {
     }
 
     /// The run's colours, from the lowest value to the highest.
+    #[cfg(feature = "drawing")]
     pub fn colors(&self) -> Vec<Rgb> {
         (0..=self.steps).map(|step| self.color(self.first_code() + step)).collect()
     }

@@ -37,24 +37,24 @@ fn the_games_views_have_the_games_colours() {
         (View::Biome, 39, 0, [98, 150, 82]),
         (View::Biome, 30, 0, [28, 80, 180]),
         (View::Biome, 30, 23, [52, 118, 210]),
-        (View::Resource, 39, 23, [187, 164, 93]),
-        (View::Resource, 15, 23, [224, 192, 151]),
         (View::Strategic, 0, 0, [0, 33, 63]),
         (View::Strategic, 24, 17, [220, 160, 60]),
         (View::Strategic, 28, 17, WHITE),
-        (View::Political, 39, 0, [98, 150, 82]),
     ] {
         assert_eq!(drawn(&world, view).color_at(x, y).unwrap(), color, "{view} at {x},{y}");
     }
 }
 
 #[test]
-fn territory_is_tinted_and_darker_at_its_border() {
+fn a_nation_is_one_flat_colour_and_darker_at_its_border() {
     let world = lopsided_world();
     let political = drawn(&world, View::Political);
     let tint = Scene::of_world(&world).nation_style(0).color;
     let inside = political.color_at(22, 4).unwrap();
-    assert_eq!(inside, color::blend(Biome::Woodland.color(), tint, 0.45));
+    assert_eq!(inside, Territories::fill(tint));
+    for (x, y) in [(39, 0), (15, 23), (39, 23)] {
+        assert_eq!(political.color_at(x, y).unwrap(), themes::BLANK_LAND);
+    }
     for (x, y) in [(20, 4), (24, 4), (22, 2), (22, 6)] {
         assert!(
             political
@@ -65,6 +65,21 @@ fn territory_is_tinted_and_darker_at_its_border() {
                 .all(|(&edge, inside)| edge < inside)
         );
     }
+}
+
+#[test]
+fn gold_and_tiny_nations_show_at_any_scale() {
+    let recipe = sov_worldgen::Recipe::classic(Size::new(1200, 1200));
+    let mut world = sov_worldgen::generate(&42.into(), &recipe, &|_| {}).unwrap();
+    world.resource_type.tiles_mut().fill(0);
+    world.resource_type[Point::new(601, 333)] = sov_savefmt::Resource::Gold as u8;
+    let count = |view, color: Rgb| {
+        let picture = thumbnail(&Scene::of_world(&world), view, 400).unwrap();
+        colors(&picture).tiles().iter().filter(|&&pixel| pixel == color).count()
+    };
+    assert!(count(View::Resource, color::resource_color(sov_savefmt::Resource::Gold)) > 30);
+    assert!(world.nations.len() > 3);
+    assert!(world.nations.iter().all(|nation| count(View::Political, nation.color) > 30));
 }
 
 #[test]
@@ -83,7 +98,8 @@ fn relief_is_lit_from_the_north_west_over_a_deepening_sea() {
 fn a_region_is_that_part_of_the_whole_picture() {
     let world = lopsided_world();
     for region in [Rect::new(21, 3, 19, 21), Rect::new(0, 0, 1, 1), Rect::new(26, 16, 2, 5)] {
-        for view in View::ALL {
+        // The atlas is a page, with a margin and labels of its own.
+        for view in View::ALL.into_iter().filter(|&view| view != View::Atlas) {
             let options = Options { region: Some(region), ..Options::default() };
             let part = render(&Scene::of_world(&world), view, &options).unwrap();
             let (columns, rows) = (Vec::from_iter(region.columns()), Vec::from_iter(region.rows()));
@@ -117,7 +133,8 @@ fn shrinking_averages_amounts() {
 #[test]
 fn a_legend_is_added_beside_the_map() {
     let world = lopsided_world();
-    for view in View::ALL.into_iter().filter(|&view| view != View::Political) {
+    for view in View::ALL.into_iter().filter(|view| ![View::Political, View::Atlas].contains(view))
+    {
         let options = Options { legend: true, ..Options::default() };
         let picture = render(&Scene::of_world(&world), view, &options).unwrap();
         assert!(picture.size().width > 80, "{view}");
@@ -172,7 +189,8 @@ fn lost_tiles_are_hatched_in_the_views_that_read_them() {
 #[test]
 fn what_survives_shows_between_the_stripes() {
     let mut world = lopsided_world();
-    let whole = colors(&drawn(&world, View::Biome)).into_vec();
+    world.ownership.tiles_mut().fill(sov_savefmt::UNCLAIMED);
+    let whole = colors(&drawn(&world, View::Political)).into_vec();
     world.ownership.tiles_mut().fill(0);
     let lost = [TileRun { layer: Layer::Ownership, tiles: 0..960 }];
     let scene = Scene::of_world(&world).with_lost(lost.into_iter().collect());
@@ -272,7 +290,37 @@ fn a_contact_sheet_holds_every_picture_and_label() {
     let sheet = colors(&contact_sheet(&Vec::from_iter((0..7).map(cell))).unwrap()).into_vec();
     let count = |color: Rgb| sheet.iter().filter(|&&pixel| pixel == color).count();
     assert!((0..7).all(|n| count([n, 200, 0]) == 60 * 30));
-    assert!(count(color::PANEL_TEXT) > 7 * 50);
+    let is_lettering = |&&[red, green, blue]: &&Rgb| red == green && red == blue && red > 100;
+    assert!(sheet.iter().filter(is_lettering).count() > 7 * 50);
+}
+
+#[test]
+fn letters_of_three_alphabets_are_told_apart() {
+    let written = |text: &str| {
+        let mut picture = Picture::new(Size::new(30, 30), BLACK).unwrap();
+        picture.pen(WHITE).unwrap().text(Point::new(4, 4), text, Font::LARGE);
+        colors(&picture).into_vec()
+    };
+    let letters = ["", "?", "L", "Ł", "e", "ę", "Ω", "Ж", "龍"];
+    assert_eq!(HashSet::from(letters.map(written)).len(), letters.len());
+}
+
+#[test]
+fn the_atlas_has_a_smooth_coast_at_a_large_scale() {
+    let (world, annotations) = (lopsided_world(), Annotations::default());
+    let options = Options { scale: 8.0, ..Options::default() };
+    let page = Page::new(&Scene::of_world(&world), View::Atlas, &options, &annotations).unwrap();
+    let (origin, picture) = (page.map_origin(), page.into_picture().unwrap());
+    // The true coast is straight, and its tiles make a step of 8 pixels every 24.
+    let coast = |y: usize| {
+        let red = |&x: &usize| picture.color_at(origin.x + x, origin.y + y).unwrap()[0];
+        let guess = 106 - y / 3;
+        (guess - 9..guess + 12).min_by_key(red).unwrap() as f32 + y as f32 / 3.0
+    };
+    let offsets = Vec::from_iter((32..160).map(coast));
+    let spread =
+        offsets.iter().fold(0.0, |a, &b| b.max(a)) - offsets.iter().fold(999.0, |a, &b| b.min(a));
+    assert!(spread < 3.5, "{offsets:?}");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use sov_savefmt::{Error, Layer, keyed_enum};
 
 keyed_enum! {
-    /// A way of drawing a world: the game's seven, the shaded relief, then the layers as stored.
+    /// A way of drawing a world: the game's seven, the shaded relief, the atlas, then the layers as stored.
     #[non_exhaustive]
     pub enum View {
         Elevation = "elevation",
@@ -16,6 +16,7 @@ keyed_enum! {
         Strategic = "strategic",
         Political = "political",
         Relief = "relief",
+        Atlas = "atlas",
         RawElevation = "raw-elevation",
         RawTemperature = "raw-temperature",
         RawHumidity = "raw-humidity",
@@ -45,6 +46,7 @@ impl View {
             Self::Humidity | Self::RawHumidity => &[Humidity],
             Self::Biome | Self::Strategic => &[BiomeIds, RiverMask],
             Self::Relief => &[Elevation, Temperature, Humidity, BiomeIds, RiverMask],
+            Self::Atlas => &[Elevation, Temperature, Humidity, BiomeIds, RiverMask, Ownership],
             Self::Resource => &[BiomeIds, RiverMask, ResourceType, ResourceDensity],
             Self::Political => &[BiomeIds, RiverMask, Ownership],
             Self::BiomeIds => &[BiomeIds],
@@ -59,7 +61,7 @@ impl View {
     pub(super) fn is_continuous(self) -> bool {
         match self.layers() {
             &[layer] => layer.is_float() || layer == Layer::ResourceDensity,
-            _ => self == Self::Relief,
+            _ => matches!(self, Self::Relief | Self::Atlas),
         }
     }
 }

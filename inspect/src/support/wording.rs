@@ -4,12 +4,17 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use sov_savefmt::json::{self, Document};
-use sov_savefmt::{Layer, Layers, Point, UNCLAIMED, keys};
+use sov_savefmt::{Layer, Layers, Point, Rgb, UNCLAIMED, keys};
 
 /// `1 tile`, `2 tiles`.
 pub(crate) fn counted(number: impl Display, noun: &str) -> String {
     let number = number.to_string();
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+/// `#1c50b4`.
+pub(crate) fn hex_color([red, green, blue]: Rgb) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 /// What a layer holds at a tile. Every id is exact as an `f32`.

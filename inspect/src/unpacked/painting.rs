@@ -9,6 +9,7 @@ use sov_worldgen::png::{PngReader, Samples};
 use super::palette::{self, holds_ids};
 use super::shades::{Resaving, STEP};
 use crate::render::{Png, layer_palette};
+use crate::support::wording::hex_color;
 
 pub(super) fn write(layer: Layer, size: Size, bytes: &[u8], out: &mut dyn Write) -> Result<()> {
     let png = if layer.is_float() {
@@ -49,7 +50,7 @@ pub(super) fn read(
                     "paint with a hard brush and the colours of {}",
                     palette::file_name(layer)
                 );
-                format!("#{r:02x}{g:02x}{b:02x} is not in the palette; {advice}")
+                format!("{} is not in the palette; {advice}", hex_color([r, g, b]))
             })
         })?;
     } else {
@@ -108,7 +109,7 @@ fn grey([red, green, blue]: [u16; 3]) -> Result<u16, String> {
         return Ok(green);
     }
     let [r, g, b] = [red, green, blue].map(to_8_bits);
-    Err(format!("expected a grey, found #{r:02x}{g:02x}{b:02x}"))
+    Err(format!("expected a grey, found {}", hex_color([r, g, b])))
 }
 
 /// Fills `tiles` from the 16-bit colours of a PNG of any kind.

@@ -3,6 +3,7 @@
 mod header;
 mod layers;
 mod nations;
+#[cfg(feature = "drawing")]
 mod picture;
 mod points;
 mod regions;
@@ -35,6 +36,7 @@ pub struct MergedSave<'a> {
     /// The nations whose number in the result is not the one that their side gave them.
     pub renumbered: Vec<Renumbering>,
     /// The tiles that each side changed, but for those that the other changed alike.
+    #[cfg_attr(not(feature = "drawing"), expect(dead_code, reason = "only the picture reads it"))]
     changed: [TileSet; 2],
 }
 

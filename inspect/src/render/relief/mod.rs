@@ -1,12 +1,16 @@
 //! The shaded relief, drawn as an atlas draws it: tinted land lit from the north-west, inked rivers
 //! and shores, and a sea that darkens with depth.
 
+#[cfg(feature = "drawing")]
+mod apart;
 mod tints;
 
 use std::ops::Range;
 
 use sov_savefmt::{Biome, Grid, Layer, Rect, Result, Rgb, parallel};
 
+#[cfg(feature = "drawing")]
+pub(super) use self::apart::{atlas_scales, paint_apart};
 pub(super) use self::tints::{ICE, INK, LAKE, Tints};
 use self::tints::{Tint, lit, mix, rounded, tint};
 use super::color::INVALID;
@@ -22,8 +26,7 @@ const UNDER_WATER: f32 = 0.22;
 
 /// Draws a region, one pixel a tile. The light is the whole map's, so regions fit together.
 pub(super) fn paint(scene: &Scene, region: Rect) -> Result<Picture> {
-    let exaggeration = TYPICAL_SLOPE / mean_land_slope(scene).max(1e-6);
-    let relief = Relief { scene, region, exaggeration, tints: Tints::new() };
+    let relief = Relief::new(scene, region);
     let mut colors = Grid::zeroed(region.size)?;
     let width = region.size.width;
     let bands = colors.tiles_mut().chunks_mut(BAND_ROWS * width).enumerate();
@@ -135,7 +138,23 @@ struct Relief<'a> {
     tints: Tints,
 }
 
-impl Relief<'_> {
+fn is_valid(value: f32) -> bool {
+    (0.0..=1.0).contains(&value)
+}
+
+impl<'a> Relief<'a> {
+    fn new(scene: &'a Scene, region: Rect) -> Self {
+        let exaggeration = TYPICAL_SLOPE / mean_land_slope(scene).max(1e-6);
+        Self { scene, region, exaggeration, tints: Tints::new() }
+    }
+
+    /// The colour of level land.
+    #[inline]
+    fn ground(&self, rise: f32, [temperature, humidity]: [f32; 2], biome: u8) -> Tint {
+        let ground = self.tints.land(rise, temperature, humidity);
+        if biome == Biome::Glacier as u8 { mix(ground, tint(ICE), 0.9) } else { ground }
+    }
+
     fn color_row(&self, patch: &Patch, row: usize, y: usize, colors: &mut [Rgb]) {
         let (scene, tiles) = (self.scene, self.scene.row_tiles(self.region, y));
         let temperatures = &scene.layers.temperature()[tiles.clone()];
@@ -148,7 +167,6 @@ impl Relief<'_> {
         let sea = scene.highest_water();
         let (per_depth, per_rise) =
             (1.0 / sea.max(f32::EPSILON), 1.0 / (1.0 - sea).max(f32::EPSILON));
-        let is_valid = |value: f32| (0.0..=1.0).contains(&value);
         for (x, color) in colors.iter_mut().enumerate() {
             let elevation = elevations[x];
             if (0.0..=sea).contains(&elevation) {
@@ -159,10 +177,8 @@ impl Relief<'_> {
             }
             let (temperature, humidity) =
                 (f32::from_le_bytes(temperatures[x]), f32::from_le_bytes(humidities[x]));
-            let mut ground = self.tints.land((elevation - sea) * per_rise, temperature, humidity);
-            if biomes[x] == Biome::Glacier as u8 {
-                ground = mix(ground, tint(ICE), 0.9);
-            }
+            let ground =
+                self.ground((elevation - sea) * per_rise, [temperature, humidity], biomes[x]);
             let valid = is_valid(elevation) & is_valid(temperature) & is_valid(humidity);
             *color = if valid {
                 rounded(with_water(

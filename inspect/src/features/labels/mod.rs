@@ -1,0 +1,273 @@
+//! Where the names go at one scale. A label is plain data, and placing it needs no font but only
+//! the widths of texts.
+//!
+//! Names are placed from the most important down, and one that finds no room is left out. A name
+//! is tried only if its place is large enough in pixels, so more appear as the scale grows.
+
+mod along;
+mod beside;
+mod block;
+mod curve;
+mod inside;
+mod space;
+mod styles;
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+use sov_savefmt::{PlaceKind, Point, Rect, Size};
+
+use self::block::Block;
+use self::curve::Curve;
+pub(crate) use self::space::Space;
+pub use self::styles::Face;
+use self::styles::Style;
+use super::line::{Position, centre_of};
+use super::{Area, Features, Place, Shape, Territory};
+
+/// A name as it stands on the map.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Label {
+    /// What it names.
+    pub subject: Subject,
+    /// The typeface.
+    pub face: Face,
+    /// The size of the type in pixels.
+    pub size: f32,
+    /// The pixels that are added between letters.
+    pub spacing: f32,
+    /// One line, or two.
+    pub lines: Vec<Line>,
+}
+
+/// What a label names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Subject {
+    /// The nation with this number.
+    Nation(u8),
+    /// The place at this position in [`Features::places`].
+    Place(usize),
+}
+
+/// One line of a label.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Line {
+    /// The text, in the letter case that is shown.
+    pub text: String,
+    /// What the letters stand on, in pixels. The text is centred on its length.
+    pub baseline: Vec<Position>,
+}
+
+/// A region of the map, shown on some pixels.
+#[derive(Clone, Copy, Debug)]
+pub struct Viewport {
+    /// The tiles.
+    pub region: Rect,
+    /// The size of the picture.
+    pub pixels: Size,
+    /// The size of ordinary type in pixels. All other sizes follow it.
+    pub type_size: f32,
+}
+
+impl Viewport {
+    /// With type that can be read when the picture is fitted to a screen or a page.
+    pub fn new(region: Rect, pixels: Size) -> Self {
+        let type_size = (6.0 + (pixels.tiles() as f32).sqrt() / 170.0).clamp(11.0, 18.0);
+        Self { region, pixels, type_size }
+    }
+
+    /// Pixels a tile.
+    pub fn scale(&self) -> f32 {
+        (self.pixels.tiles() as f32 / self.region.size.tiles() as f32).sqrt()
+    }
+
+    /// The pixel that shows a position on the map.
+    pub fn pixel_of(&self, at: Position) -> Position {
+        let Rect { origin, size } = self.region;
+        Point::new(
+            (at.x - origin.x as f32) * self.pixels.width as f32 / size.width as f32,
+            (at.y - origin.y as f32) * self.pixels.height as f32 / size.height as f32,
+        )
+    }
+
+    /// The position on the map that a pixel shows.
+    pub fn position_of(&self, pixel: Position) -> Position {
+        let Rect { origin, size } = self.region;
+        Point::new(
+            origin.x as f32 + pixel.x * size.width as f32 / self.pixels.width as f32,
+            origin.y as f32 + pixel.y * size.height as f32 / self.pixels.height as f32,
+        )
+    }
+
+    /// Whether a nation is too small at this scale to be seen without a mark in its colour.
+    pub fn is_tiny(&self, nation: &Territory) -> bool {
+        nation.area.breadth() * self.scale() < 1.1 * self.type_size
+    }
+
+    /// The radius in pixels that labels leave free around a nation's capital.
+    pub fn capital_radius(&self, nation: &Territory) -> f32 {
+        self.type_size * if self.is_tiny(nation) { 0.55 } else { 0.3 }
+    }
+}
+
+/// The width of a text in a face, as a multiple of the type's size.
+pub type Measure<'a> = &'a dyn Fn(&str, Face) -> f32;
+
+/// Places as many names as have room. No two labels overlap, and none leaves the picture.
+pub fn place(features: &Features, viewport: &Viewport, measure: Measure) -> Vec<Label> {
+    place_in(&mut Space::new(viewport), features, viewport, measure, |_| true)
+}
+
+pub(crate) fn place_in(
+    space: &mut Space,
+    features: &Features,
+    viewport: &Viewport,
+    measure: Measure,
+    is_wanted: impl Fn(&Place) -> bool,
+) -> Vec<Label> {
+    let mut placer =
+        Placer { features, viewport, measure, space, labels: Vec::new(), names: HashSet::new() };
+    for nation in &features.nations {
+        if let Some(capital) = nation.capital.filter(|&at| viewport.region.contains(at)) {
+            placer
+                .space
+                .take(viewport.pixel_of(centre_of(capital)), viewport.capital_radius(nation));
+        }
+    }
+    let is_small =
+        |it: &&Territory| it.area.breadth() * viewport.scale() < 3.3 * viewport.type_size;
+    let (small, large): (Vec<_>, Vec<_>) = features.nations.iter().partition(is_small);
+    small.into_iter().for_each(|nation| placer.name_nation(nation));
+
+    let mut places = Vec::from_iter(
+        (0..).zip(&features.places).filter(|it| it.1.name.is_some() && is_wanted(it.1)),
+    );
+    places.sort_by_cached_key(|(_, place)| styles::precedence(place));
+    let (capitals, others): (Vec<_>, Vec<_>) =
+        places.into_iter().partition(|(_, place)| place.kind == PlaceKind::Capital);
+    capitals.into_iter().for_each(|(index, place)| placer.name_place(index, place));
+    large.into_iter().for_each(|nation| placer.name_nation(nation));
+    others.into_iter().for_each(|(index, place)| placer.name_place(index, place));
+    placer.labels
+}
+
+struct Placer<'a> {
+    features: &'a Features,
+    viewport: &'a Viewport,
+    measure: Measure<'a>,
+    space: &'a mut Space,
+    labels: Vec<Label>,
+    /// The names of the places that have labels.
+    names: HashSet<String>,
+}
+
+impl Placer<'_> {
+    fn name_nation(&mut self, nation: &Territory) {
+        let (name, style) = (nation.name.as_str(), &styles::NATION);
+        let others = || self.features.nations.iter().filter(|it| it.number != nation.number);
+        let is_foreign =
+            |at| others().any(|it| it.area.bounds().contains(at) && it.area.contains(at));
+        let spot = (self.inside(name, style, &nation.area))
+            .or_else(|| self.across(name, style, &nation.area, &is_foreign))
+            .or_else(|| {
+                self.beside(name, style, nation.capital?, self.reach_of(nation), &is_foreign)
+            });
+        self.keep(Subject::Nation(nation.number), spot);
+    }
+
+    /// How far from its capital a nation's labels start. They clear all of a very small one.
+    fn reach_of(&self, nation: &Territory) -> f32 {
+        let size = nation.area.bounds().size;
+        let radius = 0.55 * size.width.max(size.height) as f32 * self.viewport.scale();
+        let radius = if radius < 1.7 * self.viewport.type_size { radius } else { 0.0 };
+        radius.max(self.viewport.capital_radius(nation))
+    }
+
+    fn name_place(&mut self, index: usize, place: &Place) {
+        let (name, style) = (place.name.as_deref().unwrap_or_default(), styles::of(place.kind));
+        let (scale, unit) = (self.viewport.scale(), self.viewport.type_size);
+        // Made-up names can recur, and one sheet shows each once.
+        if !place.is_named_by_author
+            && place.kind != PlaceKind::Capital
+            && self.names.contains(name)
+        {
+            return;
+        }
+        let beside_tile = |reach| self.beside(name, style, place.at, reach, &|_| false);
+        let spot = match &place.shape {
+            Shape::Capital(number) => {
+                let nation = self.features.nation(*number);
+                beside_tile(nation.map_or(0.0, |it| self.reach_of(it)))
+            }
+            Shape::Point(_) => beside_tile(0.4 * unit),
+            Shape::Course(course) => self.along(name, style, course, place.is_named_by_author),
+            Shape::Area(area) if self.is_named_by_its_nations(place, area) => None,
+            Shape::Area(area) => self.inside(name, style, area).or_else(|| {
+                let least = match place.kind {
+                    PlaceKind::Island => 0.8,
+                    PlaceKind::Lake => 1.1,
+                    _ => return None,
+                };
+                let is_seen = area.breadth() * scale >= least * unit;
+                is_seen.then(|| self.beside_area(name, style, place.kind, area)).flatten()
+            }),
+        };
+        // An author's name is shown even where its place is too small to carry it.
+        let spot = spot.or_else(|| match place.area() {
+            _ if !place.is_named_by_author => None,
+            Some(area) => {
+                self.beside_area(name, style, place.kind, area).or_else(|| beside_tile(0.0))
+            }
+            None => beside_tile(0.0),
+        });
+        self.names.extend(spot.is_some().then(|| name.to_owned()));
+        self.keep(Subject::Place(index), spot);
+    }
+
+    /// An island's name across the nations on it would be taken for one of theirs.
+    fn is_named_by_its_nations(&self, place: &Place, area: &Area) -> bool {
+        let is_on_it = |nation: &&Territory| nation.capital.is_some_and(|at| area.contains(at));
+        let held = || self.features.nations.iter().filter(is_on_it).map(|it| it.area.tiles());
+        place.kind == PlaceKind::Island
+            && !place.is_named_by_author
+            && 3 * held().sum::<usize>() > area.tiles()
+    }
+
+    /// A name at `scale` times the ordinary size: on one line, then on two if it has a space.
+    fn blocks(&self, name: &str, style: &Style, scale: f32, tracking: f32) -> Vec<Block> {
+        let (text, size) = (style.spelling(name), scale * self.viewport.type_size);
+        // Scripts without capitals may join their letters.
+        let has_case = text.contains(|it: char| it.is_uppercase() || it.is_lowercase());
+        let spacing = if has_case { tracking * size } else { 0.0 };
+        let block = |lines: &[&str]| {
+            let line = |&text: &&str| {
+                let gaps = text.chars().count().saturating_sub(1) as f32;
+                (text.to_owned(), (self.measure)(text, style.face) * size + gaps * spacing)
+            };
+            Block { face: style.face, size, spacing, lines: lines.iter().map(line).collect() }
+        };
+        let spaces = text.match_indices(' ').map(|(at, _)| at);
+        let middle = spaces.min_by_key(|at| at.abs_diff(text.len() / 2));
+        let halves = middle.map(|at| block(&[&text[..at], &text[at + 1..]]));
+        [block(&[&text])].into_iter().chain(halves).collect()
+    }
+
+    fn has_room(&self, block: &Block, curve: Curve) -> bool {
+        block.discs(curve).all(|disc| self.space.is_free(disc, block.radius()))
+    }
+
+    fn keep(&mut self, subject: Subject, spot: Option<(Block, Curve)>) {
+        /// How far the baseline is below the middle of the letters, as a share of their size.
+        const BASELINE: f32 = 0.34;
+        let Some((block, curve)) = spot else { return };
+        block.discs(curve).for_each(|disc| self.space.take(disc, block.radius()));
+        let lines = block.lines.iter().enumerate().map(|(line, (text, width))| Line {
+            text: text.clone(),
+            baseline: curve
+                .line(width + 2.0 * block.size, block.drop_of(line) + BASELINE * block.size),
+        });
+        let Block { face, size, spacing, .. } = block;
+        self.labels.push(Label { subject, face, size, spacing, lines: lines.collect() });
+    }
+}
