@@ -1,6 +1,7 @@
 //! End-to-end tests. Each runs the built `sov` in a scratch folder.
 
 mod atlas;
+mod authoring;
 mod data;
 mod diff;
 mod earthlike;

@@ -97,7 +97,7 @@ fn on_layers<R>(
 }
 
 /// An aligned copy of a layer.
-fn grid<T: bytemuck::Pod>(layers: &Layers, layer: Layer) -> Result<Grid<T>> {
+pub(crate) fn grid<T: bytemuck::Pod>(layers: &Layers, layer: Layer) -> Result<Grid<T>> {
     let mut tiles = memory::zeroed(layers.size().tiles())?;
     bytemuck::cast_slice_mut(&mut tiles).copy_from_slice(layers.bytes(layer));
     Grid::from_vec(layers.size(), tiles)

@@ -17,7 +17,7 @@
 //!
 //! | feature | adds | links |
 //! |---|---|---|
-//! | `earthlike` | The earthlike generator and `Heightmap` | `noise`, `image` |
+//! | `earthlike` | The earthlike generator, `Heightmap` and `edit` | `noise`, `image` |
 //! | `toml` | Recipes in TOML as well as JSON | `toml` |
 //! | `threads` | Work on every core | `rayon` |
 
@@ -44,6 +44,9 @@ mod earthlike;
 mod generate;
 
 mod saves;
+
+#[cfg(feature = "earthlike")]
+pub mod edit;
 pub mod search;
 #[cfg(test)]
 mod tests;

@@ -21,6 +21,7 @@ macro_rules! areas {
 
 mod atlas;
 mod check;
+mod edit;
 mod folders;
 mod generate;
 mod items;
@@ -39,4 +40,5 @@ areas! {
     render,
     atlas,
     folders,
+    edit,
 }

@@ -2,6 +2,7 @@
 
 mod completions;
 mod diff;
+mod edit;
 mod export;
 mod generate;
 mod inspect;
@@ -55,6 +56,7 @@ commands! {
     Generate => generate,
     Recipe => recipe,
     Search => search,
+    Edit => edit,
     Render => render,
     Export => export,
     Unpack => unpack,

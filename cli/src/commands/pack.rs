@@ -2,19 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::{Map, Value, json};
 use sov_inspect::damage::holes_in;
+use sov_inspect::migrate::kept_faults;
 use sov_inspect::unpacked::{self, Packed, UnpackedFolder};
 use sov_savefmt::files::Access;
-use sov_savefmt::{FormatVersion, Meta, parallel};
+use sov_savefmt::{Code, FormatVersion, Meta, parallel};
 
 use super::Answer;
+use crate::flags::recipe;
+use crate::io::input::Input;
 use crate::io::opened;
 use crate::io::output::{Force, Output};
 use crate::print::console::{Console, count, file_size};
 use crate::print::escape::plain;
-use crate::print::findings;
+use crate::print::{findings, outcomes};
 
 /// Make a save from a folder that was unpacked, edited or put together by hand
 #[derive(clap::Args)]
@@ -24,6 +27,7 @@ for each layer. It may have points.json, nations.json, state.json and items.txt.
 
 Examples:
   sov pack world/ -o edited.sov
+  sov pack world/ --derive -o reshaped.sov
   sov pack world/ --format-version 2 -o small.sov")]
 pub struct Args {
     /// The folder
@@ -32,6 +36,18 @@ pub struct Args {
     /// The version to write, 1 or 2 [default: the one in header.json, else 1]
     #[arg(long, value_name = "N")]
     format_version: Option<FormatVersion>,
+
+    /// Let rivers, climate, biomes, resources and owners follow where the elevation was changed
+    #[arg(long)]
+    derive: bool,
+
+    /// The save that the folder was unpacked from. A folder of PNG layers holds a copy of it
+    #[arg(long, value_name = "SAVE", requires = "derive")]
+    unpainted: Option<PathBuf>,
+
+    /// The recipe that made the world, if the save does not record it
+    #[arg(long, value_name = "FILE", requires = "derive")]
+    recipe: Option<PathBuf>,
 
     /// The save to write
     #[arg(long, short, value_name = "SAVE")]
@@ -46,10 +62,17 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let files = open_folder(&args.dir, console)?;
     let (id, created_at) = crate::process::clock::stamp(None, &args.dir.to_string_lossy())?;
     let defaults = Meta { id, name: Meta::DEFAULT_NAME.into(), seed: 0.into(), created_at };
-    let Packed { save, version, painted } = unpacked::pack(&|name| files.get(name), &defaults)
-        .map_err(|failure| {
-            anyhow!("{}: {}", args.dir.join(failure.path).display(), failure.error)
-        })?;
+    let unpainted = args.unpainted.as_deref().map(Input::open).transpose()?;
+    let mut packed = unpacked::pack(&|name| files.get(name), &defaults).map_err(|failure| {
+        anyhow!("{}: {}", args.dir.join(failure.path).display(), failure.error)
+    })?;
+    if let Some(input) = &unpainted {
+        packed.unpainted = Some(input.load()?.save);
+    }
+    let recipe = args.recipe.as_deref().map(recipe::read).transpose()?;
+    let derived = args.derive.then(|| packed.derive(recipe.as_ref())).transpose();
+    let derived = derived.with_context(|| args.dir.display().to_string())?;
+    let Packed { save, version, painted, .. } = packed;
 
     let version = args.format_version.unwrap_or(version);
     let check = || {
@@ -60,7 +83,11 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
             bail!("{}: {hole}\n{advice}", args.dir.display());
         }
         findings::warn(console, args.dir.display(), &holes);
-        findings::about_values(console, args.dir.display(), &save);
+        let faults = kept_faults(&save);
+        findings::warn(console, args.dir.display(), &faults);
+        if !args.derive && faults.iter().any(|it| it.code == Code::LayersDisagree) {
+            console.warn("if you changed the elevation, --derive lets the other layers follow it");
+        }
         Ok(())
     };
     let write = || output.write(console, |out| save.write(version, out));
@@ -72,16 +99,23 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         }
         _ => check().and_then(|()| write())?,
     };
+    if derived.as_ref().is_some_and(|it| !it.changed) {
+        console.warn("--derive had nothing to do, since the elevation was not changed");
+    }
     let path = args.output.display();
     if console.json {
         let painted: Map<String, Value> =
             painted.into_iter().map(|(layer, tiles)| (layer.to_string(), tiles.into())).collect();
-        console.json(&json!({
+        let mut result = json!({
             "path": path.to_string(),
             "formatVersion": version,
             "bytes": bytes,
             "painted": painted,
-        }))?;
+        });
+        if let Some(derived) = &derived {
+            result["derived"] = json!(derived);
+        }
+        console.json(&result)?;
     } else {
         let size = save.layers.size();
         console.summary(format_args!(
@@ -91,6 +125,9 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         ));
         for (layer, tiles) in painted {
             console.summary(format_args!("  {layer}: {} painted", count(tiles, "tile")));
+        }
+        if let Some(derived) = derived.iter().find(|it| it.changed) {
+            outcomes::print_one(console, "derived", derived);
         }
     }
     Ok(Answer::Yes)

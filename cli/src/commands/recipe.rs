@@ -1,8 +1,11 @@
 //! `sov recipe`: every setting of a generator.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use sov_inspect::classify::{FileKind, classify};
+use sov_savefmt::Contents;
+use sov_savefmt::files::Access;
 use sov_savefmt::{has_extension, json};
 use sov_worldgen::Recipe;
 
@@ -18,8 +21,12 @@ use crate::print::escape::plain_json;
 #[command(after_help = "\
 Examples:
   sov recipe -o mine.toml
+  sov recipe world.sov -o world.toml
   sov recipe --recipe mine.toml --set nations.count=4 --json")]
 pub struct Args {
+    /// Start from the recipe that this save was made with
+    save: Option<PathBuf>,
+
     /// Write it to this file, as JSON if the name ends in .json
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -31,12 +38,15 @@ pub struct Args {
     recipe: RecipeFlags,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Answer> {
+pub fn run(mut args: Args, console: &Console) -> Result<Answer> {
+    args.recipe.recipe.splice(..0, args.save.take());
     let Some(path) = args.output.as_ref().filter(|path| !is_standard_stream(path)) else {
         return print(&args.recipe.resolve()?, console).map(|()| Answer::Yes);
     };
     let output = Output::new(path, args.force.existing())?;
-    let output = args.recipe.recipe.iter().try_fold(output, |it, input| it.editing(input))?;
+    // A recipe may replace its own file, but never a save.
+    let mut texts = args.recipe.recipe.iter().filter(|input| !is_save(input));
+    let output = texts.try_fold(output, |it, input| it.editing(input))?;
     let recipe = args.recipe.resolve()?;
     let text = match console.json || has_extension(path, "json") {
         true => json::indent(&json::stringify(&recipe.to_json())?, 2),
@@ -52,4 +62,9 @@ fn print(recipe: &Recipe, console: &Console) -> Result<()> {
     // Only strings can hold control characters, and TOML escapes them as JSON does.
     recipe.to_toml().lines().for_each(|line| console.line(plain_json(line.to_owned())));
     Ok(())
+}
+
+fn is_save(path: &Path) -> bool {
+    let contents = path.is_file().then(|| Contents::open_with(path, Access::Map));
+    contents.is_some_and(|it| it.is_ok_and(|it| classify(path, &it) == Some(FileKind::Save)))
 }

@@ -19,7 +19,7 @@ pub struct RecipeFlags {
     #[arg(long, short, value_name = "P", value_parser = presets())]
     preset: Option<String>,
 
-    /// Settings in TOML or JSON; may be repeated. `sov recipe` prints them all
+    /// Settings in TOML or JSON, or a save for its own; may be repeated. `sov recipe` prints them all
     #[arg(long, short, value_name = "FILE")]
     pub recipe: Vec<PathBuf>,
 
@@ -51,7 +51,7 @@ impl RecipeFlags {
         let mut recipe = Recipe::preset(self.preset.as_deref().unwrap_or(default_preset))?;
         for path in &self.recipe {
             let input = Input::open(path)?;
-            recipe.merge_text(&input.text()?).with_context(|| input.to_string())?;
+            merge(&mut recipe, &input)?;
         }
         for (key, value) in &self.set {
             recipe
@@ -71,8 +71,16 @@ impl RecipeFlags {
 /// The recipe in a file, for a command that takes its size from a save.
 pub fn read(path: &std::path::Path) -> Result<Recipe> {
     let (input, mut recipe) = (Input::open(path)?, Recipe::default());
-    recipe.merge_text(&input.text()?).with_context(|| input.to_string())?;
-    Ok(recipe)
+    merge(&mut recipe, &input).map(|()| recipe)
+}
+
+/// Lays a file's settings over a recipe. A save stands for its whole recipe.
+fn merge(recipe: &mut Recipe, input: &Input) -> Result<()> {
+    let merged = match input.is_save() {
+        true => Recipe::of_header(&input.load()?.header).map(|saved| *recipe = saved),
+        false => recipe.merge_text(&input.text()?),
+    };
+    merged.with_context(|| input.to_string())
 }
 
 fn presets() -> PossibleValuesParser {

@@ -4,8 +4,8 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use sov_savefmt::Part;
 use sov_savefmt::files::{Existing, StagedFile};
-use sov_savefmt::{Code, Finding, Part};
 
 use super::input::{Input, is_standard_stream};
 use super::opened;
@@ -26,7 +26,7 @@ pub struct Destination {
     pub in_place: bool,
 
     #[command(flatten)]
-    force: Force,
+    pub force: Force,
 }
 
 impl Destination {
@@ -53,9 +53,7 @@ impl Destination {
                 bail!("{input} is a save; pass -o OUT or --in-place");
             }
             output.refuse_terminal()?;
-            let faults = input.check_for_rewriting(&file)?;
-            let may_be_damage = |it: &&Finding| matches!(it.code, Code::Zeroed | Code::Overwritten);
-            findings::warn(console, &input, faults.iter().filter(may_be_damage));
+            findings::warn_of_damage(console, &input, &input.check_for_rewriting(&file)?);
             let (text, outcome) = edit(&PartText::in_header(&input, &file.header, part)?)?;
             file.header.set_part_text(part, &text)?;
             (output.stage(console, |out| file.form.write(&file.save, out))?.0, outcome)
@@ -86,7 +84,7 @@ impl Destination {
         output.commit(staged)
     }
 
-    fn output(&self, input: &Path) -> Result<Output> {
+    pub fn output(&self, input: &Path) -> Result<Output> {
         match &self.output {
             Some(path) => Output::new(path, self.force.existing()),
             None if !self.in_place => Output::new(Path::new("-"), Existing::Keep),

@@ -1,6 +1,7 @@
 //! The files that commands read and write.
 
 pub mod edit;
+pub mod edit_files;
 pub mod input;
 pub mod lands;
 pub mod opened;

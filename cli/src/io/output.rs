@@ -56,6 +56,14 @@ impl Output {
         Ok(())
     }
 
+    /// Fails if a save and its `preview` would go to one place.
+    pub fn refuse_sharing(&self, preview: &Self) -> Result<()> {
+        if std::path::absolute(&self.path)? == std::path::absolute(&preview.path)? {
+            bail!("the save and its preview cannot both go to {}", preview.path.display());
+        }
+        Ok(())
+    }
+
     /// Says that the output is an edit of `input`, and so may replace it. If it is that very file,
     /// this waits for other edits, so call it before opening the input.
     pub fn editing(self, input: &Path) -> Result<Self> {

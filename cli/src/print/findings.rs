@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use sov_inspect::migrate::kept_faults;
-use sov_savefmt::{Finding, Save};
+use sov_savefmt::{Code, Finding, Save};
 
 use crate::print::console::{BAD, Console, DOUBTFUL, styled};
 use crate::print::escape::plain;
@@ -21,6 +21,12 @@ pub fn warn<'f>(
     findings: impl IntoIterator<Item = &'f Finding>,
 ) {
     findings.into_iter().for_each(|it| console.warn(format_args!("{name}: {}", described(it))));
+}
+
+/// Warns of those findings that may be damage, which an edit leaves where it is.
+pub fn warn_of_damage(console: &Console, name: impl Display, findings: &[Finding]) {
+    let may_be_damage = |it: &&Finding| matches!(it.code, Code::Zeroed | Code::Overwritten);
+    warn(console, name, findings.iter().filter(may_be_damage));
 }
 
 /// Warns of each bad value, and of trailing bytes. Both are kept as they are.

@@ -9,6 +9,7 @@ pub fn flags(remedies: &[Remedy]) -> String {
         Remedy::Recipe => Some("--recipe"),
         Remedy::Preset => Some("--preset"),
         Remedy::Backup => Some("--backup"),
+        Remedy::Unpainted => Some("--unpainted"),
         Remedy::RestoreFromSeed => Some("`sov repair --from-seed`"),
         Remedy::RestoreFromBackup => Some("`sov repair --from-backup`"),
         _ => None,

@@ -33,6 +33,8 @@ mod page;
 mod partial_save;
 mod pen;
 mod picture;
+#[cfg(feature = "drawing")]
+mod preview;
 mod relief;
 #[cfg(test)]
 pub(crate) mod samples;
@@ -62,6 +64,8 @@ pub use self::page::{Annotations, Overlay, Page};
 pub use self::partial_save::partial_save;
 pub use self::pen::Pen;
 pub use self::picture::Picture;
+#[cfg(feature = "drawing")]
+pub use self::preview::before_and_after;
 pub use self::scene::Scene;
 #[cfg(feature = "drawing")]
 pub use self::sheet::contact_sheet;

@@ -1,5 +1,6 @@
 //! A save as a folder of files that people and their tools can edit, and the way back.
 
+mod derive;
 #[cfg(feature = "files")]
 mod folder;
 mod header;
@@ -101,6 +102,8 @@ pub struct Packed<'a> {
     pub version: FormatVersion,
     /// Each PNG layer that was painted since it was unpacked, and how many tiles that changed.
     pub painted: Vec<(Layer, usize)>,
+    /// The save that the PNG layers were made from, for [`derive`](Self::derive).
+    pub unpainted: Option<Save<'a>>,
 }
 
 /// Puts a folder's files together.
@@ -129,7 +132,7 @@ pub fn pack<'a>(folder: Folder<'_, 'a>, defaults: &Meta) -> Result<Packed<'a>, F
         (tiles > 0).then_some((layer, tiles))
     });
     let (painted, trailing) = (painted.collect(), folder(TRAILING).unwrap_or_default().into());
-    Ok(Packed { save: Save { header, layers, trailing }, version, painted })
+    Ok(Packed { save: Save { header, layers, trailing }, version, painted, unpainted })
 }
 
 /// The save that the pictures were made from, unless the map's size has changed since.

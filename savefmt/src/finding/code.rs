@@ -115,6 +115,8 @@ pub enum Remedy {
     Preset,
     /// Give another save of the same world.
     Backup,
+    /// Give the save that a folder was unpacked from.
+    Unpainted,
     /// Ask a repair to put the seed's terrain back.
     RestoreFromSeed,
     /// Ask a repair to take the backup's side wherever the two differ.

@@ -15,6 +15,10 @@ const WARMTH: [(f32, f32); 6] =
 const HUMIDITIES: [(f64, f32); 7] =
     [(0.0, 0.03), (0.13, 0.18), (0.3, 0.34), (0.5, 0.5), (0.75, 0.68), (0.93, 0.83), (1.0, 0.97)];
 
+/// How much colder ground is for its [`prominence`], and what share of its humidity it loses.
+pub(crate) const RIDGE_CHILL: f32 = 0.03;
+pub(crate) const RIDGE_DRYING: f32 = 0.22;
+
 /// The climate on the tectonic grid.
 pub(super) struct CoarseWeather {
     /// At sea level.
@@ -83,10 +87,10 @@ impl CoarseWeather {
                     // Ridges are colder and drier than valleys, so no biome ends in a clean line.
                     let exposure =
                         if sea.is_land(elevation) { prominence(rise, around) } else { 0.0 };
-                    let chill = rise * cooling + 0.03 * exposure + 0.006 * grain;
+                    let chill = rise * cooling + RIDGE_CHILL * exposure + 0.006 * grain;
                     *temperature = (*temperature - chill).clamp(0.0, 1.0);
-                    *humidity =
-                        (*humidity * (1.0 - 0.22 * exposure) + 0.016 * grain).clamp(0.0, 1.0);
+                    *humidity = (*humidity * (1.0 - RIDGE_DRYING * exposure) + 0.016 * grain)
+                        .clamp(0.0, 1.0);
                 }
             },
         );

@@ -10,9 +10,9 @@ use crate::{Generator, Progress, Recipe};
 /// Elevations from a PNG: black is 0 and white is 1.
 #[derive(Clone, Debug)]
 pub struct Heightmap {
-    pub(super) grey: Field,
+    pub(crate) grey: Field,
     /// The difference between two neighbouring greys of the file.
-    pub(super) step: f32,
+    pub(crate) step: f32,
 }
 
 impl Heightmap {

@@ -17,7 +17,7 @@ mod groups;
 mod merge;
 mod presets;
 mod print;
-mod source;
+pub(crate) mod source;
 mod table;
 #[cfg(test)]
 mod tests;

@@ -1,4 +1,4 @@
-//! The text of a recipe file, in TOML or JSON.
+//! The text of a recipe or an edit file, in TOML or JSON.
 
 use serde_json::{Map, Value};
 use sov_savefmt::{Code, Finding, TextPosition, json};
@@ -18,21 +18,41 @@ mod toml_text {
     pub(super) fn offset_of(_: &str, _: &str, _: &str) -> Option<usize> {
         None
     }
+
+    #[cfg(feature = "earthlike")]
+    pub(super) fn entries_of(_: &str, _: &str) -> Option<Vec<Entry>> {
+        None
+    }
 }
 
-pub(super) struct Source<'a> {
+/// Where a table in a list is written, and each of its keys.
+#[cfg(feature = "earthlike")]
+pub(crate) struct Entry {
+    pub start: usize,
+    pub keys: Vec<(String, usize)>,
+}
+
+#[cfg(feature = "earthlike")]
+impl Entry {
+    /// Where a key is, or else the table.
+    pub fn offset_of(&self, key: &str) -> usize {
+        self.keys.iter().find(|(name, _)| name == key).map_or(self.start, |found| found.1)
+    }
+}
+
+pub(crate) struct Source<'a> {
     text: &'a str,
     is_json: bool,
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn new(text: &'a str) -> Self {
+    pub(crate) fn new(text: &'a str) -> Self {
         // A program that read the file itself may have kept its byte order mark.
         let text = text.trim_start_matches('\u{feff}');
         Self { text, is_json: text.trim_start().starts_with('{') }
     }
 
-    pub(super) fn parse(&self) -> Result<Map<String, Value>, Finding> {
+    pub(crate) fn parse(&self) -> Result<Map<String, Value>, Finding> {
         if self.is_json {
             return serde_json::from_str(self.text).map_err(|error| {
                 Finding::new(Code::Syntax, format!("not valid JSON: {}", json::complaint(&error)))
@@ -46,17 +66,42 @@ impl<'a> Source<'a> {
     }
 
     /// Places a finding at the key with this dotted path.
-    pub(super) fn place(&self, path: &str, finding: Finding) -> Finding {
+    pub(super) fn place(&self, path: &str, mut finding: Finding) -> Finding {
+        finding.place.text = self.position_of(path).or(finding.place.text);
+        finding
+    }
+
+    /// Where the key with this dotted path is written.
+    pub(crate) fn position_of(&self, path: &str) -> Option<TextPosition> {
         let (group, key) = path.split_once('.').unwrap_or((path, ""));
         let offset = if self.is_json {
             self.in_json(group, key)
         } else {
             toml_text::offset_of(self.text, group, key)
         };
-        match offset {
-            Some(offset) => finding.at_text(TextPosition::of(self.text, offset)),
-            None => finding,
+        offset.map(|offset| self.position(offset))
+    }
+
+    pub(crate) fn position(&self, offset: usize) -> TextPosition {
+        TextPosition::of(self.text, offset)
+    }
+
+    /// The tables of the top-level list with this name, in any letter case.
+    #[cfg(feature = "earthlike")]
+    pub(crate) fn entries_of(&self, list: &str) -> Vec<Entry> {
+        if !self.is_json {
+            return toml_text::entries_of(self.text, list).unwrap_or_default();
         }
+        type Members<'a> = std::collections::BTreeMap<String, &'a serde_json::value::RawValue>;
+        let offset = |part: &str| part.as_ptr().addr() - self.text.as_ptr().addr();
+        let members = |text| serde_json::from_str::<Members>(text).unwrap_or_default().into_iter();
+        let list = members(self.text).find(|(key, _)| key.eq_ignore_ascii_case(list));
+        let entries = list.and_then(|(_, list)| json::entries(list.get())).unwrap_or_default();
+        let entry = |text| Entry {
+            start: offset(text),
+            keys: members(text).map(|(key, value)| (key, offset(value.get()))).collect(),
+        };
+        entries.into_iter().map(entry).collect()
     }
 
     fn in_json(&self, group: &str, key: &str) -> Option<usize> {

@@ -75,6 +75,18 @@ impl Origin {
     }
 }
 
+impl Recipe {
+    /// The settings that a save's world was made with, for making or editing a world today. A
+    /// save that records none is taken for the game's.
+    pub fn of_header(header: &Header) -> Result<Self, Finding> {
+        let Some(made) = header.parse::<Provenance>(keys::GENERATOR)? else {
+            return Ok(Self::classic(header.size()));
+        };
+        let revision = Generator::from_key(&made.kind).map_or(made.revision, Generator::revision);
+        Provenance { revision, heightmap: false, ..made }.to_recipe(header.size())
+    }
+}
+
 fn irreproducible(reason: String) -> Finding {
     Finding::new(Code::BadValue, format!("the world cannot be generated again: {reason}"))
 }

@@ -57,7 +57,19 @@ pub fn generate_file(
 
 #[cfg(feature = "earthlike")]
 impl crate::Heightmap {
-    /// Writes a save of [`Self::generate`]'s world, which records that no seed can remake it.
+    /// The save of [`Self::generate`]'s world, which records that no seed can remake it.
+    pub fn generate_save(
+        &self,
+        meta: &Meta,
+        recipe: &Recipe,
+        version: FormatVersion,
+        progress: Progress,
+    ) -> Result<Save<'static>> {
+        let world = self.generate(&meta.seed, recipe, progress)?;
+        Ok(Save::new(Self::header_of(&world, meta, recipe, version)?, world.try_into()?))
+    }
+
+    /// Writes the file of [`Self::generate_save`].
     pub fn generate_file(
         &self,
         meta: &Meta,
@@ -67,10 +79,20 @@ impl crate::Heightmap {
         out: &mut dyn Write,
     ) -> Result<World> {
         let world = self.generate(&meta.seed, recipe, progress)?;
-        let mut header = header_of(&world, meta, recipe, version)?;
-        header.set(keys::GENERATOR, &Provenance { heightmap: true, ..Provenance::of(recipe) })?;
+        let header = Self::header_of(&world, meta, recipe, version)?;
         Save::new(header, (&world).try_into()?).write(version, out)?;
         Ok(world)
+    }
+
+    fn header_of(
+        world: &World,
+        meta: &Meta,
+        recipe: &Recipe,
+        version: FormatVersion,
+    ) -> Result<Header> {
+        let mut header = header_of(world, meta, recipe, version)?;
+        header.set(keys::GENERATOR, &Provenance { heightmap: true, ..Provenance::of(recipe) })?;
+        Ok(header)
     }
 }
 

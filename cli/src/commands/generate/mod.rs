@@ -3,17 +3,18 @@
 mod heightmap;
 mod summary;
 
+use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use sov_inspect::render::{Options, Scene, View, render};
 use sov_savefmt::{FormatVersion, Meta, Seed, World};
-use sov_worldgen::{Generator, Recipe, Stage, generate_file};
+use sov_worldgen::{Generator, Recipe, Stage, edit, generate_file, generate_save};
 
 use super::Answer;
 use crate::flags::recipe::RecipeFlags;
 use crate::io::output::{self, Force, Output};
-use crate::io::picture;
+use crate::io::{edit_files, picture};
 use crate::print::console::Console;
 use crate::process::clock;
 use summary::Summary;
@@ -29,6 +30,7 @@ Examples:
   sov generate --seed 'Avalon Reach' --preset island --size 800x600 -o isle.sov
   sov generate --preset earthlike --set map.landRatio=0.5 --preview atlas.png -o earth.sov
   sov generate --heightmap land.png --set map.seaLevel=0.2 -o mine.sov
+  sov generate --recipe mine.toml --seed 7 --edits campaign.toml -o campaign.sov
   sov generate --recipe mine.toml --set nations.count=4 --format-version 2 -o small.sov
 
 SOURCE_DATE_EPOCH fixes the time and the id, so that the same command writes the same bytes.")]
@@ -41,6 +43,10 @@ pub struct Args {
     /// default preset
     #[arg(long, value_name = "FILE")]
     heightmap: Option<PathBuf>,
+
+    /// Edits to apply to the new world, as `sov edit` would; may be repeated
+    #[arg(long, value_name = "FILE")]
+    edits: Vec<PathBuf>,
 
     /// The name that players see
     #[arg(long, value_name = "N", default_value = Meta::DEFAULT_NAME)]
@@ -82,8 +88,9 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         }
         None => (args.recipe.resolve()?, None),
     };
-    let meta = meta(&args, &recipe)?;
+    let (meta, version) = (meta(&args, &recipe)?, args.format_version);
     let (output, preview) = outputs(&args)?;
+    let edits = edit_files::read(&args.edits)?;
 
     let bar = console.progress(1, "{msg}");
     let progress = |stage: Stage| {
@@ -91,13 +98,24 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         bar.set_position(stage.index as u64);
         bar.set_message(stage.name);
     };
+    let write = |out: &mut dyn Write| match &heightmap {
+        Some(heightmap) => heightmap.generate_file(&meta, &recipe, version, &progress, out),
+        None => generate_file(&meta, &recipe, version, &progress, out),
+    };
+    let edit = || -> sov_savefmt::Result<_> {
+        let mut save = match &heightmap {
+            Some(heightmap) => heightmap.generate_save(&meta, &recipe, version, &progress),
+            None => generate_save(&meta, &recipe, version, &progress),
+        }?;
+        bar.set_message("edits");
+        edit::edit_with(&mut save, &edits, &recipe).map(|outcomes| (save, outcomes))
+    };
+    let (edited, changes) = (!edits.is_empty()).then(edit).transpose()?.unzip();
     let mut made = None;
     let (save_file, bytes) = output.stage(console, |out| {
-        let world = match &heightmap {
-            Some(heightmap) => {
-                heightmap.generate_file(&meta, &recipe, args.format_version, &progress, out)
-            }
-            None => generate_file(&meta, &recipe, args.format_version, &progress, out),
+        let world = match edited {
+            Some(save) => save.write(version, out).and_then(|()| edit::world_of(&save, &recipe)),
+            None => write(out),
         }?;
         // The disk is still catching up, so this costs no time.
         out.flush()?;
@@ -115,7 +133,7 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     output::commit(files)?;
     drop(bar);
 
-    summary.print(console, &args, bytes)?;
+    summary.print(console, &args, bytes, changes.as_deref())?;
     Ok(Answer::Yes)
 }
 
@@ -129,10 +147,8 @@ fn meta(args: &Args, recipe: &Recipe) -> Result<Meta> {
 fn outputs(args: &Args) -> Result<(Output, Option<Output>)> {
     let output = Output::binary(&args.output, args.force.existing())?;
     let Some(preview) = &args.preview else { return Ok((output, None)) };
-    if std::path::absolute(preview)? == std::path::absolute(&args.output)? {
-        bail!("the save and its preview cannot both go to {}", preview.display());
-    }
-    Ok((output, Some(picture::output(preview, args.force)?)))
+    let preview = picture::output(preview, args.force)?;
+    output.refuse_sharing(&preview).map(|()| (output, Some(preview)))
 }
 
 /// The view that shows a generator's worlds best.

@@ -3,12 +3,13 @@
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 use sov_savefmt::{FormatVersion, Meta, PointKind, Size, World};
+use sov_worldgen::edit::Outcome;
 use sov_worldgen::{Census, Generator, Recipe};
 
 use super::Args;
 use crate::print::console::{Console, file_size};
 use crate::print::escape::plain;
-use crate::print::table;
+use crate::print::{outcomes, table};
 
 const MAIN_BIOMES: usize = 5;
 
@@ -36,12 +37,24 @@ impl<'a> Summary<'a> {
         }
     }
 
-    pub fn print(&self, console: &Console, args: &Args, bytes: u64) -> Result<()> {
+    pub fn print(
+        &self,
+        console: &Console,
+        args: &Args,
+        bytes: u64,
+        edits: Option<&[Outcome]>,
+    ) -> Result<()> {
+        outcomes::warn_of_idle(console, edits.unwrap_or_default());
         let has_own_settings = *self.recipe != Recipe::classic(self.size);
         let is_classic = self.recipe.generator == Generator::Classic;
         if console.json {
-            return console.json(&self.json(args, bytes));
+            let mut summary = self.json(args, bytes);
+            if let Some(edits) = edits {
+                summary["edits"] = json!(edits);
+            }
+            return console.json(&summary);
         }
+        outcomes::print(console, edits.unwrap_or_default());
         if !console.quiet {
             table::print(console, self.rows(args, bytes));
         }
@@ -72,7 +85,10 @@ impl<'a> Summary<'a> {
             ("biomes", listed(biomes)),
             ("resources", counted(&self.census.resources)),
             ("points", counted(&self.points)),
-            ("nations", format!("{} of {}", self.nations, self.recipe.nations.count)),
+            (
+                "nations",
+                format!("{} of {}", self.nations, self.nations.max(self.recipe.nations.count)),
+            ),
             ("save", file),
         ];
         let preview = args.preview.as_ref().map(|path| ("preview", path.display().to_string()));

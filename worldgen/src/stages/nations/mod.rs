@@ -19,7 +19,7 @@ use crate::job::mask::{Mask, within};
 use crate::support::random::Stream;
 
 /// A nation starts with the land this near its capital.
-const HOMELAND_RADIUS: usize = 2;
+pub(crate) const HOMELAND_RADIUS: usize = 2;
 
 /// The nations, with capitals at least `spacing` apart, and the ownership layer.
 pub(crate) fn settle(

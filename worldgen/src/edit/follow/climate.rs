@@ -1,0 +1,80 @@
+//! Temperature and humidity after the ground or the rivers have changed.
+//!
+//! Each gets the difference that the generator's rules make, so whatever else it held stays.
+
+use sov_savefmt::{Point, Result, Size};
+
+use crate::Generator;
+use crate::earthlike::climate::{RIDGE_CHILL, RIDGE_DRYING, prominence};
+use crate::earthlike::field::{self, Enlarged, Field, mix};
+use crate::earthlike::tectonics::BASE_SIDE;
+use crate::earthlike::winds;
+use crate::edit::map::{Map, part_of};
+use crate::edit::site::Site;
+
+/// A smaller change in the rain is left out, so that an edit's reach ends where it matters.
+const LEAST_RAIN_CHANGE: f32 = 0.01;
+
+/// Cools high ground, dries ridges, and moves the rain to the side of a range that faces the wind.
+pub(in crate::edit) fn weather_follows_relief(map: &mut Map, site: &Site) -> Result<()> {
+    let elevations = [&site.before.elevation, &part_of(&map.world.elevation, site.rect)?];
+    let (sea, recipe, size) = (map.sea(), &map.recipe, site.rect.size);
+    let rise = |side: usize| field::from_cells(size, |at| sea.rise(elevations[side][at]).max(0.0));
+    let rises = [rise(0)?, rise(1)?];
+    let around = ((12.0 * map.unit()) as usize).max(2);
+    let surroundings = [field::blurred(&rises[0], around)?, field::blurred(&rises[1], around)?];
+    let exposures = |at: Point| {
+        let of = |side: usize| match rises[side][at] {
+            0.0 => 0.0,
+            rise => prominence(rise, surroundings[side][at].max(0.0)),
+        };
+        if rises[0][at] == rises[1][at] { [0.0; 2] } else { [of(0), of(1)] }
+    };
+    let (heights, cooling, drying) = match recipe.generator {
+        Generator::Classic => {
+            (elevations, recipe.temperature.elevation_cooling, recipe.humidity.elevation_drying)
+        }
+        Generator::Earthlike => (rises.each_ref(), recipe.climate.elevation_cooling, 0.0),
+    };
+    let climb = |at: Point| heights[1][at] - heights[0][at];
+    let rain = rain_factors(map, site, &rises)?;
+
+    site.update(&mut map.world.temperature, |at, warmth| {
+        let [before, after] = exposures(at);
+        (warmth - climb(at) * cooling as f32 - RIDGE_CHILL * (after - before)).clamp(0.0, 1.0)
+    });
+    site.update(&mut map.world.humidity, |at, humidity| {
+        let [before, after] = exposures(at).map(|exposure| 1.0 - RIDGE_DRYING * exposure);
+        let change = (rain[at] - 1.0) * site.fade(at);
+        let change = change - change.clamp(-LEAST_RAIN_CHANGE, LEAST_RAIN_CHANGE);
+        (humidity * (after / before) * (1.0 + change) - climb(at) * drying as f32).clamp(0.0, 1.0)
+    });
+    Ok(())
+}
+
+/// What the humidity is multiplied by, going by the rain that the winds bring before and after.
+fn rain_factors(map: &Map, site: &Site, rises: &[Field; 2]) -> Result<Field> {
+    let (size, climate) = (site.rect.size, &map.recipe.climate);
+    let cell = (field::side(map.world.size()) as usize / BASE_SIDE).max(2);
+    let cells = Size::new(size.width.div_ceil(cell), size.height.div_ceil(cell));
+    let latitude = field::from_cells(cells, |at| {
+        let down = (site.rect.origin.y + at.y * cell) as f32 / map.world.size().height as f32;
+        mix(climate.north_latitude as f32, climate.south_latitude as f32, down)
+    })?;
+    let rain = |rise| winds::rainfall(&field::resample(rise, cells)?, &latitude, climate);
+    let (before, after) = (rain(&rises[0])?, rain(&rises[1])?);
+    let factors = field::from_cells(cells, |at| (after[at] / before[at]).sqrt().clamp(0.45, 1.4))?;
+    Enlarged::smooth(&factors, size)?.to_field()
+}
+
+/// `gains` are what the rivers add, before and after.
+pub(super) fn humidity_follows_rivers(site: &Site, humidity: &mut Field, gains: &[Field; 2]) {
+    field::update_rows(humidity, |y, row| {
+        let gains = gains[0].row(y).iter().zip(gains[1].row(y));
+        for (x, (humidity, (before, after))) in row.iter_mut().zip(gains).enumerate() {
+            if before != after && site.covers(Point::new(x, y)) {
+                *humidity = (*humidity + (after - before)).clamp(0.0, 1.0);
+            }
+        }
+    });
+}

@@ -1,0 +1,28 @@
+//! `climate`: warmer or colder, wetter or drier.
+
+use sov_savefmt::{Point, Result};
+
+use crate::earthlike::field::ramp;
+use crate::edit::follow::follow;
+use crate::edit::map::Map;
+use crate::edit::outcome::Outcome;
+use crate::edit::site::Site;
+
+const LOOSENESS: f32 = 0.5;
+
+/// Shifts the climate of an area, or of the whole map if there is no `site` for one.
+pub(super) fn climate(map: &mut Map, site: &Site, warmth: f64, wetness: f64) -> Result<Outcome> {
+    let is_everywhere = site.thickness >= crate::edit::distance::FAR;
+    let inside =
+        (!is_everywhere).then(|| site.frayed(map, "climate", LOOSENESS, 0.6)).transpose()?;
+    let (outer, inner) =
+        (-(0.5 * site.margin).min(site.thickness) - 0.01, 0.25 * site.thickness.min(site.margin));
+    let weight = |at: Point| inside.as_ref().map_or(1.0, |inside| ramp(outer, inner, inside[at]));
+    for (layer, shift) in [(&mut map.world.temperature, warmth), (&mut map.world.humidity, wetness)]
+    {
+        if shift != 0.0 {
+            site.update(layer, |at, value| (value + shift as f32 * weight(at)).clamp(0.0, 1.0));
+        }
+    }
+    follow(map, site)
+}

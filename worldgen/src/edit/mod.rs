@@ -1,0 +1,80 @@
+//! Edits: local changes to any save's world, which the surroundings follow.
+//!
+//! ```
+//! use sov_savefmt::{FormatVersion, Meta, Point, Size};
+//! use sov_worldgen::edit::{Edits, edit};
+//! use sov_worldgen::{Recipe, generate_save};
+//!
+//! let meta = Meta { id: "a".into(), name: "Isles".into(), seed: 7.into(), created_at: 0 };
+//! let recipe = Recipe::preset("earthlike")?.with_size(Size::new(300, 200));
+//! let mut save = generate_save(&meta, &recipe, FormatVersion::V1, &|_| ())?;
+//!
+//! let edits: Edits = "[[edit]]\ndo = 'land'\nat = [150, 20]\nradius = 12".parse()?;
+//! let outcomes = edit(&mut save, &edits)?;
+//! assert!(save.tile(Point::new(150, 20))?.elevation > 0.37);
+//! assert_eq!(outcomes.len(), 1);
+//! # Ok::<(), sov_savefmt::Error>(())
+//! ```
+//!
+//! Each kind of edit changes one thing, such as the elevation, in its *site*: its area and the
+//! margin around that. The rivers are then mended, and the other layers follow.
+
+// Each module imports only from those above it.
+mod area;
+mod distance;
+mod file;
+mod map;
+mod site;
+
+mod outcome;
+mod rules;
+
+mod rivers;
+
+mod follow;
+
+mod kinds;
+
+mod derive;
+#[cfg(test)]
+mod tests;
+
+use sov_savefmt::{Result, Save, World};
+
+pub use self::derive::derive;
+pub use self::file::{Edits, Kind, ReadPicture};
+use self::map::Map;
+pub use self::outcome::Outcome;
+use crate::{Generator, Recipe};
+
+/// Applies edits in order, and says what each changed. If one fails, the save stays as it was.
+///
+/// Biomes and resources follow the rules of the recipe that the save records, or else the game's.
+pub fn edit(save: &mut Save, edits: &Edits) -> Result<Vec<Outcome>> {
+    edit_with(save, edits, &rules_of(save))
+}
+
+/// As [`edit`], by the rules of `recipe`. The game's own files do not record theirs.
+pub fn edit_with(save: &mut Save, edits: &Edits, recipe: &Recipe) -> Result<Vec<Outcome>> {
+    if edits.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut map = Map::of(save, recipe)?;
+    let outcomes = edits.0.iter().map(|edit| {
+        let outcome = kinds::apply(&mut map, edit).map_err(|error| edit.place.locate(error))?;
+        Ok(Outcome { kind: edit.kind, ..outcome }.written_at(&edit.place))
+    });
+    let outcomes = outcomes.collect::<Result<_>>()?;
+    map.store(save).map(|()| outcomes)
+}
+
+/// The recipe whose rules a save follows. One from a generator that this version lacks follows
+/// the earthlike rules.
+pub fn rules_of(save: &Save) -> Recipe {
+    Recipe::of_header(&save.header).unwrap_or_else(|_| Recipe::of(Generator::Earthlike))
+}
+
+/// A save's world as edits see it: with the game's nations, if the save lists none.
+pub fn world_of(save: &Save, recipe: &Recipe) -> Result<World> {
+    Ok(Map::of(save, recipe)?.world)
+}

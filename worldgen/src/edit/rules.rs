@@ -1,0 +1,92 @@
+//! What the generator's own stages give for a part of the map. Any other value is hand work.
+
+use sov_savefmt::{Biome, Grid, Point, Rect, Resource, Result, StrategicPoint, World};
+
+use super::area;
+use super::map::Map;
+use crate::earthlike::elevation::Sea;
+use crate::generate::points_on;
+use crate::job::Job;
+use crate::job::mask::Mask;
+use crate::stages::{self, Terrain, Weather};
+use crate::{Generator, earthlike};
+
+pub(super) struct Rules<'a> {
+    job: Job<'a>,
+    world: &'a World,
+    terrain: Terrain<'a>,
+    rivers: Mask,
+}
+
+impl<'a> Rules<'a> {
+    /// The rules for `world`, which holds the tiles of `rect`.
+    pub fn of(map: &'a Map, rect: Rect, world: &'a World) -> Result<Self> {
+        let job = map.job(rect);
+        let terrain = Terrain::new(&job, &world.elevation, world.sea_level)?;
+        let rivers = Mask::of(&job, &world.river_mask, |river| river != 0)?;
+        Ok(Self { job, world, terrain, rivers })
+    }
+
+    pub fn biomes(&self) -> Result<Grid<u8>> {
+        let World { temperature, humidity, .. } = self.world;
+        let weather = Weather { temperature, humidity };
+        match self.job.recipe.generator {
+            Generator::Classic => stages::biomes(&self.job, &self.terrain, weather),
+            Generator::Earthlike => earthlike::biomes::biomes(&self.job, &self.terrain, weather),
+        }
+    }
+
+    /// The kinds and densities of resource that go with these biomes.
+    pub fn resources(&self, biomes: &Grid<u8>) -> Result<(Grid<u8>, Grid<u8>)> {
+        stages::resources(&self.job, &self.terrain, &self.rivers, biomes, &self.world.humidity)
+    }
+
+    /// The strategic points, with their positions on the map.
+    pub fn points(&self) -> Result<Vec<StrategicPoint>> {
+        let (corner, points) =
+            (self.job.corner, points_on(self.job.recipe, &self.terrain, &self.rivers)?);
+        let on_map = |point: StrategicPoint| StrategicPoint {
+            x: point.x + corner.x,
+            y: point.y + corner.y,
+            ..point
+        };
+        Ok(points.into_iter().map(on_map).collect())
+    }
+
+    /// What the rivers add to each tile's humidity.
+    pub fn river_humidity(&self) -> Result<Grid<f32>> {
+        let recipe = self.job.recipe;
+        let (boost, radius) = match recipe.generator {
+            Generator::Classic => (recipe.rivers.humidity_boost, recipe.rivers.humidity_radius),
+            Generator::Earthlike => {
+                (recipe.waterways.humidity_boost, recipe.waterways.humidity_radius)
+            }
+        };
+        let mut gains = Grid::zeroed(self.world.size())?;
+        stages::moisten(&self.job, &mut gains, &self.rivers, boost, radius);
+        Ok(gains)
+    }
+}
+
+#[inline]
+pub(super) fn is_land_biome(id: u8) -> bool {
+    id > Biome::Ocean as u8
+}
+
+#[inline]
+pub(super) fn is_lake(world: &World, at: Point) -> bool {
+    crate::is_lake(world.size(), at, |at| (world.river_mask[at] != 0).then(|| world.elevation[at]))
+}
+
+/// Whether an author may put a resource on a tile: fish by the water, and the others on dry land.
+pub(super) fn can_hold(world: &World, sea: Sea, at: Point, resource: u8) -> bool {
+    let is_land = |at: Point| sea.is_land(world.elevation[at]);
+    let is_wet = |at: Point| !is_land(at) || world.river_mask[at] != 0;
+    match Resource::from_id(resource) {
+        Some(Resource::None) => true,
+        Some(Resource::Fish) => {
+            is_land(at) && (is_wet(at) || area::neighbours(world.size(), at).any(is_wet))
+        }
+        _ => is_land(at) && !is_lake(world, at),
+    }
+}
