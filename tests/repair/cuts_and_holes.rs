@@ -1,9 +1,9 @@
 //! `truncated`, `zeroed`, `trailing-bytes` and `checksum`.
 
 use fastrand::Rng;
-use sov_savefmt::{Layer, Save, Size};
+use sov_savefmt::{FormatVersion, Layer, Save, Size};
 
-use super::harm::{filled, flipped};
+use super::harm::{filled, flipped, may_be_drawn};
 use super::worlds::{self, conquered, games, header_end, place, played, v1, v2, world};
 use super::{Case, assert_covers, bytes_of};
 use crate::support::gzip;
@@ -100,20 +100,18 @@ fn zeroed_version_1_is_placed_and_regenerated() {
     let file = v1(&save);
     for layer in Layer::ALL.into_iter().flat_map(|it| [it; 2]) {
         let (place, length) = (place(&save, layer), random.usize(512..5000));
-        let starts = std::iter::repeat_with(|| random.usize(place.start..place.end - length));
-        // A hole that cuts nothing off has no sign, so only a comparison finds it.
-        let cuts =
-            |&at: &usize| file[at] != 0 && file[at - worlds::SIZE.width * layer.tile_bytes()] != 0;
-        let start = starts.take(9999).find(cuts).unwrap();
+        let mut starts = std::iter::repeat_with(|| random.usize(place.start..place.end - length));
+        let start = starts.find(|&at| filled(&file, at..at + length, 0) != file).unwrap();
         let case = Case::new(filled(&file, start..start + length, 0)).with("backup.sov", &file);
-        let finding = &case.findings(&["zeroed"])[0];
+        // Rivers that were lost whole leave no sign, so only a comparison finds them.
+        let flags = if layer == Layer::RiverMask { "--deep" } else { "" };
+        let validate = format!("validate broken.sov {flags} --strict --format json");
+        let finding = &case.scratch.run(1, &validate).json()["files"][0]["findings"][0];
+        assert_eq!(finding["code"], "zeroed");
         assert_covers(finding, &(start..start + length));
         assert_eq!(finding["layer"], layer.key());
-        if finding["severity"] == "warning" {
-            // These layers are mostly zeros, so clearing a rectangle can give the same bytes.
-            assert!(
-                [Layer::RiverMask, Layer::ResourceType, Layer::ResourceDensity].contains(&layer)
-            );
+        if !layer.is_float() && may_be_drawn(&save, layer, &case.broken) {
+            assert_eq!(finding["severity"], "warning");
             case.scratch.run(1, "repair broken.sov -o kept.sov");
             case.repair(0, "--backup backup.sov --from-backup").is(&file);
         } else {
@@ -123,17 +121,27 @@ fn zeroed_version_1_is_placed_and_regenerated() {
 }
 
 #[test]
-fn rivers_that_may_have_been_erased_are_named_beside_a_hole() {
-    let save = world(2);
-    let (file, rivers) = (v1(&save), place(&save, Layer::RiverMask).start + 4000);
-    let once = filled(&file, rivers..rivers + 4096, 0);
-    assert!(once != file);
-    let case = Case::new(filled(&once, 16_384..20_480, 0));
-    let said = case.scratch.run(1, "repair broken.sov -o kept.sov").stdout;
-    assert!(
-        said.contains("unless that is an edit: riverMask") && case.scratch.read("kept.sov") == once
-    );
-    case.repair(0, "--from-seed").is(&file);
+fn a_hole_in_the_rivers_shows_beside_another() {
+    let recipe = sov_worldgen::Recipe::preset("earthlike").unwrap().with_size(Size::new(300, 200));
+    let (classic, earthlike) = (world(2), worlds::generated(7, &recipe, FormatVersion::V1));
+    let mut restored = 0;
+    for (save, at) in
+        [(&classic, 4000), (&earthlike, 14_000), (&earthlike, 24_000), (&earthlike, 34_000)]
+    {
+        let (file, rivers) = (v1(save), place(save, Layer::RiverMask).start + at);
+        let once = filled(&file, rivers..rivers + 4096, 0);
+        let case = Case::new(filled(&once, 65_536..69_632, 0));
+        if may_be_drawn(save, Layer::RiverMask, &once) {
+            let said = case.scratch.run(1, "repair broken.sov -o kept.sov").stdout;
+            assert!(said.contains("unless that is an edit: riverMask"), "{said}");
+            assert!(case.scratch.read("kept.sov") == once);
+            case.repair(0, "--from-seed").is(&file);
+        } else {
+            case.repair(0, "").is(&file);
+            restored += 1;
+        }
+    }
+    assert!(restored > 0);
 }
 
 #[test]

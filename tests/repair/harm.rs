@@ -3,6 +3,9 @@
 use std::ops::Range;
 
 use base64::Engine;
+use sov_savefmt::{Layer, Rect, Save};
+
+use super::worlds::{paint, place, v1};
 
 pub const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/v1
 oid sha256:5891b5b522d5df086d0ff0b110fbd9d21bb4fc7163af34d08286a2e846f6be03
@@ -67,4 +70,16 @@ pub fn numbers(file: &[u8]) -> String {
 pub fn numbered_object(file: &[u8]) -> String {
     let members = file.iter().enumerate().map(|(index, byte)| format!("\"{index}\":{byte}"));
     format!("{{{}}}", members.collect::<Vec<_>>().join(","))
+}
+
+/// Whether an author could have made `holed` of `save`: by clearing one rectangle of a layer, or
+/// with a brush that took a few tiles or stayed within half of the map.
+pub fn may_be_drawn(save: &Save, layer: Layer, holed: &[u8]) -> bool {
+    let (size, mut cleared) = (save.layers.size(), save.clone());
+    let bytes = save.layers.bytes(layer).iter().zip(&holed[place(save, layer)]);
+    let changed = bytes.enumerate().filter(|(_, (was, is))| was != is);
+    let tiles = changed.map(|(at, _)| at / layer.tile_bytes());
+    let area = tiles.clone().map(|tile| size.area_of(tile..tile + 1)).reduce(Rect::union).unwrap();
+    paint(&mut cleared, layer, area, &vec![0; layer.tile_bytes()]);
+    v1(&cleared) == holed || tiles.count() < 16 || 2 * area.size.width < size.width
 }

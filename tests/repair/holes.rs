@@ -5,7 +5,7 @@ use sov_inspect::validate::{self, validate};
 use sov_savefmt::{Code, Contents, Finding, FormatVersion, Layer, Meta, Rect, Save, Size, memory};
 use sov_worldgen::{Recipe, generate_save};
 
-use super::harm::filled;
+use super::harm::{filled, overwritten};
 use super::worlds::{paint, paint_land, place, v1};
 
 /// The game's file, unless the world has `settings` that it must record.
@@ -153,6 +153,66 @@ fn conquest_by_nation_0_and_mined_out_resources_are_play() {
         densities.iter_mut().filter(|_| random.u8(..10) < seed as u8).for_each(|it| *it = 0);
         assert_kept(&save, &format!("seed {seed}, scattered mines"));
     }
+}
+
+#[test]
+fn no_resources_and_nation_0_everywhere_is_not_undone() {
+    for (preset, settings) in [("classic", &VARIED[..]), ("earthlike", &[])] {
+        let mut save = world(1, preset, Size::new(400, 150), settings);
+        for layer in [Layer::ResourceType, Layer::ResourceDensity, Layer::Ownership] {
+            paint(&mut save, layer, Rect::new(0, 0, 400, 150), &[0]);
+        }
+        assert_kept(&save, preset);
+    }
+}
+
+#[test]
+fn soft_edits_of_any_size_are_never_called_damage() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for (seed, (preset, width)) in
+        (0..).zip([("island", 400), ("classic", 512), ("earthlike", 300)])
+    {
+        let size = Size::new(width, 150);
+        let generated = world(seed, preset, size, &[]);
+        for round in 0..30 {
+            let (mut save, layer) = (generated.clone(), Layer::ALL[round % 3]);
+            let middle = [random.usize(..width), [0, 5, 145, random.usize(..150)][round % 4]];
+            let radius = [8.0, 30.0, 100.0, 250.0, 9000.0][round % 5];
+            let change = random.f32() * 0.6 - 0.3;
+            let floats = save.layers.bytes_mut(layer).unwrap().as_chunks_mut().0;
+            for (tile, float) in floats.iter_mut().enumerate() {
+                let [x, y] = [tile % width, tile / width];
+                let distance = (x.abs_diff(middle[0]) as f32).hypot(y.abs_diff(middle[1]) as f32);
+                let weight = (1.0 - distance / radius).max(0.0);
+                *float =
+                    (f32::from_le_bytes(*float) + change * weight).clamp(0.0, 1.0).to_le_bytes();
+            }
+            let what = format!("{preset}, {layer}, {middle:?}, {radius}, {change}");
+            let file = Contents::new(v1(&save)).unwrap();
+            let mut findings = repair(&file, &Options::default()).unwrap().account.findings;
+            findings.retain(|it| it.code != Code::LayersDisagree);
+            assert_eq!(findings, [], "{what}");
+        }
+    }
+}
+
+#[test]
+fn repeated_blocks_of_floats_are_found_without_a_deep_check() {
+    let (mut random, mut harmful, mut found) = (fastrand::Rng::with_seed(4), 0, 0);
+    for (seed, preset) in (0..).zip(["classic", "highlands", "earthlike"]) {
+        let save = world(seed, preset, Size::new(300, 200), &[]);
+        let file = v1(&save);
+        for layer in [Layer::Elevation, Layer::Temperature, Layer::Humidity].repeat(10) {
+            let (place, length) = (place(&save, layer), [512, 4096][random.usize(..2)]);
+            let [from, to] =
+                [(); 2].map(|()| random.usize(place.start..place.end - 5000).next_multiple_of(512));
+            let broken = overwritten(&file, to, &file[from..from + length]);
+            harmful += usize::from(broken != file);
+            found += usize::from(findings(broken).iter().any(Finding::is_error));
+        }
+    }
+    // Polar zeros that land on others, or nearly, show no break.
+    assert!(100 * found >= 95 * harmful, "{found} of {harmful}");
 }
 
 #[test]

@@ -233,10 +233,6 @@ fn outcome(
     let is_identifiable = file.starts_with(&subject.file[..find(&subject.file, "\"name\"")])
         || file.len() > 2 * SECTOR && subject.file.ends_with(&file[file.len() - SECTOR..]);
 
-    // Layers at odds are all that a lost half of an edit leaves, or half of an earlier save's play.
-    let is_at_odds = |it: &Finding| it.code == Code::LayersDisagree;
-    let is_half_an_edit = (subject.is_painted || kind == "torn write")
-        && alone.as_ref().is_some_and(|it| it.1.findings.iter().all(is_at_odds));
     // An earlier save's play after a tear is also what play after the backup would leave.
     let keeps_play = |(output, account): &(Vec<u8>, Account)| {
         let is_mended = |finding: &Finding| {
@@ -256,7 +252,7 @@ fn outcome(
             .is_some_and(|it| has_error(&it.1) && !may_be_drawn(&it.1) && !keeps_play(it))
     {
         Some("damage was found, and the backup's bytes did not come back")
-    } else if is_wrong(&alone) && was_found && !is_half_an_edit {
+    } else if is_wrong(&alone) && was_found {
         Some("wrong with exit 0, though something was found")
     } else if is_version_1
         && is_in_floats

@@ -57,7 +57,9 @@ fn a_pair_in_edited_terrain_or_in_play_comes_back() {
     paint(&mut save, Layer::Elevation, Rect::new(30, 20, 9, 9), b"\r\n\xd0\x3e");
     paint(&mut save, Layer::Ownership, Rect::new(200, 200, 20, 9), &[10]);
     let file = v1(&save);
-    assert_eq!(Case::new(to_lf(&file)).repair(1, "").is(&file).losses(), ["elevation"]);
+    // The paint leaves a sea biome on land and an owner on water, which nothing explains.
+    let mended = Case::new(to_lf(&file)).repair(1, "").is(&file);
+    assert_eq!(mended.losses(), ["elevation", "biomeIds", "ownership"]);
 
     paint(&mut save, Layer::Ownership, Rect::new(190, 200, 10, 9), &[13]);
     let file = v1(&save);

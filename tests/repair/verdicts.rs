@@ -52,6 +52,45 @@ fn no_command_hides_a_hole() {
 }
 
 #[test]
+fn every_command_sees_a_repeated_block() {
+    let file = v1(&classic());
+    let at = place(&classic(), Layer::Humidity).start.next_multiple_of(4096) + 40_960;
+    let case = Case::new(overwritten(&file, at, &file[at - 4096..at]));
+    case.findings(&["overwritten"]);
+    case.scratch.refuses("migrate broken.sov --to 2 -o out.sov", &["overwritten"]);
+    for command in ["render broken.sov -o out.png", "export broken.sov --for godot -o out"] {
+        assert!(case.scratch.run(0, command).stderr.contains("overwritten"), "{command}");
+    }
+}
+
+#[test]
+fn owned_sea_may_be_a_block_from_elsewhere() {
+    let save = earthlike(7, SIZE);
+    let (file, owners) = (v1(&save), place(&save, Layer::Ownership));
+    let at = owners.start.next_multiple_of(512);
+    let case = Case::new(filled(&file, at..at + 512, 1));
+    case.scratch.run(1, "repair broken.sov -o kept.sov");
+    assert!(case.scratch.read("kept.sov") == case.broken);
+}
+
+#[test]
+fn a_write_torn_over_another_world_takes_an_older_backup() {
+    let (older, other) = (earthlike(7, SIZE), v1(&earthlike(8, SIZE)));
+    let mut save = conquered(older.clone());
+    save.header.set(keys::ID, &Meta::new_id(1_800_000_000_000, 2)).unwrap();
+    save.header.set(keys::CREATED_AT, &1_800_000_000_000_u64).unwrap();
+    let file = v1(&save);
+    for layer in &Layer::ALL[..3] {
+        for offset in [0, 20_000] {
+            let at = (place(&save, *layer).start + offset + 100).next_multiple_of(512);
+            let case = with_backup([&file[..at], &other[at..]].concat(), &v1(&older));
+            let mended = case.repair(1, "--backup backup.sov").bytes;
+            assert_eq!(Save::decode(&mended).unwrap().layers, older.layers, "{layer}, {offset}");
+        }
+    }
+}
+
+#[test]
 fn a_hole_that_a_checksum_covers_is_still_named() {
     let holed = filled(&v1(&classic()), 65_536..81_920, 0);
     let case = Case::new(v2(&Save::decode(&holed).unwrap()));

@@ -24,62 +24,35 @@ mod spot;
 mod transport;
 mod zeros;
 
-use sov_savefmt::{
-    Code, Contents, Error, Finding, FormatVersion, HEADER_START, Layer, Reading, Result, Save,
-};
-use sov_worldgen::{Recipe, seed_base};
+use sov_savefmt::{Code, Contents, Finding, FormatVersion, Reading, Result, Save};
+use sov_worldgen::seed_base;
 
 pub(crate) use self::compare::{Comparison, Reference, differences};
 pub use self::diagnosis::Diagnosis;
 pub(crate) use self::header::{Members, stated_length};
 use self::payload::Offsets;
+pub(crate) use self::payload::bits_between;
 pub use self::record::RECORD_KEY;
 pub(crate) use self::record::{is_in as has_record, joined as joined_records};
 pub(crate) use self::remains::Remains;
 use self::restore::is_version_1;
 pub(crate) use self::restore::{Hints, Restored};
 pub use self::scene::{SceneDamage, with_scene};
-use self::seed::Given;
-use self::spot::Spot;
-pub(crate) use self::spot::Verdict;
-use crate::values::{bad_values, kept_faults};
-
-/// A world is generated only if one tile in this many survives in some layer of its terrain. A
-/// stump of a few bytes may claim a world of gigabytes, and is reported as damaged already.
-const LEAST_SHARE: usize = 10;
+pub(crate) use self::spot::Spot;
+use self::spot::Verdict;
+use crate::values::Flaws;
 
 /// Reads any file and names its damage. It generates the world to compare with only if a cheap
 /// sign calls for that, and fails only for lack of memory.
 pub fn diagnose(contents: &Contents) -> Result<Diagnosis<'_>> {
     let save = Diagnosis::read(contents, Hints::default(), seed_base)?;
-    if save.is_suspect() { Ok(compare_with_seed(save, None)?.0) } else { Ok(save.conclude(None)) }
-}
-
-/// Concludes a diagnosis by the seed's world. It comes with that world, or why there is none.
-pub(crate) fn compare_with_seed<'a>(
-    save: Diagnosis<'a>,
-    recipe: Option<&Recipe>,
-) -> Result<(Diagnosis<'a>, Option<Result<Reference<'static>>>)> {
-    let has_enough = |remains: &&Remains| {
-        let (tiles, mut terrain) =
-            (remains.size().tiles(), Layer::ALL.into_iter().filter(|it| !it.changes_in_play()));
-        terrain.any(|layer| tiles - remains.lost[layer].count() >= tiles / LEAST_SHARE)
-    };
-    let remains = save.remains.as_ref().ok().filter(has_enough);
-    match remains
-        .map(|remains| seed::regenerate(&save, remains, Given { recipe, ..Given::default() }))
-    {
-        Some(Ok(found)) => Ok((save.conclude(Some(found.trial)), Some(Ok(found.reference)))),
-        Some(Err(error @ Error::OutOfMemory { .. })) => Err(error),
-        Some(Err(error)) => Ok((save.conclude(None), Some(Err(error)))),
-        None => Ok((save.conclude(None), None)),
-    }
+    Ok(if save.is_suspect() { seed::conclude(save, None)?.0 } else { save.conclude(None) })
 }
 
 /// Whether [`diagnose`] would find no sign of damage. This decodes nothing of version 2, so a
 /// command that draws only some layers can ask it first.
 pub fn looks_whole(contents: &Contents, reading: &Reading) -> Result<bool> {
-    let is_sound = |save: Save| bad_values(&save).is_empty() && !has_signs(&save);
+    let is_sound = |save: Save| !has_signs(&save, &Flaws::of_save(&save));
     Ok(contents.check().is_ok()
         && reading.survey().findings.is_empty()
         && reading.readable_header().is_some_and(|header| !record::is_in(header))
@@ -93,24 +66,22 @@ pub fn check_for_rewriting(
     save: &Save,
     version: FormatVersion,
 ) -> Result<Vec<Finding>> {
-    let faults = kept_faults(save);
-    if version != FormatVersion::V1 || faults.is_empty() && !has_signs(save) {
-        return Ok(faults);
+    let flaws = Flaws::of_save(save);
+    if version != FormatVersion::V1 || save.trailing.is_empty() && !has_signs(save, &flaws) {
+        return Ok(flaws.kept_faults(save));
     }
     let save = diagnose(contents)?;
-    save.unrecorded_damage().map_or(Ok(()), Err)?;
-    Ok([save.value_findings(), save.findings()].concat())
-}
-
-fn has_signs(save: &Save) -> bool {
-    let header = save.header.document();
-    let offsets = Offsets { size: save.layers.size(), start: HEADER_START + header.text().len() };
-    record::is_in(header) || !signs_in(save).is_empty() || signs::has_seam(&save.layers, offsets)
+    let spots = save.remains.iter().flat_map(|it| spot::findings(&it.spots, it.size()));
+    let mut damage = save.file.causes.iter().chain(&save.file.findings).cloned().chain(spots);
+    match damage.find(Finding::is_error) {
+        Some(damage) => Err(damage.into()),
+        None => Ok([save.value_findings(), save.findings()].concat()),
+    }
 }
 
 /// The holes that `save` would have as a version 1 file, confirmed or not.
 pub fn holes_in(save: &Save) -> Result<Vec<Finding>> {
-    if signs_in(save).is_empty() {
+    if unrecorded_holes(save).is_empty() {
         return Ok(Vec::new());
     }
     let mut findings = diagnose(&Contents::new(save.encode(FormatVersion::V1)?)?)?.findings();
@@ -133,24 +104,26 @@ pub fn check_for_loading(contents: &Contents, reading: &Reading) -> Result<Holes
     if let Some(cause) = causes.into_iter().chain(findings).find(Finding::is_error) {
         return Err(cause.into());
     }
-    let mut holes = holes(reading)?;
-    holes.retain(|hole| hole.verdict != Verdict::Edit);
-    if holes.is_empty() {
+    if !is_version_1(reading) {
         return Ok(Holes::default());
     }
-    let header = reading.header(None)?;
-    let record = Some(record::with(header.document(), &holes)?);
-    Ok(Holes { findings: spot::findings(&holes, header.size()), record })
+    let save = reading.load(None)?;
+    let mut holes = unrecorded_holes(&save);
+    holes.retain(|hole| hole.verdict != Verdict::Edit);
+    let record = (!holes.is_empty()).then(|| record::with(save.header.document(), &holes));
+    Ok(Holes { findings: spot::findings(&holes, save.layers.size()), record: record.transpose()? })
 }
 
-fn holes(reading: &Reading) -> Result<Vec<Spot>> {
-    Ok(if is_version_1(reading) { signs_in(&reading.load(None)?) } else { Vec::new() })
+fn has_signs(Save { header, layers, .. }: &Save, flaws: &Flaws) -> bool {
+    let (header, offsets) = (header.document(), Offsets::of(header));
+    record::is_in(header)
+        || !flaws.is_empty()
+        || !signs::holes(header, layers, offsets, &Default::default(), Some(flaws)).is_empty()
+        || signs::has_seam(layers, offsets)
 }
 
-/// The signs of holes that the header does not record.
-fn signs_in(save: &Save) -> Vec<Spot> {
-    let header = save.header.document();
-    let offsets = Offsets { size: save.layers.size(), start: HEADER_START + header.text().len() };
-    let recorded = spot::tiles_of(&record::holes(header, &save.layers, offsets), |_| true);
-    signs::holes(header, &save.layers, offsets, &recorded)
+fn unrecorded_holes(Save { header, layers, .. }: &Save) -> Vec<Spot> {
+    let (header, offsets) = (header.document(), Offsets::of(header));
+    let recorded = spot::tiles_of(&record::holes(header, layers, offsets), |_| true);
+    signs::holes(header, layers, offsets, &recorded, None)
 }

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use sov_savefmt::{Layer, Layers, Result, Size, TileRun, TileSet, TilesByLayer, memory, parallel};
+use sov_savefmt::{
+    HEADER_START, Header, Layer, Layers, Result, Size, TileRun, TileSet, TilesByLayer, memory,
+    parallel,
+};
 
 use super::zeros::{self, SHORTEST_RUN};
 use crate::support::tile_scan::cut;
@@ -21,6 +24,10 @@ pub(crate) struct Offsets {
 }
 
 impl Offsets {
+    pub fn of(header: &Header) -> Self {
+        Self { size: header.size(), start: HEADER_START + header.document().text().len() }
+    }
+
     pub fn of_layer(self, layer: Layer) -> Range<usize> {
         let before = Layer::ALL[..layer as usize].iter().map(|it| it.byte_len(self.size));
         let start = before.fold(self.start, usize::saturating_add);
@@ -53,43 +60,48 @@ impl Offsets {
         })
     }
 
+    /// Those of `tiles` that have a byte among `bytes`.
+    pub fn among(self, tiles: &TilesByLayer, bytes: Range<usize>) -> TilesByLayer {
+        TilesByLayer::from_iter(self.tiles(bytes)).intersection(tiles)
+    }
+
+    /// From the first byte of some tiles to the last.
+    pub fn span(self, tiles: &TilesByLayer) -> Option<Range<usize>> {
+        tiles.runs().map(|run| self.of_tiles(&run)).reduce(|first, last| first.start..last.end)
+    }
+
+    /// The payload's part of the sectors that hold `bytes`.
+    pub fn sectors(self, bytes: Range<usize>) -> Range<usize> {
+        self.start.max(bytes.start / SECTOR * SECTOR)
+            ..self.end().min(bytes.end.next_multiple_of(SECTOR))
+    }
+
     /// What a file with these `layers` holds at `bytes`.
     pub fn copy(self, layers: &Layers, bytes: Range<usize>) -> Result<Vec<u8>> {
         let mut parts = self.in_layers(bytes).map(|(layer, bytes)| &layers.bytes(layer)[bytes]);
         memory::collect(|out| Ok(parts.try_for_each(|part| out.write_all(part))?))
     }
 
-    /// The bytes of each long run of `fill` outside the `lost` tiles. It may cross layers.
-    pub fn runs_of(self, fill: u8, layers: &Layers, lost: &TilesByLayer) -> Vec<Range<usize>> {
-        let is_there = |layer: &Layer| lost[*layer].count() < self.size.tiles();
-        let parts = |layer: Layer| {
-            cut(0..layer.byte_len(self.size), JOB_BYTES).map(move |part| (part, layer))
-        };
+    /// The bytes of each long run of zeros `among` some tiles. It may cross layers.
+    pub fn zero_runs(self, layers: &Layers, among: &TilesByLayer) -> Vec<Range<usize>> {
+        let jobs =
+            among.runs().flat_map(|run| cut(run.bytes(), JOB_BYTES).map(move |it| (it, run.layer)));
         let find = |(part, layer): (Range<usize>, Layer)| {
-            let (bytes, start) = (layers.bytes(layer), self.of_layer(layer).start);
-            let mut runs = zeros::runs(bytes, part.clone(), fill);
-            // A short run at either end may be part of a long one in the next layer.
-            if part.start == 0 {
-                let short = bytes.len().min(SHORTEST_RUN);
-                runs.push(0..zeros::leading(&bytes[..short], fill));
-                runs.push(
-                    bytes.len() - zeros::trailing(&bytes[bytes.len() - short..], fill)..bytes.len(),
-                );
-            }
-            runs.into_iter().map(|run| start + run.start..start + run.end).collect::<Vec<_>>()
+            let (runs, start) =
+                (zeros::runs(layers.bytes(layer), part), self.of_layer(layer).start);
+            Vec::from_iter(runs.into_iter().map(|run| start + run.start..start + run.end))
         };
-        let jobs = Layer::ALL.into_iter().filter(is_there).flat_map(parts);
-        let runs = match self.end() > JOB_BYTES {
-            true => parallel::map(jobs, find),
-            false => jobs.map(find).collect(),
+        let runs = if self.end() > JOB_BYTES {
+            parallel::map(jobs, find)
+        } else {
+            jobs.map(find).collect()
         };
-        let lost: TileSet = lost.runs().map(|run| self.of_tiles(&run)).collect();
-        let mut runs = TileSet::from_iter(runs.concat()).without(&lost).to_vec();
+        let mut runs = TileSet::from_iter(runs.concat()).to_vec();
         // A file's last sector may be of any length.
-        let holds_last_sector = |run: &Range<usize>| {
-            run.end == self.end() && run.start <= (run.end - 1) / SECTOR * SECTOR
-        };
-        runs.retain(|run| run.len() >= SHORTEST_RUN || holds_last_sector(run));
+        let last = self.sectors(self.end() - 1..self.end());
+        runs.retain(|run| {
+            run.len() >= SHORTEST_RUN || run.start <= last.start && run.end == last.end
+        });
         runs
     }
 }
@@ -105,4 +117,9 @@ pub(super) fn value(layers: &Layers, layer: Layer, tile: usize) -> Option<f32> {
 /// The bytes of a tile.
 pub(super) fn stored<'l>(layers: &'l Layers, layer: Layer, tile: usize) -> &'l [u8] {
     &layers.bytes(layer)[tile * layer.tile_bytes()..][..layer.tile_bytes()]
+}
+
+/// How many bits differ between two values of one length.
+pub(crate) fn bits_between(ours: &[u8], theirs: &[u8]) -> u32 {
+    ours.iter().zip(theirs).map(|(ours, theirs)| (ours ^ theirs).count_ones()).sum()
 }

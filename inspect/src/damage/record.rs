@@ -3,9 +3,9 @@
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use sov_savefmt::json::{Document, stringify};
-use sov_savefmt::{Code, Layer, Layers, Result, TileRun, TileSet};
+use sov_savefmt::{Code, Layer, Layers, Result, TileRun, TileSet, TilesByLayer};
 
-use super::payload::Offsets;
+use super::payload::{Offsets, stored};
 use super::spot::{Spot, Verdict};
 
 /// The header key under which a save records the holes that its world was loaded with.
@@ -31,14 +31,12 @@ pub(crate) fn is_in(header: &Document) -> bool {
 /// The record for a header that is to name `holes` too.
 pub(super) fn with(header: &Document, holes: &[Spot]) -> Result<String> {
     let new = holes.iter().flat_map(|hole| {
-        let confirmed = hole.verdict == Verdict::Damage;
-        let entry = move |run: TileRun| Entry {
-            layer: run.layer,
-            start: run.tiles.start,
-            end: run.tiles.end,
-            confirmed,
-        };
-        hole.tiles.iter().cloned().map(entry)
+        hole.tiles.runs().map(|TileRun { layer, tiles }| Entry {
+            layer,
+            start: tiles.start,
+            end: tiles.end,
+            confirmed: hole.is_damage(),
+        })
     });
     stringify(&Vec::from_iter(entries(header).into_iter().chain(new)))
 }
@@ -52,29 +50,19 @@ pub(crate) fn joined(headers: [&Document; 2]) -> Result<Option<String>> {
 
 /// The recorded holes, without the tiles that have been given a value since.
 pub(super) fn holes(header: &Document, layers: &Layers, offsets: Offsets) -> Vec<Spot> {
-    let mut seen = sov_savefmt::TilesByLayer::default();
+    let mut seen = TilesByLayer::default();
     let hole = |Entry { layer, start, end, confirmed }: Entry| {
         let recorded = TileSet::from(start..end.min(offsets.size.tiles())).without(&seen[layer]);
         seen[layer] = seen[layer].union(&recorded);
         // A float at either end of a hole has lost only some of its bytes.
-        let is_blank = |&tile: &usize| match super::payload::stored(layers, layer, tile) {
+        let is_blank = |&tile: &usize| match stored(layers, layer, tile) {
             bytes if tile == start || tile + 1 == end => bytes.contains(&0),
             bytes => bytes.iter().all(|&byte| byte == 0),
         };
-        let blank: TileSet = recorded
-            .iter()
-            .cloned()
-            .flatten()
-            .filter(is_blank)
-            .map(|tile| tile..tile + 1)
-            .collect();
-        let span = TileRun { layer, tiles: blank.first()?.start..blank.last()?.end };
-        Some(Spot {
-            bytes: offsets.of_tiles(&span),
-            tiles: blank.iter().cloned().map(|tiles| TileRun { layer, tiles }).collect(),
-            code: Code::Zeroed,
-            verdict: if confirmed { Verdict::Damage } else { Verdict::Doubt },
-        })
+        let mut blank = TilesByLayer::default();
+        blank[layer] = TileSet::of(recorded.tiles().filter(is_blank));
+        let verdict = if confirmed { Verdict::Damage } else { Verdict::Doubt };
+        Some(Spot { verdict, ..Spot::of(offsets, blank, Code::Zeroed)? })
     };
     entries(header).into_iter().filter_map(hole).collect()
 }

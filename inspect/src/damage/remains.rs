@@ -5,22 +5,30 @@ use std::collections::HashSet;
 
 use sov_savefmt::json::{self, Document};
 use sov_savefmt::{
-    Finding, FormatVersion, HEADER_START, Header, Layer, Layers, Reading, Result, Salvage, Seed,
-    Size, TileSet, TilesByLayer, keys, parallel,
+    Base, Code, Content, Error, Finding, FormatVersion, HEADER_START, Header, Layer, Layers,
+    Reading, Region, Result, Salvage, Save, Seed, Size, TileSet, TilesByLayer, keys, parallel,
 };
 
+use super::compare::Comparison;
 use super::header::{Members, shown_members};
 use super::payload::{Offsets, stored};
-use super::restore::Restored;
+use super::restore::{Restored, is_version_1};
+use super::spot::{Spot, Verdict, tiles_of};
+use super::{record, signs};
 use crate::values::Flaws;
 
 /// Random bytes are hardly ever valid for more tiles in a row than this.
-const WIDEST_GAP: usize = 24;
+pub(super) const WIDEST_GAP: usize = 24;
 /// Bad tiles close together are random bytes, and not a tool's mistake, if they hold this many values.
 const FEWEST_VALUES: usize = 6;
 
 pub(crate) struct Remains<'a> {
     pub version: FormatVersion,
+    pub base: Option<Base>,
+    /// The byte map of the restored file.
+    pub regions: Vec<Region>,
+    /// Why it does not load. Only that tells of intact frames that do not give their digest.
+    pub refusal: Option<Finding>,
     /// The header, if it survives whole.
     pub header: Option<Header>,
     /// What is wrong with that header's values.
@@ -38,41 +46,59 @@ pub(crate) struct Remains<'a> {
     pub flaws: Flaws,
     /// Tiles among bad ones that hold foreign bytes, valid or not.
     pub garbage: TilesByLayer,
+    /// The holes that the header records.
+    pub recorded: Vec<Spot>,
+    /// What else is damaged or may be: by the signs at first, and in the end by the best evidence.
+    pub spots: Vec<Spot>,
+    /// The tiles that may be damaged, and are not known to be.
+    pub unexplained: TilesByLayer,
 }
 
 impl<'a> Remains<'a> {
-    /// `salvage` is what `reading` gives of `file`.
-    pub fn of(file: &Restored, reading: &Reading, salvage: Salvage<'a>) -> Result<Self> {
-        let Salvage { header, layers, trailing, mut lost } = salvage;
-        let unread = lost.clone();
-        lost.extend(file.lost.runs());
-        let start = HEADER_START + header.as_ref().map_or(0, |it| it.document().text().len());
+    /// What `reading` gives of `file`.
+    pub fn of(
+        file: &Restored,
+        reading: &Reading<'a>,
+        find_base: impl FnOnce(&Reading) -> Result<Option<Base>>,
+    ) -> Result<Self> {
+        let (base, regions) = (find_base(reading)?, reading.survey().regions.clone());
+        if is_version_1(reading)
+            && !regions.iter().any(|it| matches!(it.content, Content::Tiles(_)))
+        {
+            reading.check()?;
+        }
+        let (salvage, refusal) = salvage(reading, base.as_ref().map(Base::save))?;
+        let Salvage { header, layers, trailing, lost: unread } = salvage;
+        let offsets = header
+            .as_ref()
+            .map_or(Offsets { size: layers.size(), start: HEADER_START }, Offsets::of);
         let broken = file.broken_header.as_ref();
         let header = header.filter(|_| broken.is_none());
+        let document = header.as_ref().map(Header::document);
+        let recorded = document.map(|it| record::holes(it, &layers, offsets)).unwrap_or_default();
+        let lost = unread.union(&file.lost).union(&tiles_of(&recorded, Spot::is_damage));
         let (bad_fields, flaws) = parallel::join(
             || header.as_ref().map(Header::check_values).unwrap_or_default(),
             || Flaws::of(&layers, header.as_ref(), &lost),
         );
-        let all =
-            |whole, is_one_piece| Members { whole, points: Vec::new(), end: None, is_one_piece };
-        let members = match (broken, &header, reading.readable_header()) {
+        let members = match (broken, document, reading.readable_header()) {
             (Some(broken), ..) => broken.members.clone(),
-            (_, Some(header), _) if bad_fields.iter().any(Finding::is_error) => {
-                Members::of_document(header.document())?
+            (_, Some(it), _) if bad_fields.iter().any(Finding::is_error) => {
+                Members::of_document(it)?
             }
-            (_, Some(header), _) => all(header.document().clone(), true),
-            (_, _, Some(readable)) => all(shown_members(readable)?, false),
-            _ => all(Document::from_members([])?, false),
+            (_, Some(whole), _) => Members::all(whole.clone(), true),
+            (_, _, Some(readable)) => Members::all(shown_members(readable)?, false),
+            _ => Members::all(Document::from_members([])?, false),
         };
         let stored = reading.summary().map_or(FormatVersion::V1, |summary| summary.format_version);
-        let version = broken.map_or(stored, |broken| broken.version);
-        let offsets = Offsets { size: layers.size(), start };
-        let mut garbage = TilesByLayer::default();
-        for layer in Layer::ALL {
-            garbage[layer] = random_bytes(&layers, layer, &flaws.bad[layer]);
-        }
         Ok(Self {
-            version,
+            version: broken.map_or(stored, |broken| broken.version),
+            garbage: TilesByLayer::from_fn(|it| random_bytes(&layers, it, &flaws.bad[it])),
+            spots: signs::holes(&members.whole, &layers, offsets, &lost, Some(&flaws)),
+            unexplained: TilesByLayer::default(),
+            base,
+            regions,
+            refusal,
             header,
             bad_fields,
             members,
@@ -82,8 +108,54 @@ impl<'a> Remains<'a> {
             unread,
             lost,
             flaws,
-            garbage,
+            recorded,
         })
+    }
+
+    pub fn into_owned(self) -> Result<Remains<'static>> {
+        let (layers, trailing) = (self.layers.into_owned()?, self.trailing.into_owned().into());
+        Ok(Remains { layers, trailing, ..self })
+    }
+
+    /// Takes the verdicts of a comparison, and those of the signs where it cannot speak.
+    pub(super) fn conclude(&mut self, found: &Comparison) {
+        let is_compared = |spot: &Spot| spot.tiles.runs().any(|it| found.speaks_for(it.layer));
+        self.spots.retain(|sign| sign.verdict != Verdict::Edit && !is_compared(sign));
+        if !self.is_version_1() {
+            self.spots.iter_mut().for_each(|sign| sign.verdict = Verdict::Doubt);
+        }
+        self.spots.extend(found.spots.iter().cloned());
+        let spotted = tiles_of(&self.spots, |_| true);
+        self.recorded.retain(|it| {
+            it.is_damage()
+                || !it.touches(&spotted) && (!is_compared(it) || it.touches(&found.changed))
+        });
+        let gone = tiles_of(&self.spots, |it| it.is_damage() && it.code != Code::BadValue);
+        self.lost = self.lost.union(&gone);
+        self.garbage = self.garbage.union(&tiles_of(&self.spots, Spot::is_damage));
+        self.flaws.forget(&gone);
+        self.flaws.forget_conflicts(&spotted.union(&tiles_of(&self.recorded, |_| true)));
+
+        self.unexplained = tiles_of(self.recorded.iter().chain(&self.spots), |it| !it.is_damage());
+        self.unexplained.extend(found.unexplained.runs().filter(|it| found.speaks_for(it.layer)));
+        // An author who paints the terrain need not redo the other layers. A torn write leaves the
+        // same, though, and an earlier save's play after it.
+        let has_play = found.changed.runs().any(|run| run.layer.changes_in_play());
+        let is_version_1 = self.is_version_1();
+        for (conflict, at_odds) in self.flaws.conflicts().filter(|_| is_version_1) {
+            let [layer, other] = conflict.layers();
+            let changed = found.changed[layer].union(&found.changed[other]);
+            let open = match found.speaks_for(layer) {
+                true if !has_play => continue,
+                true => at_odds.intersection(&changed),
+                false => at_odds.clone(),
+            };
+            self.unexplained[layer] = self.unexplained[layer].union(&open);
+        }
+    }
+
+    pub fn is_version_1(&self) -> bool {
+        self.version == FormatVersion::V1
     }
 
     pub fn size(&self) -> Size {
@@ -114,9 +186,7 @@ impl<'a> Remains<'a> {
     pub fn points_missing_from(&self, list: Option<&str>) -> Vec<&str> {
         let listed = list.and_then(json::entries).unwrap_or_default();
         let listed: HashSet<String> = listed.into_iter().map(json::compact).collect();
-        let mut points = self.points();
-        points.retain(|point| !listed.contains(&json::compact(point)));
-        points
+        self.points().into_iter().filter(|it| !listed.contains(&json::compact(it))).collect()
     }
 
     pub fn has_sound_header(&self) -> bool {
@@ -127,22 +197,19 @@ impl<'a> Remains<'a> {
     pub fn unsound(&self, layer: Layer) -> TileSet {
         self.lost[layer].union(&self.flaws.bad[layer]).union(&self.garbage[layer])
     }
+}
 
-    /// Takes some more tiles for gone.
-    pub fn lose(&mut self, tiles: &TilesByLayer) {
-        self.lost.extend(tiles.runs());
-        self.flaws.forget(tiles);
-    }
-
-    /// A view for drawing and counting.
-    pub fn salvage(&self) -> Salvage<'_> {
-        let (header, lost) = (self.header.clone(), self.lost.clone());
-        Salvage {
-            header,
-            layers: self.layers.view(),
-            trailing: Cow::Borrowed(&self.trailing),
-            lost,
+/// What survives in `reading`, and why that is not all.
+fn salvage<'r>(
+    reading: &Reading<'r>,
+    base: Option<&Save>,
+) -> Result<(Salvage<'r>, Option<Finding>)> {
+    match reading.load(base) {
+        Ok(Save { header, layers, trailing }) => {
+            Ok((Salvage { header: Some(header), layers, trailing, lost: Default::default() }, None))
         }
+        Err(Error::Refused(finding)) => Ok((reading.salvage(base)?, Some(finding))),
+        Err(error) => Err(error),
     }
 }
 

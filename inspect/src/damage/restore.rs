@@ -8,7 +8,7 @@ use sov_savefmt::{
 
 use super::header::{BrokenHeader, torn};
 use super::payload::Offsets;
-use super::shifts::{self, Guide, Shift};
+use super::shifts::{self, Guide};
 use super::transport::decoded::{self, Residue};
 use super::transport::{endings, wrapped};
 use super::zeros;
@@ -29,10 +29,9 @@ pub(crate) struct Restored<'a> {
     pub lost: TilesByLayer,
     /// Tiles at which bytes were put back or taken out without proof.
     pub guessed: TilesByLayer,
-    pub shifts: Vec<Shift>,
+    /// Where the first shift is that a write torn over a save with another header would leave.
+    pub possible_tear: Option<usize>,
     pub broken_header: Option<BrokenHeader>,
-    /// Whether a backup's header was put in the place of a damaged one.
-    pub is_header_replaced: bool,
     pub residue: Option<Residue>,
     /// Whether a guide could place bytes better.
     pub wants_guide: bool,
@@ -98,7 +97,7 @@ impl<'a> Restored<'a> {
         let Some((cause, undone)) = endings::undo(bytes, reading, guide)? else {
             return Ok(in_place);
         };
-        if !undone.guessed.is_empty() && in_place.shifts.len() == 1 && in_place.guessed.is_empty() {
+        if !undone.guessed.is_empty() && in_place.causes.len() == 1 && in_place.guessed.is_empty() {
             return Ok(in_place);
         }
         let unguided = Hints { guide: None, ..hints };
@@ -119,7 +118,7 @@ impl<'a> Restored<'a> {
         let mut found = restore(&inner)?;
         found.causes.insert(0, cause);
         let newer = if let Cow::Owned(bytes) = found.bytes { Some(bytes) } else { None };
-        let found = Restored { bytes: Cow::Borrowed(&[]), ..found };
+        let found = Restored { bytes: Cow::default(), ..found };
         Ok(Self { bytes: newer.unwrap_or(inner).into(), ..found })
     }
 
@@ -141,12 +140,13 @@ impl<'a> Restored<'a> {
             let findings = Reading::new(&aligned).survey().findings.clone();
             restored.findings.retain(|it| !is_about_the_end(it));
             restored.findings.extend(findings.into_iter().filter(is_about_the_end));
-            for shift in &shifts {
-                restored.causes.push(shift.finding.clone());
-                restored.lost.extend(shift.dropped.iter().cloned());
-                restored.guessed.extend(shift.guessed.clone());
+            restored.bytes = aligned.into();
+            for shift in shifts {
+                restored.causes.push(shift.finding);
+                restored.lost.extend(shift.dropped);
+                restored.guessed.extend(shift.guessed);
+                restored.possible_tear = restored.possible_tear.or(shift.possible_tear);
             }
-            (restored.bytes, restored.shifts) = (aligned.into(), shifts);
         }
         restored.findings.sort_by_key(is_about_the_end);
         Ok(restored)
@@ -156,7 +156,7 @@ impl<'a> Restored<'a> {
         if let Some((end, dimensions)) = header.end().zip(header.dimensions) {
             // A header never ends in a zero, so however few zeros follow, they are not tiles.
             if self.bytes.get(end - 1) == Some(&0) {
-                let zeros = end..end + zeros::leading(&self.bytes[end..], 0);
+                let zeros = end..end + zeros::leading(&self.bytes[end..]);
                 self.lost.extend(Offsets { size: dimensions.size, start: end }.tiles(zeros));
             }
             if !self.has(Code::Truncated) {

@@ -1,5 +1,7 @@
 //! Finding the seed and the recipe that made a save's world. Nothing else here needs a generator.
 
+use std::cmp::Reverse;
+
 use sov_savefmt::limits::MAX_RECIPE_BYTES;
 use sov_savefmt::{
     Code, Error, Finding, FormatVersion, Header, Layer, Meta, Remedy, Result, Save, Seed, TileRun,
@@ -8,10 +10,13 @@ use sov_savefmt::{
 use sov_worldgen::recipe::PRESETS;
 use sov_worldgen::{Generator, Provenance, Recipe, elevation_could_be, generate_save};
 
-use super::compare::{Reference, differences};
-use super::diagnosis::{Diagnosis, Trial};
+use super::compare::{Comparison, Reference, differences};
+use super::diagnosis::Diagnosis;
 use super::remains::Remains;
 
+/// A world is generated only if one tile in this many survives in some layer of its terrain. A
+/// stump of a few bytes may claim a world of gigabytes, and is reported as damaged already.
+const LEAST_SHARE: usize = 10;
 /// JavaScript engines round a tile of one world in thousands differently, and never this many.
 const MOST_ROUNDINGS: usize = 64;
 
@@ -26,9 +31,30 @@ pub(crate) struct Given<'g> {
 
 /// The world that a save's seed gives with the recipe that fits best.
 pub(crate) struct Regenerated<'a> {
-    pub reference: Reference<'static>,
+    pub world: Reference<'static>,
     pub recipe: Recipe,
-    pub trial: Trial<'a>,
+    /// The save read again, if the world places its bytes better.
+    pub aligned: Option<Diagnosis<'a>>,
+}
+
+/// Concludes a diagnosis by the seed's world. It comes with that world, or why there is none.
+pub(crate) fn conclude<'a>(
+    save: Diagnosis<'a>,
+    recipe: Option<&Recipe>,
+) -> Result<(Diagnosis<'a>, Option<Result<Reference<'static>>>)> {
+    let has_enough = |remains: &&Remains| {
+        let mut terrain = Layer::ALL.into_iter().filter(|it| !it.changes_in_play());
+        let tiles = remains.size().tiles();
+        terrain.any(|layer| tiles - remains.lost[layer].count() >= tiles / LEAST_SHARE)
+    };
+    let remains = save.remains.as_ref().ok().filter(has_enough);
+    match remains.map(|it| regenerate(&save, it, Given { recipe, ..Given::default() })) {
+        Some(Ok(Regenerated { world, aligned, .. })) => {
+            Ok((aligned.unwrap_or(save).conclude(Some(&world.found)), Some(Ok(world))))
+        }
+        Some(Err(error @ Error::OutOfMemory { .. })) => Err(error),
+        other => Ok((save.conclude(None), other.map(|it| it.map(|it| it.world)))),
+    }
 }
 
 /// Generates and compares. It fails with [`Error::Unsuitable`] if no world can be generated.
@@ -39,32 +65,28 @@ pub(crate) fn regenerate<'a>(
 ) -> Result<Regenerated<'a>> {
     let seed = given.seed.cloned().or_else(|| remains.seed()).or_else(|| given.backup?.seed());
     let seed = seed.ok_or_else(seed_is_lost)?;
-    let recipes = recipes(save, remains, given).map_err(|finding| Error::Unsuitable {
+    let recipes = recipes(remains, given).map_err(|finding| Error::Unsuitable {
         message: finding.message,
         remedies: &[Remedy::Recipe, Remedy::Backup],
     })?;
-    let rank = |it: &Regenerated| {
-        let found = &it.trial.comparison;
-        (found.objection.is_some(), Layer::ALL.len() - found.layers.len(), found.discord)
+    let rank = |it: &Comparison| {
+        (it.objection.is_some(), Reverse(it.layers.len()), it.discord, it.sea_levels.is_some())
     };
     let mut best: Option<Regenerated> = None;
     for recipe in recipes {
         // Once the elevation agrees, only another sea level can do better.
-        if best.as_ref().is_some_and(|it| {
-            it.trial.comparison.is_confirmed && it.recipe.elevation != recipe.elevation
+        if best.as_ref().is_some_and(|Regenerated { world, recipe: best, .. }| {
+            let fits = world.found.objection.is_none() && world.found.sea_levels.is_none();
+            fits || world.found.is_confirmed && best.elevation != recipe.elevation
         }) {
             break;
         }
-        let reference = reference(&seed, &recipe, remains)?;
-        let next = Regenerated { trial: save.compare(&reference)?, reference, recipe };
-        let found = &next.trial.comparison;
+        let mut world = reference(&seed, &recipe, remains)?;
+        let (aligned, found) = (save.compare(&mut world)?, &world.found);
         // A recipe that the save does not name needs something to confirm it.
-        if best.as_ref().is_none_or(|best| found.is_confirmed && rank(&next) < rank(best)) {
-            let fits = found.objection.is_none() && found.sea_levels.is_none();
-            best = Some(next);
-            if fits {
-                break;
-            }
+        if best.as_ref().is_none_or(|it| found.is_confirmed && rank(found) < rank(&it.world.found))
+        {
+            best = Some(Regenerated { world, recipe, aligned });
         }
     }
     best.ok_or_else(|| Error::unsuitable("no recipe can make a map of this size"))
@@ -83,7 +105,7 @@ fn reference(seed: &Seed, recipe: &Recipe, remains: &Remains) -> Result<Referenc
     if recipe.generator == Generator::Classic {
         adopt_roundings(&mut save, seed, recipe, remains)?;
     }
-    Ok(Reference { save, is_backup: false, lacks: Default::default(), doubted: Default::default() })
+    Ok(Reference::new(save, false))
 }
 
 /// Takes the save's terrain at tiles whose elevation the game's `pow` may have rounded the other way.
@@ -117,13 +139,13 @@ fn adopt_roundings(
 }
 
 /// The recipes to try, likeliest first.
-fn recipes(save: &Diagnosis, remains: &Remains, given: Given) -> Result<Vec<Recipe>, Finding> {
+fn recipes(remains: &Remains, given: Given) -> Result<Vec<Recipe>, Finding> {
     let size = remains.size();
     if let Some(recipe) = given.recipe {
         let recipe = recipe.clone().with_size(size);
         return recipe.check().map(|()| vec![recipe]);
     }
-    if let Some(base) = &save.base
+    if let Some(base) = &remains.base
         && let Some(recipe) = Recipe::of_base(base.name(), size)?
     {
         return Ok(vec![recipe]);

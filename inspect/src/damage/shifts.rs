@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use memchr::memmem;
-use sov_savefmt::{
-    Code, Finding, FormatVersion, HEADER_START, Layer, Layers, Reading, Result, TileRun, memory,
-};
+use sov_savefmt::{Code, Finding, Layer, Layers, Reading, Result, TileRun, memory};
 
 use super::payload::{Offsets, SECTOR};
+use super::restore::is_version_1;
 use crate::support::wording::counted;
 
 /// How many places of the guide are looked for in the file, and how many bytes each.
@@ -31,13 +30,11 @@ pub(crate) struct Guide<'g> {
 /// One place where bytes were inserted or dropped.
 pub(crate) struct Shift {
     pub finding: Finding,
-    /// Where it is, once it is undone.
-    pub at: usize,
     pub dropped: Vec<TileRun>,
     /// The tile there, if edits nearby leave the place in doubt.
     pub guessed: Option<TileRun>,
-    /// Whether a sector starts there. A write torn over a save with another header leaves that.
-    pub may_be_a_tear: bool,
+    /// Where it is once it is undone, if a sector starts there.
+    pub possible_tear: Option<usize>,
 }
 
 /// Offsets of the guide that the file holds `by` bytes further on.
@@ -87,11 +84,9 @@ fn dropped(before: &Stretch, after: &Stretch) -> usize {
 impl<'a> Aligner<'a> {
     /// Only a version 1 file of the wrong length can have been shifted.
     fn of(file: &'a [u8], guide: Guide<'a>) -> Option<Self> {
-        let reading = Reading::new(file);
-        reading.summary().filter(|summary| summary.format_version == FormatVersion::V1)?;
+        let reading = Some(Reading::new(file)).filter(is_version_1)?;
         let header = reading.header(None).ok().filter(|it| it.size() == guide.layers.size())?;
-        let start = HEADER_START + header.document().text().len();
-        let offsets = Offsets { size: header.size(), start };
+        let offsets = Offsets::of(&header);
         (offsets.end() != file.len()).then_some(Self { file, guide, offsets })
     }
 
@@ -199,10 +194,9 @@ impl<'a> Aligner<'a> {
         let finding = Finding::new(Code::Shifted, message).at_bytes(first..last + count - gap);
         Ok(Shift {
             finding: finding.at_tiles(layer, offsets.size.area_of(tiles)).counting(count),
-            at,
             dropped: offsets.tiles(at..at + gap).collect(),
             guessed: tile.filter(|_| !is_exact),
-            may_be_a_tear: first.next_multiple_of(SECTOR) <= last + count - gap,
+            possible_tear: (first.next_multiple_of(SECTOR) <= last + count - gap).then_some(at),
         })
     }
 }

@@ -5,12 +5,13 @@ use std::ops::Range;
 
 use sov_savefmt::json::{self, Document};
 use sov_savefmt::limits::MAX_RECIPE_BYTES;
-use sov_savefmt::{Code, Layer, Layers, TileRun, TilesByLayer, keys, parallel};
+use sov_savefmt::{Code, Layer, Layers, TileRun, TileSet, TilesByLayer, keys, parallel};
 use sov_worldgen::Generator;
 
 use super::payload::{Offsets, SECTOR, value};
 use super::spot::{Spot, Verdict};
 use super::zeros;
+use crate::values::Flaws;
 
 /// A field breaks where it changes by more than this, and by this many times its slope nearby.
 const BREAK_HEIGHT: f32 = 0.005;
@@ -31,10 +32,12 @@ const END_TILES: usize = 2;
 const OPEN_SHARE: usize = 4;
 /// On a map of fewer rows, latitude alone breaks a field from one row to the next.
 const FEWEST_ROWS: usize = 64;
-/// This many floats after the start of a sector must break with the row above, which is longer than
-/// a river runs straight. One in this many may fit by chance.
+/// Most of this many floats after the start of a sector must break with the row above, which is
+/// longer than a river runs straight.
 const SEAM_TILES: usize = 120;
-const SEAM_GAPS: usize = 6;
+/// On a larger map those floats are looked at only if the first breaks with the one before it. The
+/// fields of a small map can be too rough to show that.
+const SMALL_MAP_TILES: usize = 1 << 18;
 /// A sector is noise if its first bytes jump by more than a step this many times.
 const NOISE_BYTES: usize = 32;
 const NOISE_STEP: u8 = 24;
@@ -51,6 +54,7 @@ pub(super) fn holes(
     layers: &Layers,
     offsets: Offsets,
     lost: &TilesByLayer,
+    flaws: Option<&Flaws>,
 ) -> Vec<Spot> {
     let generator = header
         .raw(keys::GENERATOR)
@@ -80,7 +84,8 @@ pub(super) fn holes(
             // A deep sea has thousands of runs, and one of them fits the sectors by chance.
             let fades_out = |it: TileRun| it.layer.is_float() && map.cuts(&it).0 == 0;
             let is_telling = is_sectors && !offsets.tiles(bytes.clone()).all(fades_out);
-            return (layers > usize::from(!is_telling)).then(|| spot(Vec::new(), Verdict::Edit));
+            return (layers > usize::from(!is_telling))
+                .then(|| spot(TilesByLayer::default(), Verdict::Edit));
         };
         let is_closed = OPEN_SHARE * (neighbours - cuts) <= neighbours;
         // No author changes only the last bytes of a float.
@@ -99,7 +104,13 @@ pub(super) fn holes(
             verdict,
         ))
     };
-    let runs = offsets.runs_of(0, layers, lost);
+    // The check of the values has seen where floats are zero, and that the resources agree.
+    let among = TilesByLayer::from_fn(|layer| match (flaws.filter(|it| it.is_empty()), layer) {
+        (Some(_), Layer::ResourceType | Layer::ResourceDensity) => TileSet::default(),
+        (Some(flaws), _) if layer.is_float() => flaws.around_zeros[layer].without(&lost[layer]),
+        _ => lost[layer].complement(offsets.size),
+    });
+    let runs = offsets.zero_runs(layers, &among);
     parallel::map(runs.chunks(JOB_RUNS), |runs| Vec::from_iter(runs.iter().filter_map(hole)))
         .concat()
 }
@@ -109,20 +120,20 @@ pub(super) fn has_seam(layers: &Layers, offsets: Offsets) -> bool {
     let width = offsets.size.width;
     let has_seam = |layer: Layer| {
         let floats = layers.floats(layer).unwrap_or_default();
-        let float = |tile: usize| f32::from_le_bytes(floats[tile]);
-        let breaks = |tile: usize, step: usize| {
-            is_break(float(tile), float(tile - step), float(tile - 2 * step))
+        let row =
+            |from: usize, length| floats[from..][..length].iter().map(|it| f32::from_le_bytes(*it));
+        let breaks = |tile: usize, length: usize, step: usize| {
+            let [here, next, beyond] = [0, step, 2 * step].map(|back| row(tile - back, length));
+            let tiles = here.zip(next).zip(beyond);
+            2 * tiles.filter(|&((here, next), beyond)| is_break(here, next, beyond)).count()
+                > length
         };
         // The float in which a sector starts may be of either side, so it is stepped over.
         let first = offsets.of_layer(layer).start.wrapping_neg() % SECTOR / 4 + 1;
-        let (length, top) = (SEAM_TILES.min(width), 2 * width.max(2));
+        let (length, is_small) = (SEAM_TILES.min(width), floats.len() <= SMALL_MAP_TILES);
         let starts = (first..floats.len().saturating_sub(length)).step_by(SECTOR / 4);
-        starts.filter(|&tile| tile >= top && breaks(tile, 2)).any(|tile| {
-            (tile..tile + length)
-                .filter(|&tile| !breaks(tile, width))
-                .nth(length / SEAM_GAPS)
-                .is_none()
-        })
+        let mut starts = starts.filter(|&tile| tile >= 2 * width.max(2));
+        starts.any(|tile| (is_small || breaks(tile, 1, 2)) && breaks(tile, length, width))
     };
     // Any byte is valid in these two layers.
     let has_noise = |layer: Layer| {
@@ -143,7 +154,8 @@ pub(super) fn has_seam(layers: &Layers, offsets: Offsets) -> bool {
 
 /// Whether `here` does not go on from `next` as that does from `beyond`.
 fn is_break(here: f32, next: f32, beyond: f32) -> bool {
-    (here - next).abs() > BREAK_HEIGHT.max(BREAK_SLOPES * (next - beyond).abs())
+    let step = (here - next).abs();
+    (step > BREAK_HEIGHT) & (step > BREAK_SLOPES * (next - beyond).abs())
 }
 
 /// How much more humid a river tile is than the tiles on either side of it.
@@ -179,7 +191,7 @@ impl Map<'_> {
         let (mut cuts, mut borders, neighbours) = (0, 0, above.len() + below.len());
         for (mut side, inward) in [(above, size.width), (below, size.width.wrapping_neg())] {
             while side.start < side.end {
-                side.start += zeros::leading(&bytes[side.start * step..side.end * step], 0) / step;
+                side.start += zeros::leading(&bytes[side.start * step..side.end * step]) / step;
                 let Some(outside) = side.next() else { break };
                 let tiles = [outside.wrapping_add(inward), outside, outside.wrapping_sub(inward)];
                 borders += 1;
@@ -196,8 +208,7 @@ impl Map<'_> {
         };
         Some(match run.layer {
             Layer::Elevation | Layer::Temperature | Layer::Humidity => {
-                let next = at(run.layer, outside)?;
-                is_break(0.0, next, at(run.layer, beyond)?)
+                is_break(0.0, at(run.layer, outside)?, at(run.layer, beyond)?)
             }
             // Deep ocean lies below every other biome.
             Layer::BiomeIds => at(Layer::Elevation, inside)? > at(Layer::Elevation, outside)?,

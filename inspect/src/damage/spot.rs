@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use sov_savefmt::{Code, Finding, Remedy, Size, TileRun, TileSet, TilesByLayer};
+use sov_savefmt::{Code, Finding, Layer, Remedy, Size, TileRun, TilesByLayer};
 
+use super::payload::Offsets;
 use super::zeros;
+use crate::support::tile_scan::area_of;
 use crate::support::wording::counted;
 
 /// Spots of one kind past this many are summed up as one finding.
@@ -24,30 +26,42 @@ pub(crate) enum Verdict {
 #[derive(Clone, Debug)]
 pub(crate) struct Spot {
     pub bytes: Range<usize>,
-    pub tiles: Vec<TileRun>,
+    pub tiles: TilesByLayer,
     /// `Zeroed`, `Overwritten` or `TornWrite`, or `BadValue` where its bad tiles are its finding.
     pub code: Code,
     pub verdict: Verdict,
 }
 
 impl Spot {
+    /// All the tiles at `bytes`.
+    pub fn new(offsets: Offsets, bytes: Range<usize>, code: Code, verdict: Verdict) -> Self {
+        Self { tiles: offsets.tiles(bytes.clone()).collect(), bytes, code, verdict }
+    }
+
+    /// Damage to just these tiles, if there are any.
+    pub fn of(offsets: Offsets, tiles: TilesByLayer, code: Code) -> Option<Self> {
+        Some(Self { bytes: offsets.span(&tiles)?, tiles, code, verdict: Verdict::Damage })
+    }
+
+    pub fn is_damage(&self) -> bool {
+        self.verdict == Verdict::Damage
+    }
+
     pub fn touches(&self, tiles: &TilesByLayer) -> bool {
-        self.tiles.iter().any(|run| !within(tiles, run).is_empty())
+        !self.tiles.intersection(tiles).is_empty()
     }
 }
 
-/// Those of `tiles` that lie in `run`.
-pub(super) fn within(tiles: &TilesByLayer, run: &TileRun) -> TileSet {
-    TileSet::from(run.tiles.clone()).intersection(&tiles[run.layer])
-}
-
 /// The tiles of the spots that are `wanted`.
-pub(super) fn tiles_of(spots: &[Spot], wanted: impl Fn(&Spot) -> bool) -> TilesByLayer {
-    spots.iter().filter(|spot| wanted(spot)).flat_map(|spot| spot.tiles.iter().cloned()).collect()
+pub(super) fn tiles_of<'s>(
+    spots: impl IntoIterator<Item = &'s Spot>,
+    wanted: impl Fn(&Spot) -> bool,
+) -> TilesByLayer {
+    spots.into_iter().filter(|spot| wanted(spot)).flat_map(|spot| spot.tiles.runs()).collect()
 }
 
-pub(super) fn findings(spots: &[Spot], size: Size) -> Vec<Finding> {
-    let mut spots = Vec::from_iter(spots.iter().filter(|spot| spot.code != Code::BadValue));
+pub(super) fn findings<'s>(spots: impl IntoIterator<Item = &'s Spot>, size: Size) -> Vec<Finding> {
+    let mut spots = Vec::from_iter(spots.into_iter().filter(|spot| spot.code != Code::BadValue));
     spots.sort_by_key(|spot| (spot.verdict, spot.code, spot.bytes.start));
     let kinds = spots.chunk_by(|a, b| (a.verdict, a.code) == (b.verdict, b.code));
     let groups = kinds.flat_map(|kind| {
@@ -59,17 +73,11 @@ pub(super) fn findings(spots: &[Spot], size: Size) -> Vec<Finding> {
 
 fn finding(spots: &[&Spot], size: Size) -> Option<Finding> {
     let (first, last) = (spots.first()?, spots.last()?);
-    let runs = || spots.iter().flat_map(|spot| &spot.tiles);
-    let area = |run: &TileRun| size.area_of(run.tiles.clone());
-    let rows = |runs: &[TileRun]| {
-        let rows = area(&runs[0]).union(area(&runs[runs.len() - 1])).rows();
-        format!("{} rows {rows:?}", runs[0].layer)
-    };
-    let place = match spots {
-        [only] => {
-            Vec::from_iter(only.tiles.chunk_by(|a, b| a.layer == b.layer).map(rows)).join(", ")
-        }
-        _ => format!("tiles in {}", counted(spots.len(), "more place")),
+    let rows =
+        |layer| Some(format!("{layer} rows {:?}", area_of(&first.tiles[layer], size)?.rows()));
+    let place = match spots.len() {
+        1 => Vec::from_iter(Layer::ALL.into_iter().filter_map(rows)).join(", "),
+        count => format!("tiles in {}", counted(count, "more place")),
     };
     let length = spots.iter().map(|spot| spot.bytes.len()).sum();
     let what = match first.code {
@@ -82,7 +90,8 @@ fn finding(spots: &[&Spot], size: Size) -> Option<Finding> {
         _ => Finding::warning(first.code, format!("{what}, unless that is an edit: {place}"))
             .remedied_by(&[Remedy::Backup]),
     };
-    let finding = finding.at_bytes(first.bytes.start..last.bytes.end);
-    let finding = finding.at_tiles(runs().next()?.layer, area(runs().next()?));
-    Some(finding.counting(runs().map(|run| run.tiles.len()).sum()))
+    let TileRun { layer, tiles } = first.tiles.runs().next()?;
+    let finding =
+        finding.at_bytes(first.bytes.start..last.bytes.end).at_tiles(layer, size.area_of(tiles));
+    Some(finding.counting(spots.iter().map(|spot| spot.tiles.count()).sum()))
 }

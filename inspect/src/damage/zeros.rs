@@ -2,48 +2,48 @@
 
 use std::ops::Range;
 
-use sov_savefmt::{Code, Finding};
+use sov_savefmt::{Code, Finding, TileSet};
 
 /// Half a disk sector. Shorter runs are not told from a save's own bytes.
 pub(super) const SHORTEST_RUN: usize = 256;
+/// The bytes that are probed at a time, and those that are passed over at a time.
 const WORD: usize = 8;
+const BLOCK: usize = 32;
 
-/// How many times `bytes` start with `fill`.
-pub(super) fn leading(bytes: &[u8], fill: u8) -> usize {
-    let is_fill = |block: &&[u8; 32]| block.iter().fold(0, |any, byte| any | (byte ^ fill)) == 0;
-    let blocks = 32 * bytes.as_chunks().0.iter().take_while(is_fill).count();
-    blocks + bytes[blocks..].iter().take_while(|&&byte| byte == fill).count()
+/// How many zeros `bytes` start with.
+pub(super) fn leading(bytes: &[u8]) -> usize {
+    let blocks = BLOCK * bytes.as_chunks().0.iter().take_while(|&&it| it == [0; BLOCK]).count();
+    blocks + bytes[blocks..].iter().take_while(|&&byte| byte == 0).count()
 }
 
-/// How many times `bytes` end with `fill`.
-pub(super) fn trailing(bytes: &[u8], fill: u8) -> usize {
-    bytes.iter().rev().take_while(|&&byte| byte == fill).count()
+fn trailing(bytes: &[u8]) -> usize {
+    let blocks =
+        BLOCK * bytes.as_rchunks().1.iter().rev().take_while(|&&it| it == [0; BLOCK]).count();
+    blocks + bytes[..bytes.len() - blocks].iter().rev().take_while(|&&byte| byte == 0).count()
 }
 
-/// The whole runs of at least [`SHORTEST_RUN`] times `fill` that start within `part`.
-pub(super) fn runs(bytes: &[u8], part: Range<usize>, fill: u8) -> Vec<Range<usize>> {
-    // Every such run holds one of the words that are probed.
+/// The zeros within `part`, in no order: each run of [`SHORTEST_RUN`] or more, and any at either end, where a
+/// run may go on.
+pub(super) fn runs(bytes: &[u8], part: Range<usize>) -> Vec<Range<usize>> {
+    // Every long run holds one of the words that are probed.
     const STRIDE: usize = SHORTEST_RUN - WORD;
-    let (mut runs, mut at, mut searched) = (Vec::new(), part.start, part.start.saturating_sub(1));
-    while let Some(word) = bytes.get(at..at + WORD).filter(|_| at < part.end + STRIDE) {
-        if word != [fill; WORD] {
+    let bytes = &bytes[..part.end];
+    let mut at = part.start + leading(&bytes[part.clone()]);
+    let mut runs = vec![part.start..at, part.end - trailing(&bytes[part.clone()])..part.end];
+    while let Some(word) = bytes.get(at..at + WORD) {
+        if word == [0; WORD] {
+            let run = at - trailing(&bytes[..at])..at + leading(&bytes[at..]);
+            at = run.end;
+            runs.extend(Some(run).filter(|run| run.len() >= SHORTEST_RUN));
+        } else {
             at += STRIDE;
-            continue;
         }
-        let start = at - trailing(&bytes[searched..at], fill);
-        // The part that a run starts in follows it to its end, so no other part has to.
-        let limit = if part.contains(&start) { bytes.len() } else { part.end.max(at + WORD) };
-        searched = at + leading(&bytes[at..limit.min(bytes.len())], fill);
-        if part.contains(&start) && searched - start >= SHORTEST_RUN {
-            runs.push(start..searched);
-        }
-        at = searched;
     }
     runs
 }
 
 pub(super) fn whole_file(bytes: &[u8]) -> Option<Finding> {
-    (!bytes.is_empty() && leading(bytes, 0) == bytes.len()).then(|| {
+    (!bytes.is_empty() && leading(bytes) == bytes.len()).then(|| {
         let message = format!(
             "all {} bytes of the file are zeros, as after a power cut; \
              there is nothing to repair, so restore a backup",
@@ -59,8 +59,9 @@ pub(super) fn message(length: usize) -> String {
 
 /// The finding for zeros within `part`, which is known to be damaged.
 pub(super) fn within(bytes: &[u8], part: Range<usize>) -> Option<Finding> {
-    let from = part.start.min(bytes.len());
-    let runs = runs(&bytes[from..part.end.clamp(from, bytes.len())], 0..part.len(), 0);
+    let (bytes, from) = (bytes.get(part.start..part.end.min(bytes.len()))?, part.start);
+    let mut runs = TileSet::from_iter(runs(bytes, 0..bytes.len())).to_vec();
+    runs.retain(|run| run.len() >= SHORTEST_RUN);
     let span = from + runs.first()?.start..from + runs.last()?.end;
     Some(Finding::new(Code::Zeroed, message(runs.iter().map(Range::len).sum())).at_bytes(span))
 }
@@ -105,10 +106,10 @@ mod tests {
                 expected.extend(Some(zeros).filter(|zeros| zeros.len() >= SHORTEST_RUN));
             }
             let cut = random.usize(..bytes.len());
-            assert_eq!(
-                [0..cut, cut..bytes.len()].map(|part| runs(&bytes, part, 0)).concat(),
-                expected
-            );
+            let found = [0..cut, cut..bytes.len()].map(|part| runs(&bytes, part)).concat();
+            let mut found = TileSet::from_iter(found).to_vec();
+            found.retain(|run| run.len() >= SHORTEST_RUN);
+            assert_eq!(found, expected);
         }
     }
 }

@@ -1,54 +1,52 @@
 //! Giving each unsound tile a value: from the backup, from the seed, or else from its neighbours.
 
-use sov_savefmt::{FormatVersion, Layer, Reading, Result, TileSet, TilesByLayer};
+use sov_savefmt::{Layer, Reading, Result, TileSet, TilesByLayer};
 
 use super::account::{self, Entry, Patch, Source};
 use super::guess;
-use super::sources::{Sources, copy_tiles};
+use super::sources::Sources;
 use crate::damage::{Remains, differences};
 use crate::values::bad_tiles;
 
 const GUESSED: &str = "the true values, which no source has";
 const PLACED: &str = "certainty: bytes were put back in line where the neighbours suggest";
-const UNEXPLAINED: &str = "certainty: this may be damage or an edit";
+const DOUBTED: &str = "certainty: the backup may be damaged here";
+pub(super) const UNEXPLAINED: &str = "certainty: this may be damage or an edit";
 
-/// Mends every layer, and says where each part of it comes from. Tiles that it replaces are taken
-/// out of `unexplained`.
+/// Mends every layer, and says where each part of it comes from. Tiles that it replaces are no
+/// longer unexplained.
 pub(super) fn layers(
     remains: &mut Remains,
     guessed: &TilesByLayer,
     reading: &Reading,
     sources: &Sources,
-    unexplained: &mut TilesByLayer,
 ) -> Result<Vec<Entry>> {
-    let mut entries = Vec::new();
+    let (size, mut entries) = (remains.size(), Vec::new());
     for layer in Layer::ALL {
         let mut patches = mend(remains, reading, sources, layer)?;
         // A source that overrules the save settles the tiles on which the two agree as well.
         let mut settled = TileSet::default();
-        for donor in sources
-            .donors
-            .iter()
-            .filter(|it| it.overrules && (it.source == Source::Backup || !layer.changes_in_play()))
-        {
-            let (theirs, offered) =
-                (&donor.reference.save, donor.reference.lacks[layer].complement(remains.size()));
-            let tiles = differences([&remains.layers, &theirs.layers], layer, &offered)
+        let overruling =
+            sources.donors.iter().filter(|it| sources.overruling.contains(&it.source()));
+        for donor in overruling.filter(|it| it.is_backup || !layer.changes_in_play()) {
+            let offered = donor.lacks[layer].complement(size);
+            let tiles = differences([&remains.layers, &donor.save.layers], layer, &offered)
                 .union(&remains.unsound(layer).intersection(&offered));
-            copy_tiles(&mut remains.layers, theirs, layer, &tiles)?;
+            donor.copy_to(&mut remains.layers, layer, &tiles)?;
             patches.iter_mut().for_each(|patch| patch.tiles = patch.tiles.without(&tiles));
-            patches.push(Patch::new(tiles, donor.source, None));
+            patches.push(Patch::new(tiles, donor.source(), None));
             settled = settled.union(&offered);
         }
         settled.extend(patches.iter().flat_map(|patch| patch.tiles.to_vec()));
-        let placed = guessed[layer].without(&settled);
-        unexplained[layer] = unexplained[layer].without(&settled).without(&placed);
+        let (placed, unexplained) =
+            (guessed[layer].without(&settled), &mut remains.unexplained[layer]);
+        *unexplained = unexplained.without(&settled).without(&placed);
         patches.push(Patch::new(placed, Source::Guessed, Some(PLACED)));
-        patches.push(Patch::new(unexplained[layer].clone(), Source::Kept, Some(UNEXPLAINED)));
+        patches.push(Patch::new(unexplained.clone(), Source::Kept, Some(UNEXPLAINED)));
         let others: TileSet = patches.iter().flat_map(|patch| patch.tiles.to_vec()).collect();
-        let kept = Patch::new(others.complement(remains.size()), Source::Kept, None);
-        patches.push(Patch { proven: remains.version == FormatVersion::V2, ..kept });
-        entries.extend(account::of_layer(layer, remains.size(), patches));
+        let kept = Patch::new(others.complement(size), Source::Kept, None);
+        patches.push(Patch { proven: !remains.is_version_1(), ..kept });
+        entries.extend(account::of_layer(layer, size, patches));
     }
     Ok(entries)
 }
@@ -65,28 +63,26 @@ fn mend(
     }
     // A source that gives version 2's digest needs no trust.
     let unread = &remains.unread[layer];
-    let mut is_unproven = remains.version == FormatVersion::V2 && !unread.is_empty();
+    let mut is_unproven = !remains.is_version_1() && !unread.is_empty();
     for donor in &sources.donors {
         if is_unproven {
-            copy_tiles(&mut remains.layers, &donor.reference.save, layer, unread)?;
+            donor.copy_to(&mut remains.layers, layer, unread)?;
             if reading.proves_layer(layer, remains.layers.bytes(layer)) == Some(true) {
-                patches
-                    .push(Patch { proven: true, ..Patch::new(unread.clone(), donor.source, None) });
+                patches.push(Patch {
+                    proven: true,
+                    ..Patch::new(unread.clone(), donor.source(), None)
+                });
                 (open, is_unproven) = (open.without(unread), false);
             }
         }
     }
-    for donor in sources.donors.iter().filter(|donor| donor.comparison.layers.contains(&layer)) {
-        let tiles = open.without(&donor.reference.lacks[layer]);
-        copy_tiles(&mut remains.layers, &donor.reference.save, layer, &tiles)?;
+    for donor in sources.donors.iter().filter(|donor| donor.found.layers.contains(&layer)) {
+        let tiles = open.without(&donor.lacks[layer]);
+        donor.copy_to(&mut remains.layers, layer, &tiles)?;
         open = open.without(&tiles);
         let doubted = tiles.intersection(&donor.unexplained[layer]);
-        patches.push(Patch::new(tiles.without(&doubted), donor.source, donor.loss(layer)));
-        patches.push(Patch::new(
-            doubted,
-            donor.source,
-            Some("certainty: the backup may be damaged here"),
-        ));
+        patches.push(Patch::new(tiles.without(&doubted), donor.source(), donor.loss(layer)));
+        patches.push(Patch::new(doubted, donor.source(), Some(DOUBTED)));
     }
     if let Some(is_proven) =
         reading.proves_layer(layer, remains.layers.bytes(layer)).filter(|_| is_unproven)

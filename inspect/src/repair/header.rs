@@ -5,13 +5,14 @@
 
 use sov_savefmt::json::{Document, stringify};
 use sov_savefmt::{Code, FormatVersion, HEADER_START, Header, Meta, Reading, Result, keys};
+use sov_worldgen::{Recipe, strategic_points};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::account::{Entry, Source};
-use super::sources::{Donor, Sources};
+use super::sources::Sources;
 use super::{guess, points};
 use crate::damage::seed::seed_is_lost;
-use crate::damage::{RECORD_KEY, Remains, Restored, has_record, stated_length};
+use crate::damage::{RECORD_KEY, Reference, Remains, Restored, Spot, has_record, stated_length};
 
 /// More bytes than this are not dropped from a header with its JSON still whole.
 const MOST_DROPPED: usize = 4096;
@@ -36,54 +37,43 @@ pub(super) fn mend<'r>(
     sources: &Sources,
 ) -> Result<(Header, Vec<Entry>)> {
     let drafter = Drafter { remains, file, sources };
-    let overruling = |source| sources.trusted().find(move |it| it.overrules && it.source == source);
-    if let Some(backup) =
-        overruling(Source::Backup).filter(|it| it.header().check_values().is_empty())
-    {
-        let source = if remains.header.as_ref() == Some(backup.header()) {
-            Source::Kept
-        } else {
-            Source::Backup
-        };
-        return Ok((backup.header().clone(), vec![Entry::new("header", source, None)]));
+    let overruling = |it| sources.trusted_as(it).filter(|_| sources.overruling.contains(&it));
+    let backup = overruling(Source::Backup).map(Reference::header);
+    if let Some(header) = backup.filter(|it| it.check_values().is_empty()) {
+        let source = if remains.header.as_ref() == backup { Source::Kept } else { Source::Backup };
+        return Ok((header.clone(), vec![Entry::new("header", source, None)]));
     }
     let Draft { mut header, mut entries } = match &remains.header {
         Some(header) if remains.has_sound_header() => drafter.with_stated_length(header)?,
         _ => drafter.rebuild(reading)?,
     };
     entries.extend(points::mend(&mut header, sources)?);
-    let mut take = |key, donor: &Donor, header: &mut Header| {
-        entries.push(entry(key, donor.source, None));
-        header.set_raw(key, donor.header().raw(key).unwrap_or("null"))
-    };
-    // Only a seed that was given, and that the terrain bears out, can differ from the header's.
-    let seed_of = |header: &Header| header.seed().map(|seed| seed.to_string());
-    if let Some(world) = sources
-        .trusted()
-        .find(|it| it.source == Source::Regenerated && seed_of(it.header()) != seed_of(&header))
-    {
-        take(keys::SEED, world, &mut header)?;
-    }
-    if let Some(world) =
-        overruling(Source::Regenerated).filter(|it| it.comparison.sea_levels.is_some())
-    {
-        take(keys::SEA_LEVEL, world, &mut header)?;
+    if let Some(world) = sources.trusted_as(Source::Regenerated) {
+        // Only a seed that was given, and that the terrain bears out, can differ from the header's.
+        let [ours, theirs] = [&header, world.header()].map(|it| Some(it.seed()?.to_string()));
+        let takes_sea =
+            overruling(Source::Regenerated).is_some() && world.found.sea_levels.is_some();
+        for (key, is_taken) in [(keys::SEED, ours != theirs), (keys::SEA_LEVEL, takes_sea)] {
+            if let Some(json) = world.header().raw(key).filter(|_| is_taken) {
+                header.set_raw(key, json)?;
+                entries.push(entry(key, Source::Regenerated, None));
+            }
+        }
     }
     let proven = reading.proves_header(&header) == Some(true);
     if proven {
         entries.iter_mut().for_each(|entry| (entry.proven, entry.loss) = (true, None));
     }
     entries.insert(0, Entry { proven, ..Entry::new("header", Source::Kept, None) });
-    Ok((header, entries))
-}
-
-/// Takes out the record of holes, which are mended.
-pub(super) fn drop_record(header: &mut Header) -> Result<Option<Entry>> {
-    if !has_record(header.document()) {
-        return Ok(None);
+    // The holes are mended, unless some are in doubt.
+    let is_settled = |hole: &Spot| hole.is_damage() || !hole.touches(&remains.unexplained);
+    if has_record(header.document())
+        && remains.recorded.iter().chain(&remains.spots).all(is_settled)
+    {
+        header.remove(RECORD_KEY)?;
+        entries.push(entry(RECORD_KEY, Source::Dropped, None));
     }
-    header.remove(RECORD_KEY)?;
-    Ok(Some(entry(RECORD_KEY, Source::Dropped, None)))
+    Ok((header, entries))
 }
 
 fn entry(key: &str, source: Source, loss: Option<&str>) -> Entry {
@@ -95,23 +85,21 @@ impl Drafter<'_, '_> {
     /// lost text. It is the text if a source's value for one key makes up the difference.
     fn with_stated_length(&self, header: &Header) -> Result<Draft> {
         let (mut header, length) = (header.clone(), header.document().text().len());
-        let stated =
-            stated_length(&self.file.bytes).filter(|_| self.remains.version == FormatVersion::V1);
+        let stated = stated_length(&self.file.bytes).filter(|_| self.remains.is_version_1());
         let Some(stated) = stated.filter(|&stated| stated != length) else {
             return Ok(Draft { header, entries: Vec::new() });
         };
         let members = &self.remains.members.whole;
         for donor in self.sources.trusted() {
             let is_known = |key| {
-                donor.comparison.is_copy
-                    || [keys::SEA_LEVEL, keys::POINTS, keys::NATIONS].contains(&key)
+                donor.found.is_copy || [keys::SEA_LEVEL, keys::POINTS, keys::NATIONS].contains(&key)
             };
             for (key, json) in members.members().filter(|&(key, _)| is_known(key)) {
                 if let Some(theirs) =
                     donor.header().raw(key).filter(|it| length - json.len() + it.len() == stated)
                 {
                     header.set_raw(key, theirs)?;
-                    return Ok(Draft { header, entries: vec![entry(key, donor.source, None)] });
+                    return Ok(Draft { header, entries: vec![entry(key, donor.source(), None)] });
                 }
             }
         }
@@ -160,8 +148,8 @@ impl Drafter<'_, '_> {
                 return Ok(draft);
             }
         }
-        let donor = trusted.clone().find(|donor| !donor.comparison.is_edited);
-        let mut draft = self.draft(donor, donor.is_some_and(|it| it.source == Source::Backup))?;
+        let donor = trusted.clone().find(|donor| !donor.found.is_edited);
+        let mut draft = self.draft(donor, donor.is_some_and(|it| it.is_backup))?;
         let list = points::with_survivors(remains, draft.header.raw(keys::POINTS).unwrap_or("[]"));
         draft.header.set_raw(keys::POINTS, &list)?;
         let loss =
@@ -171,7 +159,7 @@ impl Drafter<'_, '_> {
     }
 
     /// A header with the points of `donor`, or else of the layers, and perhaps its optional parts.
-    fn draft(&self, donor: Option<&Donor>, with_optional: bool) -> Result<Draft> {
+    fn draft(&self, donor: Option<&Reference>, with_optional: bool) -> Result<Draft> {
         let (size, mut entries) = (self.remains.size(), Vec::new());
         let mut document = self.outline()?;
         let dimensions = self.file.broken_header.as_ref().and_then(|it| it.dimensions);
@@ -224,10 +212,11 @@ impl Drafter<'_, '_> {
         &self,
         key: &str,
         document: &Document,
-        donor: Option<&Donor>,
+        donor: Option<&Reference>,
     ) -> Result<(String, Source, Option<&'static str>)> {
-        let taken = |donor: &Donor| Some((donor.header().raw(key)?.to_owned(), donor.source, None));
-        let copy = self.sources.trusted().find(|donor| donor.is_this_save);
+        let taken =
+            |donor: &Reference| Some((donor.header().raw(key)?.to_owned(), donor.source(), None));
+        let copy = self.sources.trusted().find(|donor| donor.found.is_this_save);
         let known = match key {
             keys::POINTS => donor.and_then(taken),
             keys::SEED | keys::SEA_LEVEL => self.sources.trusted().find_map(taken),
@@ -237,8 +226,7 @@ impl Drafter<'_, '_> {
             return Ok(known);
         }
         let guessed = |json| Ok((json, Source::Guessed, Some("its true value")));
-        let backup = self.sources.trusted().find(|donor| donor.source == Source::Backup);
-        let from_backup = backup.and_then(taken).map(|(json, ..)| json);
+        let from_backup = self.sources.trusted_as(Source::Backup).and_then(taken).map(|it| it.0);
         match key {
             keys::SEED => Err(seed_is_lost()),
             keys::SEA_LEVEL => guessed(stringify(&guess::sea_level(&self.remains.layers))?),
@@ -256,11 +244,10 @@ impl Drafter<'_, '_> {
             keys::NAME => guessed(from_backup.unwrap_or(stringify(Meta::DEFAULT_NAME)?)),
             _ => {
                 let sea_level = document.number(keys::SEA_LEVEL).unwrap_or_default();
-                Ok((
-                    points::recomputed(self.remains, self.sources, sea_level)?,
-                    Source::Regenerated,
-                    None,
-                ))
+                let recipe =
+                    self.sources.recipe.clone().unwrap_or(Recipe::classic(self.remains.size()));
+                let points = strategic_points(&self.remains.layers, sea_level, &recipe)?;
+                Ok((stringify(&points)?, Source::Regenerated, None))
             }
         }
     }
@@ -269,14 +256,14 @@ impl Drafter<'_, '_> {
     fn with_optional_parts(
         &self,
         document: &Document,
-        donor: &Donor,
+        donor: &Reference,
         entries: &mut Vec<Entry>,
     ) -> Result<Document> {
         let theirs = donor.header().document();
         for (key, _) in theirs.members().filter(|(key, _)| document.raw(key).is_none()) {
-            let is_settled = donor.is_this_save || key == keys::GENERATOR;
+            let is_settled = donor.found.is_this_save || key == keys::GENERATOR;
             let loss = (!is_settled).then_some("any change made in play");
-            entries.push(entry(key, donor.source, loss));
+            entries.push(entry(key, donor.source(), loss));
         }
         let in_their_order =
             theirs.members().map(|(key, json)| (key, document.raw(key).unwrap_or(json)));

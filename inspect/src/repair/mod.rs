@@ -30,14 +30,14 @@ use std::io::Write;
 
 use sov_savefmt::{
     Base, BaseName, Code, Contents, Error, Finding, FormatVersion, Reading, Remedy, Result, Save,
-    Seed,
+    Seed, memory,
 };
 use sov_worldgen::{Recipe, seed_base};
 
 pub use self::account::{Account, Entry, Source};
 use self::replacement::Replacement;
-use self::sources::{Requests, Sources};
-use crate::damage::{Diagnosis, Hints};
+use self::sources::Sources;
+use crate::damage::{Comparison, Diagnosis, Hints};
 use crate::values::bad_values;
 
 /// Where a repair may turn for what the file has lost.
@@ -63,8 +63,6 @@ pub struct Repaired<'a> {
 }
 
 enum Product<'a> {
-    /// The start of the input, which needed no other change.
-    Input(&'a [u8]),
     Bytes(Vec<u8>),
     /// Version 1 is written straight from its layers.
     Save(Box<Save<'a>>),
@@ -74,7 +72,6 @@ impl Repaired<'_> {
     /// Writes the file.
     pub fn write(&self, out: &mut dyn Write) -> Result<()> {
         match &self.product {
-            Product::Input(bytes) => Ok(out.write_all(bytes)?),
             Product::Bytes(bytes) => Ok(out.write_all(bytes)?),
             Product::Save(save) => save.write(FormatVersion::V1, out),
         }
@@ -100,68 +97,55 @@ pub fn repair<'a>(contents: &'a Contents, options: &Options) -> Result<Repaired<
     let Some(Replacement { contents, findings, loss }) = replacement.flatten() else {
         return mend(save, backup, options);
     };
-    let save = Diagnosis::read(&contents, hints, find_base)?.with_replaced_header(&findings);
-    let Repaired { mut account, product } = mend(save, backup, options)?;
+    let mut save = Diagnosis::read(&contents, hints, find_base)?;
+    save.file.findings.retain(|finding| finding.code != Code::TornWrite);
+    let repaired = mend(save, backup, options)?;
+    let product = Product::Bytes(memory::collect(|out| repaired.write(out))?);
+    let mut account = repaired.account;
     account.entries[0] = Entry::new("header", Source::Backup, loss);
-    let product = match product {
-        Product::Input(bytes) => Product::Bytes(sov_savefmt::memory::copied(bytes)?),
-        Product::Bytes(bytes) => Product::Bytes(bytes),
-        Product::Save(save) => Product::Save(Box::new(save.into_owned()?)),
-    };
+    account.findings.splice(0..0, findings);
     Ok(Repaired { account, product })
 }
 
 fn mend<'a>(
     save: Diagnosis<'a>,
     backup: Option<Diagnosis>,
-    options: &Options,
+    asked: &Options,
 ) -> Result<Repaired<'a>> {
-    if save.remains.is_err() {
-        let findings = save.findings();
-        return Err(hopeless(&findings, save.remains.err().expect("it is an error")));
-    }
-    let &Options { from_backup, from_seed, seed, recipe, .. } = options;
-    let (save, sources) =
-        Sources::gather(save, backup, Requests { from_backup, from_seed, seed, recipe })?;
-    let (findings, mut unexplained) = (save.findings_with_values(None), save.unexplained());
-    let mut doubts = doubts::about_the_file(&save);
-    let has_doubtful_spots =
-        save.spots.iter().any(|spot| spot.verdict == crate::damage::Verdict::Doubt);
-    let Diagnosis { file, base, remains, .. } = save;
-    let (mut remains, reading) = (remains?, Reading::new(&file.bytes));
+    let (sources, aligned) = match save.remains {
+        Ok(ref remains) => Sources::gather(&save, remains, backup, asked)?,
+        Err(error) => return Err(hopeless([save.file.causes, save.file.findings].concat(), error)),
+    };
+    let unknown = Comparison::default();
+    let found = sources.donors.first().map_or(&unknown, |best| &best.found);
+    let save = aligned.unwrap_or(save).conclude(Some(found));
+    let findings = save.findings_with_values(None);
+    let (file, mut remains) = (save.file, save.remains?);
+    let (reading, doubts) =
+        (Reading::new(&file.bytes), doubts::about_the_file(&file, &remains, found));
 
-    let tiles = fill::layers(&mut remains, &file.guessed, &reading, &sources, &mut unexplained)?;
-    let (mut header, mut entries) = header::mend(&remains, &file, &reading, &sources)?;
-    if !has_doubtful_spots || unexplained.is_empty() {
-        entries.extend(header::drop_record(&mut header)?);
-    }
-    let mut differences = doubts::about_the_header(&header, &sources, &mut entries);
-    differences.extend(doubts::differences(&remains.layers, &sources, &unexplained));
-    entries.extend(tiles.into_iter().chain(doubts.drain(..)));
+    let tiles = fill::layers(&mut remains, &file.guessed, &reading, &sources)?;
+    let (header, mut entries) = header::mend(&remains, &file, &reading, &sources)?;
+    let mut differences = doubts::about_the_header(&header, &remains, &sources, &mut entries);
+    differences.extend(doubts::differences(&remains, &sources));
+    entries.extend(tiles.into_iter().chain(doubts));
 
     let is_unchanged =
         entries.iter().all(|it| it.source == Source::Kept || it.part == doubts::TRAILING);
-    let whole = is_unchanged.then(|| whole_length(&reading)).flatten();
-    drop(reading);
     let save = Save::new(header, remains.layers);
     let unmended = bad_values(&save).into_iter().chain(save.header.check_embedded(None));
     let unmended = unmended.filter(Finding::is_error).collect();
-    let product = match (whole, file.bytes, base) {
-        (Some(length), std::borrow::Cow::Borrowed(bytes), _) => Product::Input(&bytes[..length]),
-        (Some(length), std::borrow::Cow::Owned(mut bytes), _) => Product::Bytes({
-            bytes.truncate(length);
-            bytes
-        }),
-        (.., Some(base)) if base.save().header.seed() == save.header.seed() => {
+    let product = match (whole_length(&reading).filter(|_| is_unchanged), remains.base) {
+        _ if remains.version == FormatVersion::V1 => Product::Save(Box::new(save)),
+        // Another build may have encoded it in another way.
+        (Some(length), _) => Product::Bytes(memory::copied(&file.bytes[..length])?),
+        (_, Some(base)) if base.save().header.seed() == save.header.seed() => {
             Product::Bytes(save.encode_delta(base.save(), base.name())?)
         }
-        _ if remains.version == FormatVersion::V1 => Product::Save(Box::new(save)),
         _ => Product::Bytes(save.encode(remains.version)?),
     };
-    Ok(Repaired {
-        account: Account { findings, differences, notes: sources.notes, entries, unmended },
-        product,
-    })
+    let account = Account { findings, differences, notes: sources.notes, entries, unmended };
+    Ok(Repaired { account, product })
 }
 
 /// The length of the save in a file whose only fault, if any, is bytes after it.
@@ -187,23 +171,20 @@ fn base_of(reading: &Reading, backup: Option<&Contents>) -> Result<Option<Base>>
 }
 
 /// Why a file with these findings leaves nothing to work on.
-fn hopeless(findings: &[Finding], otherwise: Error) -> Error {
+fn hopeless(findings: Vec<Finding>, otherwise: Error) -> Error {
     let is_final = |finding: &&Finding| {
         matches!(finding.code, Code::TooNew | Code::NotASave | Code::LfsPointer | Code::OverLimit)
     };
     if let Some(finding) = findings.iter().find(is_final) {
         return finding.clone().into();
     }
-    match (findings, otherwise) {
+    match (&findings[..], otherwise) {
         ([only], Error::Refused(_)) if only.code == Code::Zeroed => only.clone().into(),
         ([first, ..], Error::Refused(reason)) if reason.code != Code::WrongBase => {
-            let message = format!(
-                "{}; too little survives to tell the map's size, which a backup or a recipe can give",
-                first.message
-            );
-            Finding { message, ..first.clone() }
-                .remedied_by(&[Remedy::Backup, Remedy::Recipe])
-                .into()
+            let mut first = first.clone().remedied_by(&[Remedy::Backup, Remedy::Recipe]);
+            first.message +=
+                "; too little survives to tell the map's size, which a backup or a recipe can give";
+            first.into()
         }
         (_, otherwise) => otherwise,
     }

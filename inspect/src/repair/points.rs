@@ -2,13 +2,12 @@
 
 use std::collections::HashSet;
 
-use sov_savefmt::json::{self, stringify};
+use sov_savefmt::json;
 use sov_savefmt::{Header, Result, keys};
-use sov_worldgen::{Recipe, strategic_points};
 
 use super::account::{Entry, Source};
-use super::sources::{Donor, Sources};
-use crate::damage::Remains;
+use super::sources::Sources;
+use crate::damage::{Reference, Remains};
 use crate::support::wording::counted;
 
 const PART: &str = "header.strategicPoints";
@@ -16,12 +15,6 @@ const PART: &str = "header.strategicPoints";
 /// The JSON of each entry of a list.
 fn entries(list: Option<&str>) -> Vec<&str> {
     list.and_then(json::entries).unwrap_or_default()
-}
-
-/// The points of the mended layers.
-pub(super) fn recomputed(remains: &Remains, sources: &Sources, sea_level: f64) -> Result<String> {
-    let recipe = sources.recipe.clone().unwrap_or_else(|| Recipe::classic(remains.size()));
-    stringify(&strategic_points(&remains.layers, sea_level, &recipe)?)
 }
 
 /// `list`, and after it the save's points that it lacks.
@@ -41,7 +34,7 @@ pub(super) fn mend(header: &mut Header, sources: &Sources) -> Result<Option<Entr
     let (own, ours) = (header.raw(keys::POINTS), entries(header.raw(keys::POINTS)));
     let good = Vec::from_iter((0..ours.len()).filter(|at| !bad.contains(at)).map(|at| ours[at]));
     // Damage that leaves the JSON whole may run several points into one of the same length.
-    let fits = |donor: &&Donor| {
+    let fits = |donor: &&Reference| {
         let list = donor.header().raw(keys::POINTS);
         let theirs: HashSet<String> = entries(list).into_iter().map(json::compact).collect();
         (entries(list).len() == ours.len() || list.map(str::len) == own.map(str::len))
@@ -50,7 +43,7 @@ pub(super) fn mend(header: &mut Header, sources: &Sources) -> Result<Option<Entr
     };
     let (list, entry) = match sources.trusted().find(fits) {
         Some(donor) => {
-            (entries(donor.header().raw(keys::POINTS)), Entry::new(PART, donor.source, None))
+            (entries(donor.header().raw(keys::POINTS)), Entry::new(PART, donor.source(), None))
         }
         None => {
             let loss = format!("{}, which no source has", counted(bad.len(), "bad point"));

@@ -1,12 +1,14 @@
 //! Putting a backup's header in the place of a damaged one. That comes before all else, since the
 //! header says how to read the rest.
 
+use std::io::Read;
+
 use sov_savefmt::{
     Code, Content, Contents, Finding, FormatVersion, HEADER_START, LINE_ENDING_PROBE, Layer,
     Reading, RegionState, Result, Save, keys, memory,
 };
 
-use crate::damage::{Diagnosis, Hints, Members, Reference, Remains, stated_length};
+use crate::damage::{Comparison, Diagnosis, Hints, Members, Reference, Remains, stated_length};
 
 /// Differences further apart than this are not one piece of damage, and some may be edits.
 const WIDEST_GAP: usize = 64;
@@ -27,8 +29,9 @@ impl Replacement {
             return Ok(None);
         };
         let ours = save.remains.as_ref().ok();
-        let is_damaged =
-            ours.is_none_or(|it| !it.has_sound_header()) || save.file.has(Code::HeaderLength);
+        // Any header of version 2 that has no checksum on its side is damaged.
+        let is_damaged = ours.is_none_or(|it| !it.has_sound_header() || !it.is_version_1())
+            || save.file.has(Code::HeaderLength);
         let is_alien = ours.is_none_or(|ours| {
             let differs = |key| ours.raw(key).is_some_and(|json| Some(json) != header.raw(key));
             ours.size() != theirs.size()
@@ -43,16 +46,15 @@ impl Replacement {
         {
             return Ok(None);
         }
-        let start = Members::of_file(file)?.whole;
-        let stamps =
-            [keys::ID, keys::CREATED_AT].map(|key| Some(Some(start.raw(key)?) == header.raw(key)));
-        let stated = start.whole_number(keys::FORMAT_VERSION).and_then(FormatVersion::from_number);
+        let start = Members::of_file(file)?;
+        let stamps = start.shares_stamps_with(header);
+        let stated =
+            start.whole.whole_number(keys::FORMAT_VERSION).and_then(FormatVersion::from_number);
         let copy = Save::new(header.clone(), theirs.layers.view());
 
         // Without its header, layers are placed by the file's end, which a shift has moved.
-        let is_misplaced = ours
-            .is_some_and(|it| it.header.is_none() && it.version == FormatVersion::V1)
-            && !save.compare(&as_reference(&copy))?.comparison.is_confirmed;
+        let is_misplaced = ours.is_some_and(|it| it.header.is_none() && it.is_version_1())
+            && !compare(save, &copy)?.is_confirmed;
         let is_alien = is_alien || is_misplaced;
 
         let mut versions = FormatVersion::ALL;
@@ -60,11 +62,10 @@ impl Replacement {
         for version in versions {
             let (model, length) = file_start(&copy, version, backup)?;
             let (split, is_explained) = differs_in_one_piece(file, &model, length);
-            let is_its_start = stamps.contains(&Some(true))
-                && !stamps.contains(&Some(false))
-                && version == versions[0];
+            let is_its_start =
+                stamps.contains(&true) && !stamps.contains(&false) && version == versions[0];
             let is_proven = match version {
-                FormatVersion::V1 => is_explained && !stamps.contains(&Some(false)),
+                FormatVersion::V1 => is_explained && !stamps.contains(&false),
                 _ if is_torn => {
                     is_its_start
                         && (file.starts_with(&model)
@@ -77,12 +78,7 @@ impl Replacement {
             if save.file.has(Code::TooNew) && flips() != 1 || !(is_proven || is_alien || is_torn) {
                 continue;
             }
-            let bytes = memory::collect(|out| {
-                Ok([&model, &file[split.min(file.len())..]]
-                    .iter()
-                    .try_for_each(|it| out.write_all(it))?)
-            })?;
-            let contents = Contents::new(bytes)?;
+            let contents = Contents::read(model[..].chain(file.get(split..).unwrap_or_default()))?;
             if is_its_start && is_explained
                 || is_torn && is_proven
                 || goes_on_as(&contents, &copy, version)?
@@ -145,16 +141,12 @@ fn goes_on_as(file: &Contents, copy: &Save, version: FormatVersion) -> Result<bo
     }
 
     let save = Diagnosis::read(file, Hints::default(), |_| Ok(None))?;
-    Ok(save.compare(&as_reference(copy))?.comparison.shares_floats)
+    Ok(compare(&save, copy)?.shares_floats)
 }
 
-fn as_reference<'c>(copy: &'c Save) -> Reference<'c> {
-    Reference {
-        save: Save::new(copy.header.clone(), copy.layers.view()),
-        is_backup: true,
-        lacks: Default::default(),
-        doubted: Default::default(),
-    }
+fn compare(save: &Diagnosis, copy: &Save) -> Result<Comparison> {
+    let mut copy = Reference::new(Save::new(copy.header.clone(), copy.layers.view()), true);
+    save.compare(&mut copy).map(|_| copy.found)
 }
 
 /// What to report of the file's own header, now that it is known to be damaged.

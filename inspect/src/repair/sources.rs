@@ -1,40 +1,22 @@
 //! The backup and the seed's world: comparing the save with them, and how far each is trusted.
 
 use sov_savefmt::{
-    Contents, Error, FormatVersion, Header, Layer, Remedy, Result, Save, Seed, TileRun, TileSet,
-    TilesByLayer, keys,
+    Contents, Error, Header, Layer, Layers, Remedy, Result, Save, TileRun, TileSet, TilesByLayer,
+    keys,
 };
 use sov_worldgen::{Recipe, seed_base};
 
+use super::Options;
 use super::account::Source;
 use crate::damage::seed::{Given, Regenerated, regenerate, seed_is_lost};
-use crate::damage::{Comparison, Diagnosis, Hints, Reference, Remains, Verdict};
+use crate::damage::{Diagnosis, Hints, Reference, Remains};
 
-/// What the caller asks for, beyond giving a backup.
-#[derive(Clone, Copy)]
-pub(super) struct Requests<'r> {
-    pub from_backup: bool,
-    pub from_seed: bool,
-    pub seed: Option<&'r Seed>,
-    pub recipe: Option<&'r Recipe>,
-}
-
-/// A save to take lost parts from, and how it compares with the damaged one.
-pub(super) struct Donor<'d> {
-    pub source: Source,
-    pub reference: Reference<'d>,
-    pub comparison: Comparison,
-    /// Whether to take its side wherever the save differs.
-    pub overrules: bool,
-    /// Whether it is the very save, as far as anything shows.
-    pub is_this_save: bool,
-    /// Its tiles that may be damaged.
-    pub unexplained: TilesByLayer,
-}
-
+#[derive(Default)]
 pub(super) struct Sources<'s> {
     /// The backup, and then the seed's world.
-    pub donors: Vec<Donor<'s>>,
+    pub donors: Vec<Reference<'s>>,
+    /// Those whose side is taken wherever the save differs.
+    pub overruling: Vec<Source>,
     /// What the seed's world was made with.
     pub recipe: Option<Recipe>,
     /// Why the seed was passed over, if it was.
@@ -43,212 +25,168 @@ pub(super) struct Sources<'s> {
 
 pub(super) fn read_backup(contents: &Contents) -> Result<Diagnosis<'_>> {
     let backup = Diagnosis::read(contents, Hints::default(), seed_base)?;
-    let cause = backup.findings().into_iter().find(|it| it.is_error() && backup.remains.is_err());
-    cause
-        .map_or(Ok(backup), |it| Err(Error::unsuitable(format!("the backup cannot be used: {it}"))))
+    match backup.findings().into_iter().find(|it| it.is_error() && backup.remains.is_err()) {
+        Some(cause) => Err(Error::unsuitable(format!("the backup cannot be used: {cause}"))),
+        None => Ok(backup),
+    }
 }
 
 impl<'s> Sources<'s> {
-    /// Concludes the diagnosis of `save`, whose layers were found, by the best reference there is.
+    /// Compares `save` with each source. It comes with the save read again, if the best source
+    /// places its bytes better.
     pub fn gather<'a>(
-        save: Diagnosis<'a>,
+        save: &Diagnosis<'a>,
+        remains: &Remains,
         backup: Option<Diagnosis<'s>>,
-        asked: Requests,
-    ) -> Result<(Diagnosis<'a>, Self)> {
-        let Ok(remains) = &save.remains else {
-            unreachable!("repair stops where no layers are found")
-        };
-        let backup_header =
-            backup.as_ref().and_then(|it| it.remains.as_ref().ok()?.header.as_ref());
-        let given = Given { seed: asked.seed, recipe: asked.recipe, backup: backup_header };
+        asked: &Options,
+    ) -> Result<(Self, Option<Diagnosis<'a>>)> {
+        let (mut sources, mut best) = (Self::default(), None);
+        sources.overruling.extend(asked.from_backup.then_some(Source::Backup));
+        sources.overruling.extend(asked.from_seed.then_some(Source::Regenerated));
+        let header = backup.as_ref().and_then(|it| it.remains.as_ref().ok()?.header.as_ref());
+        let given = Given { seed: asked.seed, recipe: asked.recipe, backup: header };
         let is_asked_for = asked.from_seed || asked.seed.is_some() || asked.recipe.is_some();
-        let mut sources = Self { donors: Vec::new(), recipe: None, notes: Vec::new() };
-        let world = match regenerate(&save, remains, given) {
-            Err(Error::Unsuitable { message, .. }) if !is_asked_for => {
-                sources.notes.push(message);
-                None
+        match regenerate(save, remains, given) {
+            Err(Error::Unsuitable { message, .. }) if !is_asked_for => sources.notes.push(message),
+            other => {
+                let Regenerated { world, recipe, aligned } = other?;
+                if is_asked_for {
+                    check_seed(save, remains, &world, asked)?;
+                }
+                sources.notes.extend(world.found.objection.iter().map(|reason| {
+                    let advice = "the world may have been made with a recipe";
+                    format!("the seed is refused as a source: {reason}; {advice}")
+                }));
+                (sources.donors, sources.recipe, best) = (vec![world], Some(recipe), aligned);
             }
-            other => Some(other?),
-        };
-        if let Some(world) = world.as_ref().filter(|_| is_asked_for) {
-            check_seed(&save, remains, world, asked)?;
         }
-
-        let mut best = None;
         if let Some(backup) = backup {
-            let (mut reference, unexplained) =
-                as_reference(backup, world.as_ref().map(|it| &it.reference))?;
+            let mut world = sources.donors.first_mut();
+            let mut backup = as_reference(backup, world.as_deref_mut())?;
             // One comparison covers the whole map if the seed stands in for what the backup lacks.
-            let lacks = reference.lacks.clone();
-            if let Some(world) = world
-                .as_ref()
-                .filter(|it| it.reference.save.layers.size() == reference.save.layers.size())
-            {
-                for &layer in &world.trial.comparison.layers {
-                    let tiles = std::mem::take(&mut reference.lacks[layer]);
-                    copy_tiles(&mut reference.save.layers, &world.reference.save, layer, &tiles)?;
+            let lacks = backup.lacks.clone();
+            if let Some(world) = world.filter(|it| it.header().size() == backup.header().size()) {
+                for &layer in &world.found.layers {
+                    let tiles = std::mem::take(&mut backup.lacks[layer]);
+                    world.copy_to(&mut backup.save.layers, layer, &tiles)?;
                 }
             }
-            let trial = save.compare(&reference)?;
-            let comparison = trial.comparison.clone();
-            if let Some(reason) = objection(remains, &reference, &comparison) {
+            best = save.compare(&mut backup)?;
+            if let Some(reason) = objection(remains, &backup) {
                 let message =
                     format!("the backup is refused as a source: {reason}; it is not of this world");
                 return Err(Error::unsuitable(message));
             }
-            // With no id and no time to go by, only the whole of play can show that it is this save.
-            let has_a_stamp =
-                [keys::ID, keys::CREATED_AT].iter().any(|key| remains.raw(key).is_some());
-            let is_this_save = comparison.is_copy
-                && !comparison.is_edited
-                && comparison.changed.is_empty()
-                && (has_a_stamp || remains.unsound(Layer::Ownership).is_empty());
-            let reference = Reference { lacks, ..reference };
-            sources.donors.push(Donor {
-                source: Source::Backup,
-                reference,
-                comparison,
-                overrules: asked.from_backup,
-                is_this_save,
-                unexplained,
-            });
-            best = Some(trial);
-        }
-        if let Some(Regenerated { reference, recipe, trial }) = world {
-            let comparison = trial.comparison.clone();
-            sources.notes.extend(comparison.objection.iter().map(|reason| {
-                format!("the seed is refused as a source: {reason}; the world may have been made with a recipe")
-            }));
-            let (overrules, unexplained) = (asked.from_seed, TilesByLayer::default());
-            sources.donors.push(Donor {
-                source: Source::Regenerated,
-                reference,
-                comparison,
-                overrules,
-                is_this_save: false,
-                unexplained,
-            });
-            (sources.recipe, best) = (Some(recipe), best.or(Some(trial)));
+            sources.donors.insert(0, Reference { lacks, ..backup });
         }
         if remains.seed().is_none() && !sources.trusted().any(|it| it.header().seed().is_some()) {
             return Err(seed_is_lost());
         }
-        Ok((save.conclude(best), sources))
+        Ok((sources, best))
     }
 
     /// The donors that nothing speaks against.
-    pub fn trusted(&self) -> impl Iterator<Item = &Donor<'s>> + Clone {
-        self.donors.iter().filter(|donor| donor.comparison.objection.is_none())
+    pub fn trusted(&self) -> impl Iterator<Item = &Reference<'s>> + Clone {
+        self.donors.iter().filter(|donor| donor.found.objection.is_none())
+    }
+
+    pub fn trusted_as(&self, source: Source) -> Option<&Reference<'s>> {
+        self.trusted().find(|donor| donor.source() == source)
     }
 }
 
-/// Judges a backup as any save is judged. It comes with its tiles that may be damaged.
-fn as_reference<'b>(
-    backup: Diagnosis<'b>,
-    world: Option<&Reference>,
-) -> Result<(Reference<'b>, TilesByLayer)> {
-    let trial = world.map(|world| backup.compare(world)).transpose()?;
-    let backup = backup.conclude(trial);
-    let doubts = backup.spots.iter().filter(|spot| spot.verdict == Verdict::Doubt);
-    let mut doubted: TilesByLayer = doubts.flat_map(|spot| spot.tiles.iter().cloned()).collect();
-    let unexplained = backup.unexplained();
-    let (remains, mut lacks) = (backup.remains?, backup.file.guessed);
-    for layer in Layer::ALL {
-        lacks[layer] = lacks[layer].union(&remains.unsound(layer));
-        if remains.version == FormatVersion::V1 && !backup.comparison.speaks_for(layer) {
-            doubted[layer] = TileSet::all(remains.size());
-        }
+/// Judges a backup as any save is judged.
+fn as_reference<'b>(backup: Diagnosis<'b>, world: Option<&mut Reference>) -> Result<Reference<'b>> {
+    let (mut aligned, mut found) = Default::default();
+    if let Some(world) = world {
+        let with_the_save = std::mem::take(&mut world.found);
+        aligned = backup.compare(world)?;
+        found = std::mem::replace(&mut world.found, with_the_save);
     }
-    let header = match remains.header {
-        Some(header) => header,
-        None => {
-            let (mut members, size) = (remains.members.whole, remains.layers.size());
-            members.set_raw(keys::WIDTH, &size.width.to_string())?;
-            members.set_raw(keys::HEIGHT, &size.height.to_string())?;
-            Header::completing(members)?
-        }
-    };
-    Ok((
-        Reference { save: Save::new(header, remains.layers), is_backup: true, lacks, doubted },
-        unexplained,
-    ))
+    let Diagnosis { file, remains, .. } = aligned.unwrap_or(backup).conclude(Some(&found));
+    let remains = remains?;
+    let lacks = TilesByLayer::from_fn(|layer| remains.unsound(layer)).union(&file.guessed);
+    let unchecked =
+        TilesByLayer::from_fn(|it| match remains.is_version_1() && !found.speaks_for(it) {
+            true => TileSet::all(remains.size()),
+            false => TileSet::default(),
+        });
+    let header =
+        remains.header.map_or_else(|| remains.members.completed(remains.layers.size()), Ok)?;
+    let backup = Reference::new(Save::new(header, remains.layers), true);
+    Ok(Reference { lacks, unexplained: remains.unexplained, unchecked, ..backup })
 }
 
-fn has_its_seed(remains: &Remains, reference: &Reference) -> bool {
-    let [ours, theirs] =
-        [remains.seed(), reference.save.header.seed()].map(|it| it.map(|it| it.to_string()));
+fn has_its_seed(remains: &Remains, source: &Reference) -> bool {
+    let [ours, theirs] = [remains.seed(), source.header().seed()].map(|it| Some(it?.to_string()));
     ours.is_some() && ours == theirs
 }
 
 /// Why a source that the caller named cannot be used.
-fn objection(remains: &Remains, reference: &Reference, comparison: &Comparison) -> Option<String> {
-    let has_its_id = reference.is_backup
-        && remains.raw(keys::ID).is_some_and(|id| Some(id) == reference.save.header.raw(keys::ID));
-    let is_unproven = !comparison.is_confirmed && !has_its_seed(remains, reference) && !has_its_id;
+fn objection(remains: &Remains, source: &Reference) -> Option<String> {
+    let has_its_id = source.is_backup
+        && remains.raw(keys::ID).is_some_and(|id| Some(id) == source.header().raw(keys::ID));
+    let is_unproven = !source.found.is_confirmed && !has_its_seed(remains, source) && !has_its_id;
     let unproven = is_unproven.then(|| match remains.seed() {
         Some(_) => "its seed is not the header's".to_owned(),
         None => "nothing survives to compare it with".to_owned(),
     });
-    comparison.objection.clone().or(unproven)
+    source.found.objection.clone().or(unproven)
 }
 
 /// Fails if the seed or recipe that the caller named does not fit.
 fn check_seed(
     save: &Diagnosis,
     remains: &Remains,
-    world: &Regenerated,
-    asked: Requests,
+    world: &Reference,
+    asked: &Options,
 ) -> Result<()> {
-    let found = &world.trial.comparison;
-    let mut reason = objection(remains, &world.reference, found);
+    let (mut reason, discord) = (objection(remains, world), world.found.discord);
     // A recipe that differs only a little passes for edits, unless the save's own fits better.
-    if reason.is_none() && asked.recipe.is_some() && found.discord > 0 {
+    if reason.is_none() && asked.recipe.is_some() && discord > 0 {
         let own = regenerate(save, remains, Given { seed: asked.seed, ..Given::default() });
-        let fits_better = |own: &Comparison| own.objection.is_none() && own.discord < found.discord;
-        reason = own.is_ok_and(|own| fits_better(&own.trial.comparison)).then(|| {
+        let own = own.map(|own| own.world.found);
+        reason = own.is_ok_and(|own| own.objection.is_none() && own.discord < discord).then(|| {
             "the one that the save records or implies agrees better with what survives".to_owned()
         });
     }
     let Some(reason) = reason else { return Ok(()) };
     let (name, advice, remedies): (_, _, &[_]) = match asked.recipe {
-        _ if !has_its_seed(remains, &world.reference) => {
+        _ if !has_its_seed(remains, world) => {
             ("seed", "check it and the recipe", &[Remedy::Seed, Remedy::Recipe])
         }
         Some(_) => ("recipe", "the world was not made with it", &[]),
         None => ("seed", "give the recipe that made the world", &[Remedy::Recipe]),
     };
-    Err(Error::Unsuitable {
-        message: format!("the {name} is refused as a source: {reason}; {advice}"),
-        remedies,
-    })
+    let message = format!("the {name} is refused as a source: {reason}; {advice}");
+    Err(Error::Unsuitable { message, remedies })
 }
 
-pub(super) fn copy_tiles(
-    to: &mut sov_savefmt::Layers,
-    from: &Save,
-    layer: Layer,
-    tiles: &TileSet,
-) -> Result<()> {
-    for tiles in tiles.iter() {
-        let bytes = TileRun { layer, tiles: tiles.clone() }.bytes();
-        to.bytes_mut(layer)?[bytes.clone()].copy_from_slice(&from.layers.bytes(layer)[bytes]);
+/// A reference as a donor of lost parts.
+impl Reference<'_> {
+    pub(super) fn source(&self) -> Source {
+        if self.is_backup { Source::Backup } else { Source::Regenerated }
     }
-    Ok(())
-}
 
-impl Donor<'_> {
-    pub fn header(&self) -> &Header {
-        &self.reference.save.header
+    pub(super) fn header(&self) -> &Header {
+        &self.save.header
+    }
+
+    pub(super) fn copy_to(&self, to: &mut Layers, layer: Layer, tiles: &TileSet) -> Result<()> {
+        for bytes in tiles.iter().map(|tiles| TileRun { layer, tiles: tiles.clone() }.bytes()) {
+            to.bytes_mut(layer)?[bytes.clone()]
+                .copy_from_slice(&self.save.layers.bytes(layer)[bytes]);
+        }
+        Ok(())
     }
 
     /// What may have been lost by taking tiles of `layer` from here.
-    pub fn loss(&self, layer: Layer) -> Option<&'static str> {
-        match self.source {
-            _ if self.is_this_save => None,
-            Source::Backup if layer.changes_in_play() => Some("any play since the backup"),
-            _ if layer.changes_in_play() => Some("any change made in play"),
-            _ if self.comparison.is_edited => Some("any edit here, since the terrain has others"),
-            _ => None,
+    pub(super) fn loss(&self, layer: Layer) -> Option<&'static str> {
+        match layer.changes_in_play() {
+            _ if self.found.is_this_save => None,
+            true if self.is_backup => Some("any play since the backup"),
+            true => Some("any change made in play"),
+            false => self.found.is_edited.then_some("any edit here, since the terrain has others"),
         }
     }
 }

@@ -21,7 +21,7 @@ use sov_savefmt::items::Lands;
 use sov_savefmt::{Base, Contents, Finding, Reading, Result, Save};
 use sov_worldgen::{Recipe, seed_base};
 
-use crate::damage::{Diagnosis, Hints, compare_with_seed, diagnose};
+use crate::damage::{self, Diagnosis, Hints, diagnose};
 pub use crate::values::{bad_tiles, bad_values};
 
 /// What to check a save against, beyond itself.
@@ -42,7 +42,7 @@ pub fn validate(contents: &Contents, options: &Options) -> Result<Vec<Finding>> 
         return Ok(diagnose(contents)?.findings_with_values(options.lands));
     }
     let save = Diagnosis::read(contents, Hints::default(), seed_base)?;
-    let (save, world) = compare_with_seed(save, options.recipe)?;
+    let (save, world) = damage::seed::conclude(save, options.recipe)?;
     let mismatches = world.map(|world| seed::mismatches(&save, world)).unwrap_or_default();
     Ok([save.findings_with_values(options.lands), mismatches].concat())
 }

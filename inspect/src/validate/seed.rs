@@ -8,11 +8,11 @@ use crate::support::wording::{counted, tile_value};
 
 /// One finding for each terrain layer that has changes, or one for all if the world is another.
 pub(super) fn mismatches(save: &Diagnosis, world: Result<Reference>) -> Vec<Finding> {
-    let (Ok(remains), found, places) = (&save.remains, &save.comparison, save.places()) else {
+    let (Ok(remains), places) = (&save.remains, save.places()) else {
         return Vec::new();
     };
-    let world = match world {
-        Ok(world) => world.save.layers,
+    let (world, found) = match world {
+        Ok(world) => (world.save.layers, world.found),
         Err(reason) => {
             let message = format!("the terrain was not compared with its seed: {reason}");
             return vec![Finding::warning(Code::NotCompared, message)];

@@ -8,9 +8,10 @@ mod tiles;
 
 use std::ops::Range;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 use sov_savefmt::{
-    Finding, Header, Layer, Layers, Save, TileSet, TilesByLayer, parallel, trailing_bytes,
+    Finding, Float, Header, Layer, Layers, Save, TileRun, TileSet, TilesByLayer, parallel,
+    trailing_bytes,
 };
 
 pub(crate) use self::agreement::{Conflict, highest_water};
@@ -28,22 +29,31 @@ pub(crate) struct Flaws {
     pub bad: TilesByLayer,
     /// Those with valid values that contradict each other, in the order of [`Conflict::ALL`].
     conflicts: [TileSet; Conflict::ALL.len()],
+    /// Stretches of floats that hold every zero. Noting them here spares the search for holes a pass.
+    pub around_zeros: TilesByLayer,
 }
 
 impl Flaws {
+    pub fn of_save(save: &Save) -> Self {
+        Self::of(&save.layers, Some(&save.header), &TilesByLayer::default())
+    }
+
     /// Looks at all but the `lost` tiles.
     pub fn of(layers: &Layers, header: Option<&Header>, lost: &TilesByLayer) -> Self {
         let allowed = Layer::ALL.map(|layer| Allowed::of(layer, header));
         let (size, sea, simd) = (layers.size(), agreement::highest_water(header), Level::new());
         let parts = parallel::map(jobs(&TileSet::all(size)), |job| {
             let (mut bad, mut conflicts) = <([Vec<_>; 8], [Vec<_>; 6])>::default();
-            let mut ground = [0; CACHED_TILES];
+            let (mut ground, mut around_zeros) = ([0; CACHED_TILES], Vec::new());
             for tiles in cut(job, CACHED_TILES) {
                 let is_lost =
                     |layer| lost[layer].has(tiles.start) && is_within(&tiles, &lost[layer]);
                 for layer in Layer::ALL.into_iter().filter(|&layer| !is_lost(layer)) {
                     let out = &mut bad[layer as usize];
                     allowed[layer as usize].find(simd, layers, layer, tiles.clone(), out);
+                    if layers.floats(layer).is_some_and(|it| has_zero(simd, &it[tiles.clone()])) {
+                        around_zeros.push(TileRun { layer, tiles: tiles.clone() });
+                    }
                 }
                 agreement::ground(simd, &layers.elevation()[tiles.clone()], sea, &mut ground);
                 for (conflict, out) in Conflict::ALL.into_iter().zip(&mut conflicts) {
@@ -52,9 +62,10 @@ impl Flaws {
                     }
                 }
             }
-            (bad, conflicts)
+            (bad, conflicts, around_zeros)
         });
-        let mut flaws = Self::default();
+        let around_zeros = parts.iter().flat_map(|it| it.2.clone()).collect();
+        let mut flaws = Self { around_zeros, ..Self::default() };
         for layer in Layer::ALL {
             flaws.bad[layer] = parts.iter().flat_map(|it| it.0[layer as usize].clone()).collect();
         }
@@ -68,9 +79,7 @@ impl Flaws {
 
     /// Leaves out tiles whose values mean nothing.
     pub fn forget(&mut self, lost: &TilesByLayer) {
-        for layer in Layer::ALL {
-            self.bad[layer] = self.bad[layer].without(&lost[layer]);
-        }
+        self.bad = self.bad.without(lost);
         self.forget_conflicts(lost);
     }
 
@@ -86,6 +95,12 @@ impl Flaws {
     /// Each conflict that some tiles have.
     pub fn conflicts(&self) -> impl Iterator<Item = (Conflict, &TileSet)> {
         Conflict::ALL.into_iter().zip(&self.conflicts).filter(|(_, tiles)| !tiles.is_empty())
+    }
+
+    /// The tiles at which `layer` contradicts another.
+    pub fn at_odds(&self, layer: Layer) -> TileSet {
+        let conflicts = self.conflicts().filter(|(conflict, _)| conflict.layers().contains(&layer));
+        conflicts.flat_map(|(_, tiles)| tiles.to_vec()).collect()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -112,6 +127,26 @@ impl Flaws {
         let capitals = capitals.into_iter().flatten().map(|finding| places.in_header(finding));
         bad.chain(conflicts).chain(capitals).collect()
     }
+
+    fn bad_values(&self, save: &Save) -> Vec<Finding> {
+        let (places, lost) = (Places::default(), TilesByLayer::default());
+        let fields = save.header.check_values().into_iter().map(|it| places.in_header(it));
+        fields.chain(self.findings(&save.layers, Some(&save.header), &lost, places)).collect()
+    }
+
+    /// As [`kept_faults`], for the save that has these flaws.
+    pub fn kept_faults(&self, save: &Save) -> Vec<Finding> {
+        let count = save.trailing.len() as u64;
+        self.bad_values(save)
+            .into_iter()
+            .chain((count > 0).then(|| trailing_bytes(count)))
+            .collect()
+    }
+}
+
+fn has_zero(simd: Level, floats: &[Float]) -> bool {
+    dispatch!(simd, _ => floats.iter().fold(u32::MAX, |least, it| least.min(u32::from_le_bytes(*it))))
+        == 0
 }
 
 /// Those of the tiles `among` that have each of [`Conflict::ALL`], given the [`highest_water`].
@@ -135,16 +170,13 @@ fn is_within(tiles: &Range<usize>, set: &TileSet) -> bool {
 /// header field and kind of disagreement. They are placed by layer and tiles, since a save in
 /// memory has no byte offsets.
 pub fn bad_values(save: &Save) -> Vec<Finding> {
-    let (places, header, lost) = (Places::default(), Some(&save.header), TilesByLayer::default());
-    let fields = save.header.check_values().into_iter().map(|finding| places.in_header(finding));
-    let flaws = Flaws::of(&save.layers, header, &lost);
-    fields.chain(flaws.findings(&save.layers, header, &lost, places)).collect()
+    Flaws::of_save(save).bad_values(save)
 }
 
 /// What to warn of in a save that is passed on as it is: each bad value, and any trailing bytes.
+#[cfg(feature = "files")]
 pub fn kept_faults(save: &Save) -> Vec<Finding> {
-    let count = save.trailing.len() as u64;
-    bad_values(save).into_iter().chain((count > 0).then(|| trailing_bytes(count))).collect()
+    Flaws::of_save(save).kept_faults(save)
 }
 
 /// A layer's tiles that are NaN, out of range or an unknown id. With a `header` that

@@ -41,6 +41,16 @@ impl TileSet {
         (0..size.tiles()).into()
     }
 
+    /// The tiles with these indexes.
+    pub fn of(tiles: impl IntoIterator<Item = usize>) -> Self {
+        tiles.into_iter().map(|tile| tile..tile + 1).collect()
+    }
+
+    /// The index of each tile, in order.
+    pub fn tiles(&self) -> impl Iterator<Item = usize> + Clone {
+        self.iter().cloned().flatten()
+    }
+
     /// How many tiles it holds.
     pub fn count(&self) -> usize {
         self.iter().map(Range::len).sum()
@@ -139,6 +149,31 @@ impl FromIterator<Range<usize>> for TileSet {
 pub struct TilesByLayer([TileSet; 8]);
 
 impl TilesByLayer {
+    /// What `tiles_of` gives for each layer.
+    pub fn from_fn(tiles_of: impl FnMut(Layer) -> TileSet) -> Self {
+        Self(Layer::ALL.map(tiles_of))
+    }
+
+    /// How many tiles it holds in all.
+    pub fn count(&self) -> usize {
+        self.0.iter().map(TileSet::count).sum()
+    }
+
+    /// The tiles that are in either.
+    pub fn union(&self, other: &Self) -> Self {
+        Self::from_fn(|layer| self[layer].union(&other[layer]))
+    }
+
+    /// The tiles that are in both.
+    pub fn intersection(&self, other: &Self) -> Self {
+        Self::from_fn(|layer| self[layer].intersection(&other[layer]))
+    }
+
+    /// The tiles that are not in `other`.
+    pub fn without(&self, other: &Self) -> Self {
+        Self::from_fn(|layer| self[layer].without(&other[layer]))
+    }
+
     /// Whether no layer has a tile.
     pub fn is_empty(&self) -> bool {
         self.0.iter().all(|set| set.is_empty())

@@ -4,7 +4,10 @@ use memchr::memmem;
 use serde::de::IgnoredAny;
 use sov_savefmt::json::{self, Document};
 use sov_savefmt::limits::{MAX_HEADER_BYTES, MAX_HEADER_KEYS};
-use sov_savefmt::{HEADER_START, Result, StrategicPoint, check_field, keys};
+use sov_savefmt::{HEADER_START, Header, Result, Size, StrategicPoint, check_field, keys};
+
+/// A point's JSON is shorter than this.
+const LONGEST_POINT: usize = 256;
 
 /// What can be read of a header.
 #[derive(Clone, Debug)]
@@ -22,6 +25,27 @@ pub(crate) struct Members {
 type Member<'t> = (String, &'t str);
 
 impl Members {
+    pub fn all(whole: Document, is_one_piece: bool) -> Self {
+        Self { whole, points: Vec::new(), end: None, is_one_piece }
+    }
+
+    /// For the id and the time, where they survive, whether `header` has the same.
+    pub fn shares_stamps_with(&self, header: &Header) -> Vec<bool> {
+        let is_same = |key| Some(Some(self.whole.raw(key)?) == header.raw(key));
+        [keys::ID, keys::CREATED_AT].into_iter().filter_map(is_same).collect()
+    }
+
+    /// A header of these members, for a map of `size`.
+    pub fn completed(&self, size: Size) -> Result<Header> {
+        let mut members = self.whole.clone();
+        members.set_raw(keys::WIDTH, &size.width.to_string())?;
+        members.set_raw(keys::HEIGHT, &size.height.to_string())?;
+        if members.raw(keys::POINTS).is_none() {
+            members.set_raw(keys::POINTS, &format!("[{}]", self.points.join(",")))?;
+        }
+        Header::completing(members)
+    }
+
     /// What is sound of a header that is JSON.
     pub fn of_document(header: &Document) -> Result<Self> {
         Self::of(header.text().trim_start_matches('\u{feff}').trim().as_bytes())
@@ -146,9 +170,8 @@ fn is_well_typed(key: &str, json: &str) -> bool {
 }
 
 fn points(text: &[u8]) -> Vec<String> {
-    const LONGEST: usize = 256;
     let starts = memmem::find_iter(text, b"{\"x\":");
-    let objects = starts.filter_map(|at| value(&text[at..text.len().min(at + LONGEST)]));
+    let objects = starts.filter_map(|at| value(&text[at..text.len().min(at + LONGEST_POINT)]));
     let points = objects.filter(|json| serde_json::from_str::<StrategicPoint>(json).is_ok());
     points.map(str::to_owned).collect()
 }

@@ -8,8 +8,7 @@ use memchr::memmem;
 use sov_savefmt::json::Document;
 use sov_savefmt::limits::MAX_HEADER_BYTES;
 use sov_savefmt::{
-    Code, FRAME_MAGIC, Finding, FormatVersion, HEADER_START, Header, Reading, Result, Size, keys,
-    memory,
+    Code, FRAME_MAGIC, Finding, FormatVersion, HEADER_START, Reading, Result, Size, keys, memory,
 };
 
 use self::dimensions::Dimensions;
@@ -69,7 +68,7 @@ impl BrokenHeader {
             }
         };
         let start = dimensions.and_then(|it| it.start).map(|start| start.min(file.len()));
-        let blank = zeros::leading(file, 0);
+        let blank = zeros::leading(file);
         if findings[0].code == Code::NotASave {
             let follows_a_hole = blank >= zeros::SHORTEST_RUN
                 && (version == FormatVersion::V2 || dimensions::resembles_a_field(&file[blank..]));
@@ -84,15 +83,11 @@ impl BrokenHeader {
         findings
             .retain(|it| it.code != Code::OverLimit || !dimensions.is_some_and(|it| it.is_sure));
         let end = start.or(ends.first().copied()).unwrap_or(blank).min(file.len());
-        if let Some(hole) = zeros::runs(file, 0..end, 0).into_iter().next() {
-            findings
-                .insert(0, Finding::new(Code::Zeroed, zeros::message(hole.len())).at_bytes(hole));
-        }
+        // A hole that starts in the header may go on past it.
+        findings.splice(0..0, zeros::within(file, 0..end + zeros::leading(&file[end..])));
+        let stated_length = stated_length(file);
         let document = reading.readable_header().filter(|_| version == FormatVersion::V1).cloned();
-        Ok(Some((
-            Self { members, version, dimensions, stated_length: stated_length(file), document },
-            findings,
-        )))
+        Ok(Some((Self { members, version, dimensions, stated_length, document }, findings)))
     }
 
     /// Where the layers start in the file, if anything tells.
@@ -103,14 +98,7 @@ impl BrokenHeader {
     /// `file` with a readable header in place of this one, if the map's size is known.
     pub(super) fn replaced_in(&self, file: &[u8]) -> Result<Option<Vec<u8>>> {
         let Some(Dimensions { size, start, .. }) = self.dimensions else { return Ok(None) };
-        let mut members = self.members.whole.clone();
-        for (key, side) in [(keys::WIDTH, size.width), (keys::HEIGHT, size.height)] {
-            members.set_raw(key, &side.to_string())?;
-        }
-        if members.raw(keys::POINTS).is_none() {
-            members.set_raw(keys::POINTS, &format!("[{}]", self.members.points.join(",")))?;
-        }
-        let header = Header::completing(members)?;
+        let header = self.members.completed(size)?;
         let (text, start) = (header.document().text(), start.map(|start| start.min(file.len())));
         let payload = &file[start.unwrap_or(file.len())..];
         // Padding keeps every offset what it is in the file.

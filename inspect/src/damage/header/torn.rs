@@ -4,6 +4,7 @@ use sov_savefmt::json::Document;
 use sov_savefmt::{Code, Finding, FormatVersion, HEADER_START, Reading, Result, keys};
 
 use super::members::Members;
+use crate::damage::payload::bits_between;
 
 /// Other damage can change one member and leave it well formed, but hardly two.
 const FEWEST_CHANGED: usize = 2;
@@ -17,11 +18,11 @@ pub(crate) fn find(file: &[u8]) -> Result<Option<Finding>> {
     let Some(spare) = tail.readable_header().filter(|_| is_version_2) else { return Ok(None) };
     let start = Members::of_file(file)?.whole;
     let differs = |&(key, json): &(&str, &str)| spare.raw(key).is_some_and(|other| other != json);
-    let is_another = |(key, json): (&str, &str)| {
-        key == keys::CREATED_AT && is_other_time(json, spare.raw(key).unwrap_or(json))
-    };
-    if start.members().filter(differs).count() < FEWEST_CHANGED && !start.members().any(is_another)
-    {
+    // Damage flips a bit of a time, or loses digits.
+    let times = start.raw(keys::CREATED_AT).zip(spare.raw(keys::CREATED_AT));
+    let is_other_time = times
+        .is_some_and(|(a, b)| a.len() == b.len() && bits_between(a.as_bytes(), b.as_bytes()) > 1);
+    if start.members().filter(differs).count() < FEWEST_CHANGED && !is_other_time {
         return Ok(None);
     }
     let id = |header: &Document| header.string(keys::ID).unwrap_or_default();
@@ -32,10 +33,4 @@ pub(crate) fn find(file: &[u8]) -> Result<Option<Finding>> {
         id(spare)
     );
     Ok(Some(Finding::new(Code::TornWrite, message).at_bytes(0..HEADER_START)))
-}
-
-/// Whether two times differ by more than a flipped bit or lost digits.
-fn is_other_time(a: &str, b: &str) -> bool {
-    a.len() == b.len()
-        && a.bytes().zip(b.bytes()).map(|(a, b)| (a ^ b).count_ones()).sum::<u32>() > 1
 }

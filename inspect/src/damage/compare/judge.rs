@@ -1,0 +1,244 @@
+//! Telling damage from edits. Damage follows the file, and an edit is a shape on the map. Where
+//! both readings fit, the verdict is a doubt.
+
+use std::ops::Range;
+
+use sov_savefmt::{Code, Layer, TileRun, TileSet, TilesByLayer};
+
+use super::outline::{FEWEST_TILES, Outline};
+use super::runs::{CHANCE_TILES, Run, Sides};
+use crate::damage::payload::{SECTOR, bits_between, stored};
+use crate::damage::remains::WIDEST_GAP;
+use crate::damage::spot::{Spot, Verdict, tiles_of};
+
+/// A change with no other within this many rows and columns stands alone.
+const ALONE: usize = 4;
+
+pub(super) struct Judge<'j> {
+    pub sides: Sides<'j>,
+    /// Whether the reference is a copy of this very save.
+    pub is_copy: bool,
+    /// Whether the sea level has changed, which changes the ground of the whole map.
+    pub has_new_sea: bool,
+}
+
+impl Judge<'_> {
+    /// The differences that are damage or may be.
+    pub fn spots(&self) -> Vec<Spot> {
+        let (Sides { save, differing, .. }, runs) = (&self.sides, self.sides.runs());
+        // Two blocks can land one above the other, which does not make them a shape.
+        let blocks = runs.iter().filter(|it| it.pins == [true; 2] && !self.rows_are_sectors(it));
+        let beside = differing.without(&blocks.flat_map(|run| run.tiles.runs()).collect());
+        let mut spots = self.around_bad_values();
+        // An edit of one field changes the later layers in the same place.
+        let mut reshaped = TileSet::from(0..if self.has_new_sea { save.size().tiles() } else { 0 });
+        for layer in Layer::ALL {
+            let at_odds = save.flaws.at_odds(layer);
+            for (index, run) in runs.iter().filter(|run| run.layer == layer).enumerate() {
+                let tiles = &run.tiles[layer];
+                let is_at_odds = !tiles.intersection(&at_odds).is_empty();
+                let is_reshaped = 2 * tiles.intersection(&reshaped).count() > tiles.count();
+                let alike = Layer::ALL.into_iter().filter(|it| it.is_float() == layer.is_float());
+                let outline = match is_reshaped && !is_at_odds && run.pins != [true; 2] {
+                    true => None,
+                    false => alike.filter_map(|it| self.sides.outline(run, it, &beside)).max(),
+                };
+                let outline = outline.unwrap_or(Outline::PartOfAShape);
+                let verdict = self.verdict(run, outline, is_at_odds);
+                // Ruling out a tear reads whole layers of ids, so only their first run is tried.
+                if (layer.is_float() || index == 0) && self.is_a_tear(run, verdict) {
+                    let rest = save.offsets.sectors(run.core.start..save.offsets.end());
+                    spots.retain(|spot| spot.bytes.start < rest.start);
+                    spots.push(Spot::new(save.offsets, rest, Code::TornWrite, Verdict::Damage));
+                    return spots;
+                }
+                spots.extend(self.spot(run, verdict));
+            }
+            if layer.is_float() {
+                let spotted = tiles_of(&spots, |_| true);
+                reshaped = reshaped.union(&differing[layer].without(&spotted[layer]));
+            }
+        }
+        // A foreign block may be zeros in parts. Beside a copy, a hole among it settles the doubt.
+        let damaged = tiles_of(&spots, |it| it.is_damage() && self.is_copy);
+        for spot in
+            spots.iter_mut().filter(|it| it.code == Code::Overwritten && it.touches(&damaged))
+        {
+            spot.verdict = Verdict::Damage;
+        }
+        let foreign = tiles_of(&spots, |it| it.is_damage() && it.code != Code::Zeroed);
+        spots.retain(|it| it.code != Code::Zeroed || !it.tiles.without(&foreign).is_empty());
+        spots
+    }
+
+    fn verdict(&self, run: &Run, outline: Outline, is_at_odds: bool) -> Verdict {
+        let (save, layer, count) = (self.sides.save, run.layer, run.tiles.count());
+        let pins = run.pins.into_iter().filter(|&is_pinned| is_pinned).count();
+        let bad_ids = run.tiles.intersection(&save.flaws.bad);
+        let bad_ids = bad_ids.runs().filter(|it| !it.layer.is_float()).flat_map(|it| it.tiles);
+        if bad_ids.count() >= FEWEST_TILES || run.is_zeros && self.crosses_layers(run) {
+            return Verdict::Damage;
+        }
+        let is_stepped = outline == Outline::Stepped;
+        let is_dense = 2 * count * layer.tile_bytes() >= run.reach.len();
+        let value = self.only_value(run);
+        let is_blank = run.is_zeros || value == Some(&[0xFF]);
+
+        let (is_damage, may_be_damage) = if outline == Outline::PartOfAShape {
+            (false, pins == 2 && self.rows_are_sectors(run))
+        } else if is_blank && pins > 0 && (is_stepped || self.is_copy) {
+            (true, true)
+        } else if run.is_zeros {
+            // Play leaves the layers in agreement, and takes a resource out of both of its own.
+            let is_like_play = layer.changes_in_play() && !is_at_odds;
+            let is_telling = is_stepped && !is_like_play && !self.may_be_strokes(run);
+            let fits =
+                run.sectors.is_some() || is_stepped || !is_dense && run.reach.len() >= SECTOR;
+            let is_mined = is_like_play && layer != Layer::Ownership;
+            (is_telling || self.tears_a_float(run), fits && !is_mined)
+        } else {
+            // One value can be painted in a line, and conquered in any outline.
+            let is_paint = value.is_some() && (!is_stepped || layer.changes_in_play());
+            let is_telling = layer.is_float() || pins == 2 || pins == 1 && is_dense;
+            let is_large = count >= FEWEST_TILES;
+            let is_terrain =
+                !layer.changes_in_play() && (is_large || count > 1 && (!is_paint || is_at_odds));
+            (is_telling && !is_paint, is_terrain || is_large && pins > 0)
+        };
+        match (is_damage, may_be_damage) {
+            (true, _) => Verdict::Damage,
+            (_, true) => Verdict::Doubt,
+            _ => Verdict::Edit,
+        }
+    }
+
+    fn spot(&self, run: &Run, verdict: Verdict) -> Option<Spot> {
+        let (save, offsets) = (self.sides.save, self.sides.save.offsets);
+        let bytes = run.sectors.clone().unwrap_or(run.core.clone());
+        let has_bad_values = !run.tiles.intersection(&save.flaws.bad).is_empty();
+        Some(match verdict {
+            Verdict::Edit => return None,
+            _ if run.is_zeros => Spot {
+                bytes: run.reach.clone(),
+                ..Spot::new(offsets, bytes, Code::Zeroed, verdict)
+            },
+            Verdict::Damage if has_bad_values => Spot::new(offsets, bytes, Code::BadValue, verdict),
+            _ => Spot::new(offsets, bytes, Code::Overwritten, verdict),
+        })
+    }
+
+    /// Whether all is foreign from the start of a run to the end of the file.
+    fn is_a_tear(&self, run: &Run, verdict: Verdict) -> bool {
+        let (Sides { save, differing, .. }, from) = (&self.sides, run.reach.start);
+        let is_foreign = |layer: Layer| {
+            let bytes = save.offsets.of_layer(layer);
+            !self.sides.has_true_bytes(bytes.start.max(from)..bytes.end.max(from))
+        };
+        // Play can change its layers all over, but gives no tile to a nation that is not there.
+        let is_no_play = !run.layer.changes_in_play() && verdict != Verdict::Edit
+            || run.layer != Layer::Ownership && !save.flaws.bad[Layer::Ownership].is_empty();
+        (run.layer.is_float() || is_no_play)
+            && !self.has_new_sea
+            && !run.is_zeros
+            && !differing[Layer::Ownership].is_empty()
+            && Layer::ALL.into_iter().all(is_foreign)
+    }
+
+    /// Short stretches of differences that hold an invalid value, or run on from a damaged header.
+    /// Random bytes are valid here and there. A longer stretch is an edit that they hit.
+    fn around_bad_values(&self) -> Vec<Spot> {
+        let Sides { save, differing, .. } = self.sides;
+        let mut known = save.flaws.bad.clone();
+        known[Layer::Elevation].extend(save.header.is_none().then_some(0..1));
+        let widened = |tiles: &TileSet, by: usize| -> TileSet {
+            tiles.iter().map(|it| it.start.saturating_sub(by)..it.end + by).collect()
+        };
+        let mut found = Vec::new();
+        for layer in Layer::ALL.into_iter().filter(|&layer| !known[layer].is_empty()) {
+            let near = widened(&known[layer], WIDEST_GAP);
+            for group in differing[layer].chunk_by(|a, b| b.start - a.end <= CHANCE_TILES) {
+                let tiles = group[0].start..group[group.len() - 1].end;
+                let set = TileSet::from(tiles.clone());
+                if set.without(&near).is_empty() && set.without(&known[layer]) != set {
+                    found.push(TileRun { layer, tiles });
+                }
+            }
+        }
+        Vec::from_iter(Spot::of(save.offsets, found.into_iter().collect(), Code::BadValue))
+    }
+
+    /// Whether zeros run on from one layer into the next as far as a sector or the file goes.
+    /// An author may clear whole layers of ids, though.
+    fn crosses_layers(&self, run: &Run) -> bool {
+        let offsets = self.sides.save.offsets;
+        let is_whole_layer = run.reach.start <= offsets.of_layer(run.layer).start;
+        run.core.end > offsets.of_layer(run.layer).end
+            && match run.layer.is_float() {
+                true => run.sectors.is_some() || run.reach.end == offsets.end(),
+                false => run.reach.end == offsets.end() && !is_whole_layer,
+            }
+    }
+
+    /// Whether zeros start or end in the middle of a float that is otherwise intact.
+    fn tears_a_float(&self, run: &Run) -> bool {
+        let (offsets, Range { start, end }) = (self.sides.save.offsets, run.reach.clone());
+        let margin = CHANCE_TILES * size_of::<f32>();
+        let is_torn = |edge: usize, mut outside: Range<usize>| {
+            let mut tile = offsets.tiles(edge..edge + 1).map(|tile| offsets.of_tiles(&tile));
+            tile.any(|it| outside.contains(&it.start) || outside.contains(&(it.end - 1)))
+                && !outside.any(|at| self.sides.differs(at))
+        };
+        run.core.len() >= FEWEST_TILES
+            && (is_torn(run.core.start, start - margin..start)
+                || is_torn(run.core.end - 1, end..end + margin))
+    }
+
+    /// Whether zeros may be two strokes that meet across the map's edge: two lines, or a band and
+    /// a line.
+    fn may_be_strokes(&self, run: &Run) -> bool {
+        let offsets = self.sides.save.offsets;
+        let row = offsets.size.width * run.layer.tile_bytes();
+        let is_at_the_edge =
+            |at: usize| at.abs_diff(offsets.of_layer(run.layer).start).is_multiple_of(row);
+        run.sectors.is_none()
+            && run.reach.end < offsets.end()
+            && (run.reach.len() < SECTOR
+                || [run.reach.start, run.reach.end].into_iter().any(is_at_the_edge))
+    }
+
+    /// Whether a row is as long as some whole sectors, so that a rectangle can be whole sectors too.
+    fn rows_are_sectors(&self, run: &Run) -> bool {
+        (self.sides.save.size().width * run.layer.tile_bytes()).is_multiple_of(SECTOR)
+    }
+
+    /// The value of a run's differences, if they all have the same.
+    fn only_value(&self, run: &Run) -> Option<&[u8]> {
+        let layers = &self.sides.save.layers;
+        let mut values = run
+            .tiles
+            .runs()
+            .flat_map(|it| it.tiles.map(move |tile| stored(layers, it.layer, tile)));
+        values.next().filter(|&first| values.all(|value| value == first))
+    }
+
+    /// In each layer, the `edits` that stand alone, if every one is a single bit off.
+    pub fn flipped_bits(&self, edits: &TilesByLayer) -> TilesByLayer {
+        let (Sides { save, theirs, .. }, width) = (&self.sides, self.sides.save.size().width);
+        TilesByLayer::from_fn(|layer| {
+            let is_alone = |&tile: &usize| {
+                let rows =
+                    (0..=2 * ALONE).filter_map(|y| (tile + y * width).checked_sub(ALONE * width));
+                let around: TileSet =
+                    rows.map(|at| at.saturating_sub(ALONE)..at + ALONE + 1).collect();
+                around.intersection(&edits[layer]).count() == 1
+            };
+            let is_one_bit = |&tile: &usize| {
+                bits_between(stored(&save.layers, layer, tile), stored(theirs, layer, tile)) == 1
+            };
+            let single = edits[layer].iter().filter(|run| run.len() == 1).map(|run| run.start);
+            let lone = Vec::from_iter(single.filter(is_alone));
+            let are_flipped = lone.iter().all(is_one_bit);
+            TileSet::of(lone.into_iter().filter(|_| are_flipped))
+        })
+    }
+}
