@@ -17,7 +17,7 @@ impl Sheet<'_> {
     pub(super) fn borders(&self, curves: &Curves, features: &Features) -> (Shape, Shape) {
         let (mut bands, mut lines) = (Vec::new(), Vec::new());
         let outlines = parallel::map(&features.nations, |nation| {
-            curves.outline([&nation.area], 1.3 * self.unit())
+            curves.outline([&nation.area], 0.22 * self.unit())
         });
         for (nation, outline) in features.nations.iter().zip(outlines) {
             if outline.rings.is_empty() {

@@ -40,16 +40,12 @@ impl<'a> Curves<'a> {
         self.outline(features.of_kind(PlaceKind::Island).filter_map(Place::area), 0.0)
     }
 
-    /// Holes of unclaimed land that are less than `least_hole` pixels across are left out.
-    pub fn outline<'b>(
-        &self,
-        areas: impl IntoIterator<Item = &'b Area>,
-        least_hole: f32,
-    ) -> Outline {
+    /// Rings less than `least` pixels across are left out, and so are larger holes of unclaimed land.
+    pub fn outline<'b>(&self, areas: impl IntoIterator<Item = &'b Area>, least: f32) -> Outline {
         let mut outline = Outline::default();
         let polygons = parallel::map(areas, |area| self.sheet.scene.outline(area, self.region));
         for ring in polygons.iter().flatten().flat_map(|polygon| &polygon.rings) {
-            if self.is_speck(ring, least_hole) {
+            if self.is_speck(ring, least) {
                 continue;
             }
             let mut whole = Vec::new();
@@ -69,12 +65,11 @@ impl<'a> Curves<'a> {
         outline
     }
 
-    /// Whether a ring is a hole with no owner and no sea in it, too small to show at this scale.
-    fn is_speck(&self, ring: &Ring, least_hole: f32) -> bool {
-        let side = least_hole / self.sheet.viewport.scale();
+    fn is_speck(&self, ring: &Ring, least: f32) -> bool {
         let is_unclaimed = |it: &Stretch| it.beyond == Some(Side { is_land: true, owner: None });
-        ring.stretches.iter().all(is_unclaimed)
-            && (-side * side..0.0).contains(&(ring.tiles() as f32))
+        let is_wasteland = ring.tiles() < 0 && ring.stretches.iter().all(is_unclaimed);
+        let breadth = (ring.tiles().abs() as f32).sqrt() * self.sheet.viewport.scale();
+        breadth < if is_wasteland { 6.0 * least } else { least }
     }
 
     /// A line with a position for each tile, with as many as its size in pixels needs.
