@@ -1,10 +1,12 @@
 //! `sov generate` with the earthlike generator and with heightmaps.
 
 use sov_inspect::render::Png;
-use sov_savefmt::{Save, Size, keys};
+use sov_savefmt::{Point, Save, Size, keys};
 use sov_worldgen::{Origin, strategic_points};
 
-use crate::support::Scratch;
+use crate::support::{Scratch, project_file};
+
+const FIRST_REVISION: &str = "fixtures/frozen/v2-earthlike-revision-1.sov";
 
 /// A slope that rises from black in the west to white in the east.
 fn write_slope(scratch: &Scratch) {
@@ -29,6 +31,51 @@ fn a_save_holds_all_that_it_takes_to_make_it_again() {
         strategic_points(&layers, header.sea_level().unwrap(), &origin.recipe).unwrap(),
         world.points
     );
+}
+
+#[test]
+fn a_save_of_the_first_revision_is_checked_and_repaired_to_its_own_bytes() {
+    let (scratch, save) = (Scratch::new(), std::fs::read(project_file(FIRST_REVISION)).unwrap());
+    scratch.write("old.sov", &save);
+    scratch.run(0, "validate old.sov --deep --strict");
+    scratch.write("cut.sov", &save[..save.len() / 2]);
+    scratch.write("r.toml", "preset = 'earthlike'\n[nations]\ncount = 4");
+    for recipe in ["", "--recipe r.toml"] {
+        scratch.run(0, &format!("repair cut.sov {recipe} --force -o mended.sov"));
+        assert!(scratch.read("mended.sov") == save, "{recipe}");
+    }
+}
+
+#[test]
+fn a_lake_is_called_one_and_holds_fish() {
+    let scratch = Scratch::new();
+    scratch.run(
+        0,
+        "generate --seed 7 --preset earthlike --size 200x200 --set climate.warmth=0.5 -o w.sov",
+    );
+    let bytes = scratch.read("w.sov");
+    let save = Save::decode(&bytes).unwrap();
+    let level =
+        |x, y| save.tile(Point::new(x, y)).ok().filter(|it| it.river).map(|it| it.elevation);
+    let around =
+        |(x, y): (usize, usize)| (0..9).map(move |it| level(x + it % 3 - 1, y + it / 3 - 1));
+    let mut water = (1..199)
+        .flat_map(|y| (1..199).map(move |x| (x, y)))
+        .filter(|&(x, y)| level(x, y).is_some());
+    let alike = |at: (usize, usize)| around(at).filter(|&it| it == level(at.0, at.1)).count();
+    let (lake, river) =
+        (water.clone().find(|&at| alike(at) == 9), water.find(|&at| alike(at) == 1));
+    let tile = |(x, y)| scratch.run(0, &format!("inspect w.sov --tile {x},{y} --json")).json();
+    let (lake, river) = (tile(lake.unwrap()), tile(river.unwrap()));
+    assert!(lake["lake"] == true && lake["resource"] == "fish", "{lake}");
+    assert!(river["lake"] == false && river["river"] == true, "{river}");
+}
+
+#[test]
+fn a_sea_level_that_floods_nothing_is_pointed_out() {
+    let run = Scratch::new()
+        .run(0, "generate --preset earthlike --size 40x40 --set map.seaLevel=0.6 -o w.sov");
+    assert!(run.stderr.contains("map.landRatio") && run.stderr.contains("flood"), "{}", run.stderr);
 }
 
 #[test]

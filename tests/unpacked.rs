@@ -1,6 +1,7 @@
 use image::DynamicImage;
+use serde_json::{Value, json};
 use sov_savefmt::FormatVersion::{V1, V2};
-use sov_savefmt::{Biome, Layer, Point, Save, Tile, keys};
+use sov_savefmt::{Biome, Layer, Nation, Point, Save, Tile, keys};
 
 use crate::odd_saves::odd_save;
 use crate::support::{Scratch, small_save};
@@ -185,4 +186,56 @@ fn unpack_replaces_only_with_force_and_never_mixes_two_saves() {
     assert_eq!(scratch.read("w/notes.md"), b"mine");
     scratch.write("w/state.json", "{}");
     scratch.refuses("unpack a.sov -o w --force", &["state.json"]);
+}
+
+/// A scratch folder with a 90×60 earthlike world unpacked in `w`, and that world's nations.
+fn with_nations() -> (Scratch, Vec<Nation>) {
+    let scratch = Scratch::new();
+    scratch
+        .run(0, "generate --preset earthlike --seed 7 --size 90x60 --set nations.count=3 -o a.sov");
+    scratch.run(0, "unpack a.sov --layers png -o w");
+    let nations = Save::decode(&scratch.read("a.sov")).unwrap().header.nations().unwrap().unwrap();
+    (scratch, nations)
+}
+
+fn edit_nations(scratch: &Scratch, edit: impl FnOnce(&mut Value)) {
+    let mut nations = serde_json::from_slice(&scratch.read("w/nations.json")).unwrap();
+    edit(&mut nations);
+    scratch.write("w/nations.json", nations.to_string());
+}
+
+#[test]
+fn capitals_are_written_and_read_as_positions() {
+    let (scratch, nations) = with_nations();
+    assert!(scratch.run(0, "pack w -o -").bytes == scratch.read("a.sov"));
+    let capital = nations[1].capital;
+    edit_nations(&scratch, |it| assert_eq!(it[1]["capital"], json!([capital % 90, capital / 90])));
+    for typed in [json!([40, 24]), json!([40.0, 24.0]), json!({"x": 40, "y": 24}), json!(2200)] {
+        edit_nations(&scratch, |it| it[1]["capital"] = typed);
+        assert_eq!(packed(&scratch).header.nations().unwrap().unwrap()[1].capital, 2200);
+    }
+    for typed in
+        [json!([90, 0]), json!([1.5, 2]), json!([-1, 2]), json!([1]), json!("4,2"), json!(5400)]
+    {
+        edit_nations(&scratch, |it| it[1]["capital"] = typed);
+        scratch.refuses("pack w -o b.sov", &["nations.json", "nation 1 as [x, y]", "90x60"]);
+    }
+}
+
+#[test]
+fn owners_are_painted_in_their_nations_colours() {
+    let (scratch, nations) = with_nations();
+    let palette = String::from_utf8(scratch.read("w/palettes/ownership.gpl")).unwrap();
+    let picture = image::open(scratch.path("w/ownership.png")).unwrap().to_rgb8();
+    for Nation { name, color: color @ [r, g, b], capital, .. } in &nations {
+        assert!(palette.contains(&format!("{r:3} {g:3} {b:3}\t{name} (")), "{palette}");
+        assert_eq!(&picture.get_pixel(*capital as u32 % 90, *capital as u32 / 90).0, color);
+    }
+    // The picture still reads after a nation's colour is changed, and either colour paints it.
+    edit_nations(&scratch, |it| it[2]["color"] = json!([1, 2, 3]));
+    let plain = sov_inspect::render::layer_palette(Layer::Ownership)[2];
+    for [r, g, b] in [nations[2].color, [1, 2, 3], plain] {
+        repaint(&scratch, "w/ownership.png", |picture| with_pixel(picture, [r, g, b, 255]));
+        assert_eq!(packed(&scratch).tile(Point::new(3, 2)).unwrap().owner, Some(2));
+    }
 }

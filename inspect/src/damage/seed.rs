@@ -143,7 +143,11 @@ fn recipes(remains: &Remains, given: Given) -> Result<Vec<Recipe>, Finding> {
     let size = remains.size();
     if let Some(recipe) = given.recipe {
         let recipe = recipe.clone().with_size(size);
-        return recipe.check().map(|()| vec![recipe]);
+        // A recipe file names no revision, so the save's own holds.
+        let made_by = remains.raw(keys::GENERATOR).filter(|json| json.len() <= MAX_RECIPE_BYTES);
+        let made_by = made_by.and_then(|json| serde_json::from_str::<Provenance>(json).ok());
+        let own = made_by.and_then(|it| recipe.clone().at_revision(it.revision));
+        return recipe.check().map(|()| vec![own.unwrap_or(recipe)]);
     }
     if let Some(base) = &remains.base
         && let Some(recipe) = Recipe::of_base(base.name(), size)?

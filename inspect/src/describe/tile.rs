@@ -7,7 +7,7 @@ use sov_savefmt::{
     Base, Biome, Contents, Error, Finding, FormatVersion, Layer, Point, Reading, Resource, Result,
     Size, UNCLAIMED, Vector, parallel,
 };
-use sov_worldgen::seed_base;
+use sov_worldgen::{LAKE_REACH, is_lake, seed_base};
 
 use crate::damage::diagnose;
 use crate::support::wording::nation_names;
@@ -30,8 +30,10 @@ pub struct TileReport {
     pub temperature: Option<f32>,
     /// Moisture.
     pub humidity: Option<f32>,
-    /// Whether a river runs here.
+    /// Whether the river layer is set here, as it is on a lake too.
     pub river: Option<bool>,
+    /// Whether it is part of a lake: a level patch of river tiles.
+    pub lake: Option<bool>,
     /// Whether it is no higher than the sea.
     pub water: Option<bool>,
     /// Whether the waterline runs along one of its four edges.
@@ -70,7 +72,9 @@ impl TileReport {
         let base = seed_base(reading)?;
         let base = base.as_ref().map(Base::save);
         let rows_of = |layer| match layer {
-            Layer::Elevation => at.y.saturating_sub(1)..size.height.min(at.y + 2),
+            Layer::Elevation | Layer::RiverMask => {
+                at.y.saturating_sub(LAKE_REACH)..size.height.min(at.y + LAKE_REACH + 1)
+            }
             _ => at.y..at.y + 1,
         };
         let read = |layer| reading.rows(layer, rows_of(layer), base);
@@ -116,6 +120,8 @@ impl TileReport {
             |layer, at| Some(f32::from_le_bytes(*stored(layer, size.index_of(at))?.first_chunk()?));
         let byte = |layer| Some(stored(layer, size.index_of(at))?[0]);
         let is_land = |at| Some(f64::from(float(Layer::Elevation, at)?) > sea?);
+        let is_river = |at| Some(stored(Layer::RiverMask, size.index_of(at))?[0] != 0);
+        let water_level = |at| float(Layer::Elevation, at).filter(|_| is_river(at) == Some(true));
         let edges = [(0, -1), (-1, 0), (1, 0), (0, 1)];
         let neighbours = edges.into_iter().filter_map(|(x, y)| size.step(at, Vector::new(x, y)));
         Self {
@@ -125,7 +131,10 @@ impl TileReport {
             elevation: float(Layer::Elevation, at),
             temperature: float(Layer::Temperature, at),
             humidity: float(Layer::Humidity, at),
-            river: byte(Layer::RiverMask).map(|river| river != 0),
+            river: is_river(at),
+            lake: is_river(at)
+                .and(float(Layer::Elevation, at))
+                .map(|_| is_lake(size, at, water_level)),
             water: is_land(at).map(|is_land| !is_land),
             near_shore: is_land(at).map(|here| neighbours.filter_map(is_land).any(|it| it != here)),
             resource: byte(Layer::ResourceType).and_then(Resource::from_id),

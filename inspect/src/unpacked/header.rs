@@ -5,10 +5,11 @@ use std::collections::{HashMap, HashSet};
 
 use sov_savefmt::json::{self, Document, stringify};
 use sov_savefmt::{
-    Code, Error, FileError, Finding, FormatVersion, Header, Meta, Result, TextPosition, keys, text,
+    Code, Error, FileError, Finding, FormatVersion, Header, Meta, Result, Size, TextPosition, keys,
+    limits, text,
 };
 
-use super::Folder;
+use super::{Folder, capitals};
 
 pub(super) const HEADER: &str = "header.json";
 /// The header's exact text.
@@ -34,9 +35,10 @@ pub(super) fn file_names() -> impl Iterator<Item = &'static str> {
 
 impl Part {
     /// The file for a value. Items that are not text have none, and stay in the header.
-    fn text_of(&self, value: &str) -> Option<String> {
+    fn text_of(&self, value: &str, size: Size) -> Option<String> {
         match self.key {
             keys::ITEMS => serde_json::from_str::<String>(value).ok().map(|list| list + "\n"),
+            keys::NATIONS => Some(json::indent(&capitals::as_positions(value, size), self.levels)),
             _ => Some(json::indent(value, self.levels)),
         }
     }
@@ -59,7 +61,9 @@ impl Part {
 pub(super) fn split(header: &Header, version: FormatVersion) -> Vec<(&'static str, String)> {
     let (mut files, mut elsewhere) = (Vec::new(), vec![keys::LAYERS]);
     for part in &PARTS {
-        if let Some(text) = header.raw(part.key).and_then(|value| part.text_of(value)) {
+        if let Some(text) =
+            header.raw(part.key).and_then(|value| part.text_of(value, header.size()))
+        {
             files.push((part.file, text));
             elsewhere.push(part.key);
         }
@@ -101,6 +105,9 @@ pub(super) fn join(folder: Folder, defaults: &Meta) -> Result<(Header, FormatVer
         let value = part.value_of(file, original.and_then(|original| original.raw(part.key)));
         members.push(Member::new(part.key, value.map_err(FileError::at(part.file))?));
     }
+    let nations_file = PARTS.iter().find(|it| it.key == keys::NATIONS && folder(it.file).is_some());
+    index_capitals(&mut members, original)
+        .map_err(FileError::at(nations_file.map_or(HEADER, |part| part.file)))?;
     let header = add_defaults(&mut members, original, defaults).and_then(|()| match original {
         Some(original) => respelt_as(original, members),
         None => in_game_order(members),
@@ -111,6 +118,21 @@ pub(super) fn join(folder: Folder, defaults: &Meta) -> Result<(Header, FormatVer
         other => other,
     });
     Ok((header.map_err(FileError::at(HEADER))?, version))
+}
+
+/// Turns the positions of capitals into indexes. A header with no size is refused later.
+fn index_capitals(members: &mut [Member], original: Option<&Document>) -> Result<()> {
+    let side =
+        |key| Some(members.iter().find(|it| it.key == key)?.value.parse::<f64>().ok()? as usize);
+    let size =
+        side(keys::WIDTH).zip(side(keys::HEIGHT)).map(|(width, height)| Size::new(width, height));
+    let size =
+        size.filter(|size| limits::checked_size(size.width as u64, size.height as u64).is_ok());
+    if let Some((nations, size)) = members.iter_mut().find(|it| it.key == keys::NATIONS).zip(size) {
+        let original = original.and_then(|original| original.raw(keys::NATIONS));
+        nations.value = capitals::as_indexes(&nations.value, original, size)?;
+    }
+    Ok(())
 }
 
 fn read_header(file: Option<&[u8]>) -> Result<(Vec<Member>, FormatVersion)> {

@@ -1,5 +1,6 @@
 //! A save as a folder of files that people and their tools can edit, and the way back.
 
+mod capitals;
 mod derive;
 #[cfg(feature = "files")]
 mod folder;
@@ -13,8 +14,8 @@ use std::borrow::Cow;
 use std::io::Write;
 
 use sov_savefmt::{
-    Error, FileError, Finding, FormatVersion, Layer, Layers, Meta, Result, Save, Size, keyed_enum,
-    parallel,
+    Error, FileError, Finding, FormatVersion, Header, Layer, Layers, Meta, Result, Save, Size,
+    keyed_enum, parallel,
 };
 
 #[cfg(feature = "files")]
@@ -60,13 +61,15 @@ pub fn unpack<'s>(
         let write: WriteFile = match format {
             LayerFormat::Raw => verbatim(bytes),
             LayerFormat::Npy => Box::new(move |out| npy::write(layer, size, bytes, out)),
-            LayerFormat::Png => Box::new(move |out| painting::write(layer, size, bytes, out)),
+            LayerFormat::Png => {
+                Box::new(move |out| painting::write(layer, &save.header, bytes, out))
+            }
         };
         files.push((format.file_name(layer), write));
     }
     if format == LayerFormat::Png {
         files.push((UNPAINTED.into(), Box::new(|out| save.write(FormatVersion::V2, out))));
-        files.extend(palette::files().map(|(name, text)| (name, verbatim(text.into_bytes()))));
+        files.extend(palette::files(save).map(|(name, text)| (name, verbatim(text.into_bytes()))));
     }
     let texts = header::split(&save.header, version);
     files.extend(
@@ -120,9 +123,12 @@ pub fn pack<'a>(folder: Folder<'_, 'a>, defaults: &Meta) -> Result<Packed<'a>, F
     let pictures = files.iter().filter(|file| file.format == LayerFormat::Png);
     let pictures: Vec<Layer> = pictures.map(|file| file.layer).collect();
     let unpainted = if pictures.is_empty() { None } else { unpainted(folder, size)? };
+    // The pictures keep the colours that the nations had when they were unpacked.
+    let headers =
+        Vec::from_iter([&header].into_iter().chain(unpainted.as_ref().map(|it| &it.header)));
     let layers = parallel::try_map(files, |file| {
         let before = unpainted.as_ref().map(|save| save.layers.bytes(file.layer));
-        file.read(size, before).map_err(FileError::at(file.format.file_name(file.layer)))
+        file.read(size, before, &headers).map_err(FileError::at(file.format.file_name(file.layer)))
     })?;
     let layers = Layers::new(size, layers.try_into().expect("each layer has a file"));
     let layers = layers.map_err(FileError::at(header::HEADER))?;
@@ -174,7 +180,12 @@ fn find_layer<'a>(folder: Folder<'_, 'a>, layer: Layer) -> Result<LayerFile<'a>,
 }
 
 impl<'a> LayerFile<'a> {
-    fn read(&self, size: Size, unpainted: Option<&[u8]>) -> Result<Cow<'a, [u8]>> {
+    fn read(
+        &self,
+        size: Size,
+        unpainted: Option<&[u8]>,
+        headers: &[&Header],
+    ) -> Result<Cow<'a, [u8]>> {
         match self.format {
             LayerFormat::Raw => {
                 let checked = self.layer.check_length(size, self.bytes);
@@ -182,7 +193,7 @@ impl<'a> LayerFile<'a> {
             }
             LayerFormat::Npy => npy::read(self.layer, size, self.bytes),
             LayerFormat::Png => {
-                painting::read(self.layer, size, self.bytes, unpainted).map(Cow::Owned)
+                painting::read(self.layer, size, self.bytes, unpainted, headers).map(Cow::Owned)
             }
         }
     }

@@ -1,23 +1,28 @@
 //! Layers as pictures to paint on: amounts as greys, ids as their palette's colours.
 
-use std::collections::HashMap;
 use std::io::Write;
 
-use sov_savefmt::{Error, Layer, Result, Rgb, Size, memory};
+use sov_savefmt::{Error, Header, Layer, Result, Size, memory};
 use sov_worldgen::png::{PngReader, Samples};
 
 use super::palette::{self, holds_ids};
 use super::shades::{Resaving, STEP};
-use crate::render::{Png, layer_palette};
+use crate::render::Png;
 use crate::support::wording::hex_color;
 
-pub(super) fn write(layer: Layer, size: Size, bytes: &[u8], out: &mut dyn Write) -> Result<()> {
+pub(super) fn write(
+    layer: Layer,
+    header: &Header,
+    bytes: &[u8],
+    out: &mut dyn Write,
+) -> Result<()> {
+    let size = header.size();
     let png = if layer.is_float() {
         Png::grey16(size, &shades_of(bytes)?).encode()
     } else if holds_ids(layer) {
         // Editors offer every colour of the palette, so it stops at the highest id that is needed.
         let highest = bytes.iter().copied().fold(layer.max_value(), u8::max);
-        Png::indexed(size, bytes, &layer_palette(layer)[..=usize::from(highest)]).encode()
+        Png::indexed(size, bytes, &palette::colors(layer, header)[..=usize::from(highest)]).encode()
     } else {
         Png::grey(size, bytes).encode()
     };
@@ -25,11 +30,13 @@ pub(super) fn write(layer: Layer, size: Size, bytes: &[u8], out: &mut dyn Write)
 }
 
 /// Reads a picture. Where it still shows `unpainted`, the tile keeps its every bit.
+/// `headers` give the colours of the nations.
 pub(super) fn read(
     layer: Layer,
     size: Size,
     file: &[u8],
     unpainted: Option<&[u8]>,
+    headers: &[&Header],
 ) -> Result<Vec<u8>> {
     let mut bytes = memory::zeroed(layer.byte_len(size))?;
     if layer.is_float() {
@@ -40,9 +47,8 @@ pub(super) fn read(
         // An invalid id passes only if the layer already had it.
         let mut allowed: [bool; 256] = std::array::from_fn(|id| id <= layer.max_value().into());
         unpainted.unwrap_or_default().iter().for_each(|&id| allowed[usize::from(id)] = true);
-        let colors = layer_palette(layer).into_iter().zip(0..=u8::MAX).zip(allowed);
-        let ids: HashMap<Rgb, u8> =
-            colors.filter_map(|(entry, allowed)| allowed.then_some(entry)).collect();
+        let mut ids = palette::ids(layer, headers);
+        ids.retain(|_, id| allowed[usize::from(*id)]);
         convert_pixels(file, size, &mut bytes, |color| {
             let [r, g, b] = color.map(to_8_bits);
             ids.get(&[r, g, b]).copied().ok_or_else(|| {

@@ -8,6 +8,7 @@ pub const FIXTURES: &[Fixture] = &[
     Fixture::new("v1-seed-base.sov", None, 0xb51e_df79, 0xb51e_df79),
     Fixture::new("v2-delta-on-save.sov", Some("v1-game.sov"), 0xad67_a1b9, 0x24cd_45f5),
     Fixture::new("v2-delta-on-seed.sov", Some("v1-seed-base.sov"), 0x1704_e45a, 0x2e97_21d9),
+    Fixture::new("v2-earthlike-revision-1.sov", None, 0xa804_6235, 0xa717_0590),
     Fixture::new("v2-odd.sov", None, 0x88ed_442a, 0xf276_64a3),
     Fixture::new("v2-one-column.sov", None, 0xab25_89ac, 0x1b3c_5d4e),
     Fixture::new("v2-two-bands.sov", None, 0x9711_5daa, 0x4b9a_1aad),

@@ -3,6 +3,7 @@
 //!     cargo run --release --example earthlike -- [PRESET [SEEDS [KEY=VALUE]...]]
 
 mod measures;
+mod nations;
 mod rivers;
 
 use std::collections::BTreeSet;
@@ -10,7 +11,7 @@ use std::error::Error;
 use std::process::ExitCode;
 
 use measures::{Measure, distinct, measure};
-use sov_savefmt::Biome;
+use sov_savefmt::{Biome, Size};
 use sov_worldgen::{Recipe, generate};
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
@@ -26,7 +27,18 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     for seed in 1..=seeds {
         let world = generate(&seed.into(), &recipe, &|_| ())?;
         biomes.extend(distinct(world.biome_ids.tiles()));
-        worlds.push(measure(&world, &recipe));
+        let (size, mut colder) = (recipe.size(), recipe.clone());
+        let small =
+            recipe.clone().with_size(Size::new(size.width.div_ceil(4), size.height.div_ceil(4)));
+        colder.climate.warmth = (recipe.climate.warmth - 0.1).max(-1.0);
+        let kept =
+            |other| generate(&seed.into(), other, &|_| ()).map(|it| nations::kept(&world, &it));
+        let staying = Measure::list([
+            ("kept small", kept(&small)?, (0.8, 1.0)),
+            ("kept cold", kept(&colder)?, (0.9, 1.0)),
+        ]);
+        let measures = [measure(&world, &recipe), nations::measure(&world, &recipe), staying];
+        worlds.push(Vec::from_iter(measures.into_iter().flatten()));
     }
 
     println!("{:10} {:>9} {:>9} {:>9}   wanted", "measure", "least", "median", "most");

@@ -15,6 +15,10 @@ pub struct Measure {
 }
 
 impl Measure {
+    pub fn list<const N: usize>(rows: [(&'static str, f64, (f64, f64)); N]) -> Vec<Self> {
+        rows.map(|(name, value, wanted)| Self { name, value, wanted }).into()
+    }
+
     pub fn holds(&self) -> bool {
         (self.wanted.0..=self.wanted.1).contains(&self.value)
     }
@@ -43,7 +47,7 @@ pub fn measure(world: &World, recipe: &Recipe) -> Vec<Measure> {
         PointKind::ALL.iter().filter(|&&kind| world.points.iter().any(|it| it.kind == kind));
     let (concavity, hack) = rivers::concavity_and_hack(world);
     let asked = recipe.map.land_ratio;
-    [
+    Measure::list([
         ("land", land.len() as f64 / tiles as f64, (asked - 0.005, asked + 0.005)),
         ("rivers", share(&is_river), (0.005, 0.05)),
         ("lakes", share(&|tile| rivers::is_lake(world, tile)), (0.0, 0.03)),
@@ -58,9 +62,7 @@ pub fn measure(world: &World, recipe: &Recipe) -> Vec<Measure> {
         ("owned", share(&|tile| world.ownership.tiles()[tile] != UNCLAIMED), (0.5, 1.0)),
         ("lee", lee_over_windward(world, recipe), (0.0, 0.9)),
         ("borders", natural_borders(world, &land), (1.5, f64::INFINITY)),
-    ]
-    .map(|(name, value, wanted)| Measure { name, value, wanted })
-    .into()
+    ])
 }
 
 /// The humidity behind high ground over that before it, where the prevailing wind is steady.

@@ -22,7 +22,7 @@ pub(crate) const RIDGE_DRYING: f32 = 0.22;
 /// The climate on the tectonic grid.
 pub(super) struct CoarseWeather {
     /// At sea level.
-    temperature: Field,
+    pub temperature: Field,
     pub humidity: Field,
 }
 

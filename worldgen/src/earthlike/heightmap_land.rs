@@ -48,7 +48,7 @@ pub(super) fn from_heightmap(
             *cell = if crust > 0.0 { sea.land(*cell) } else { sea.water(-crust) };
         }
     });
-    Ok(Land { elevation, weather, waters, spare: [crust, spare] })
+    Ok(Land { elevation, outline: tectonics.crust, weather, waters, spare: [crust, spare] })
 }
 
 /// The picture at `size`: from 0 to 1 on land, and from 0 to -1 under the sea.

@@ -20,6 +20,8 @@ const MOST_LAKE: f64 = 0.02;
 
 pub(super) struct Land {
     pub elevation: Field,
+    /// The land on the tectonic grid, where this is positive. It is the same at any size of map.
+    pub outline: Field,
     pub weather: CoarseWeather,
     pub waters: Waters,
     /// Map-sized buffers that are done with. Allocating new ones takes as long as most stages.
@@ -72,7 +74,8 @@ pub(super) fn from_plates(recipe: &Recipe, random: GridRandom, stages: &Stages) 
     let (waters, spare) = carve(&mut landform, &law, &weather, most_lake, random.fork(4))?;
     let Landform { crust, height: mut elevation, .. } = landform;
     elevation::write(&mut elevation, &crust, &tectonics, recipe, random.fork(5))?;
-    Ok(Land { elevation, weather, waters, spare: [crust, spare] })
+    let outline = coast.crust(&tectonics.crust, base)?;
+    Ok(Land { elevation, outline, weather, waters, spare: [crust, spare] })
 }
 
 /// Routes the water at full size, and erodes once more so that it all runs downhill.

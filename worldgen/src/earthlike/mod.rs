@@ -17,25 +17,26 @@ mod lakes;
 mod land;
 pub(crate) mod landform;
 mod landmarks;
+mod nature;
 mod plates;
 mod rivers;
 pub(crate) mod tectonics;
-mod territory;
+pub(crate) mod territory;
 #[cfg(test)]
 mod tests;
 pub(crate) mod winds;
 
-use sov_savefmt::{Result, StrategicPoint, World, parallel};
+use sov_savefmt::{Grid, Nation, Result, StrategicPoint, World, parallel};
 
 use self::elevation::{Ground, Sea};
 use self::field::GridRandom;
 pub use self::heightmap::Heightmap;
-use self::land::Land;
+pub(crate) use self::nature::Nature;
 use crate::Recipe;
 use crate::job::Job;
 use crate::job::mask::Mask;
 use crate::job::progress::{Progress, Stages};
-use crate::stages::{self, Terrain};
+use crate::stages::Terrain;
 use crate::support::random::Stream;
 
 const STAGES: [&str; 7] =
@@ -49,47 +50,21 @@ pub(crate) fn generate(
     let (recipe, stages) = (job.recipe, Stages::new(&STAGES, progress));
     let random = GridRandom::new(Stream::new(job.seed, "earthlike").pick(1 << 31) as u32);
     stages.begin("continents");
-    let Land { mut elevation, weather, mut waters, spare: [mut temperature, mut humidity] } =
-        match heightmap {
-            Some(heightmap) => heightmap_land::from_heightmap(heightmap, recipe, random, &stages)?,
-            None => land::from_plates(recipe, random, &stages)?,
-        };
-
-    stages.begin("rivers");
-    let (sea_level, waterways) = (recipe.map.sea_level, &recipe.waterways);
-    let sea = Sea::at(sea_level);
-    let river_mask = rivers::trace(&mut elevation, sea, &mut waters, waterways)?;
-    let rivers = Mask::of(job, &river_mask, |river| river != 0)?;
-    let (streams, lakes) = waters.into_streams_and_lakes(job)?;
-    let (ground, terrain) =
-        (Ground { elevation: &elevation, sea }, Terrain::new(job, &elevation, sea_level)?);
-
-    stages.begin("climate");
-    let surroundings = ground.surroundings()?;
-    let layers = [&mut temperature, &mut humidity];
-    weather.write(layers, ground, &surroundings, &recipe.climate, random.fork(6))?;
-    stages::moisten(
-        job,
-        &mut humidity,
-        &rivers,
-        waterways.humidity_boost,
-        waterways.humidity_radius,
-    );
-
-    let weather = stages::Weather { temperature: &temperature, humidity: &humidity };
-    let biome_ids = stages.run("biomes", || biomes::biomes(job, &terrain, weather))?;
+    let land = match heightmap {
+        Some(heightmap) => heightmap_land::from_heightmap(heightmap, recipe, random, &stages)?,
+        None => land::from_plates(recipe, random, &stages)?,
+    };
+    let nature = Nature::on(land, job, random, &stages)?;
 
     stages.begin("nations");
-    let travel = territory::TravelCosts::over(ground, &surroundings, &river_mask, &lakes)?;
-    // Growing the nations takes one thread, so the rest runs beside it.
-    let (settled, (resources, points)) = parallel::join(
-        || territory::settle(job, &terrain, &rivers, &biome_ids, travel),
-        || {
-            let resources = stages::resources(job, &terrain, &streams, &biome_ids, &humidity);
-            (resources, strategic_points(recipe, &terrain, &rivers))
-        },
+    let sea_level = recipe.map.sea_level;
+    let terrain = Terrain::new(job, &nature.elevation, sea_level)?;
+    let (peopled, points) = parallel::join(
+        || Peopled::of(job, &nature, &terrain),
+        || strategic_points(recipe, &terrain, &nature.rivers),
     );
-    let ((nations, ownership), (resource_type, resource_density)) = (settled?, resources?);
+    let Peopled { nations, ownership, resource_type, resource_density } = peopled?;
+    let Nature { elevation, temperature, humidity, biome_ids, river_mask, .. } = nature;
     Ok(World {
         sea_level,
         elevation,
@@ -103,6 +78,28 @@ pub(crate) fn generate(
         points,
         nations,
     })
+}
+
+/// The nations, and the resources, which depend on them where they are to start fair.
+pub(crate) struct Peopled {
+    pub nations: Vec<Nation>,
+    pub ownership: Grid<u8>,
+    pub resource_type: Grid<u8>,
+    resource_density: Grid<u8>,
+}
+
+impl Peopled {
+    pub fn of(job: &Job, nature: &Nature, terrain: &Terrain) -> Result<Self> {
+        // Settling the nations mostly takes one thread, so the rest runs beside it.
+        let (settled, resources) = parallel::join(
+            || territory::settle(job, nature, terrain),
+            || nature.resources(job, terrain),
+        );
+        let ((nations, ownership), [mut resource_type, mut resource_density]) =
+            (settled?, resources?);
+        territory::endow(job, nature, &ownership, [&mut resource_type, &mut resource_density]);
+        Ok(Self { nations, ownership, resource_type, resource_density })
+    }
 }
 
 /// The points of any land and rivers. They depend on nothing that a save does not hold.

@@ -2,6 +2,8 @@
 
 #[path = "../../examples/earthlike/measures.rs"]
 mod measures;
+#[path = "../../examples/earthlike/nations.rs"]
+mod nations;
 #[path = "../../examples/earthlike/rivers.rs"]
 mod rivers;
 
@@ -96,6 +98,14 @@ fn assert_sound(world: &World, what: &str) {
 }
 
 #[test]
+fn the_first_revision_still_makes_its_worlds() {
+    let made = [("earthlike", 720, 720), ("archipelago", 150, 100), ("pangaea", 150, 100)]
+        .map(|(preset, width, height)| recipe(preset, width, height, "").at_revision(1).unwrap())
+        .map(|recipe| digest(&world(&recipe)));
+    assert_eq!(made, ["7102e5e772a291cb", "e06f7cd8f05e9ce0", "4887985bb32199e9"]);
+}
+
+#[test]
 fn worlds_are_those_of_the_revision() {
     let small = |preset| digest(&world(&recipe(preset, 150, 100, "")));
     let digests =
@@ -103,7 +113,7 @@ fn worlds_are_those_of_the_revision() {
     let pinned = ["7102e5e772a291cb", "e06f7cd8f05e9ce0", "4887985bb32199e9", "7c40640bed618888"];
     assert_eq!(
         (Generator::Earthlike.revision(), digests),
-        (1, pinned.map(String::from)),
+        (2, pinned.map(String::from)),
         "a change needs a new revision"
     );
 }
@@ -138,18 +148,56 @@ fn any_number_of_threads_gives_the_same_world() {
     assert_eq!(one, five);
 }
 
+#[track_caller]
+fn assert_hold(measures: Vec<measures::Measure>, what: &str) {
+    for it in measures {
+        assert!(it.holds(), "{what}: {} is {}, not in {:?}", it.name, it.value, it.wanted);
+    }
+}
+
+#[test]
+fn nations_stay_put_at_another_size_and_in_another_climate() {
+    let small = world(&recipe("earthlike", 240, 240, ""));
+    assert!(nations::kept(&USUAL, &small) >= 0.8);
+    let colder = world(&recipe("earthlike", 240, 240, "climate.warmth=-0.1"));
+    assert!(nations::kept(&small, &colder) >= 0.9);
+    let looks =
+        |world: &World| Vec::from_iter(world.nations.iter().map(|it| (it.name.clone(), it.color)));
+    assert_eq!(looks(&small), looks(&USUAL));
+}
+
+#[test]
+fn balanced_nations_start_fair() {
+    for (preset, settings) in [
+        ("earthlike", ""),
+        ("archipelago", ""),
+        ("pangaea", "nations.count=5 territory.share=1 climate.wetness=-1"),
+    ] {
+        let recipe = recipe(preset, 300, 260, &format!("territory.balance=1 {settings}"));
+        let world = world(&recipe);
+        assert_sound(&world, preset);
+        assert_hold(nations::measure(&world, &recipe), preset);
+    }
+}
+
+#[test]
+fn capitals_keep_their_least_distance_even_if_fewer_nations_fit() {
+    let world = world(&recipe("earthlike", 200, 200, "nations.minSpacing=70"));
+    assert_sound(&world, "distant capitals");
+    let capitals = Vec::from_iter(world.nations.iter().map(|it| world.size().point_at(it.capital)));
+    assert!((3..24).contains(&capitals.len()));
+    for (number, a) in capitals.iter().enumerate() {
+        let squared = |b: &Point| a.x.abs_diff(b.x).pow(2) + a.y.abs_diff(b.y).pow(2);
+        assert!(capitals[..number].iter().all(|b| squared(b) >= 70 * 70));
+    }
+}
+
 #[test]
 fn a_world_keeps_every_promise() {
     assert_sound(&USUAL, "the usual world");
-    for measure in measures::measure(&USUAL, &Recipe::preset("earthlike").unwrap()) {
-        assert!(
-            measure.holds(),
-            "{} is {}, not in {:?}",
-            measure.name,
-            measure.value,
-            measure.wanted
-        );
-    }
+    let recipe = Recipe::preset("earthlike").unwrap();
+    assert_hold(measures::measure(&USUAL, &recipe), "the usual world");
+    assert_hold(nations::measure(&USUAL, &recipe), "the usual world");
     assert!(USUAL.biome_ids.tiles().contains(&(Biome::Glacier as u8)));
     assert!((0..USUAL.size().tiles()).any(|tile| rivers::is_lake(&USUAL, tile)));
 }

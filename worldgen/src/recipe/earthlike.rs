@@ -101,10 +101,13 @@ groups! {
 
     /// How far nations reach.
     Territory {
-        /// They grow until they hold this share of the land between them.
+        /// The share of the land that they hold between them. The harshest and remotest is left wild.
         share: f64 = 0.85, SHARE;
-        /// Keeps capitals apart: at 1, by the side of an equal share of the land.
+        /// Keeps capitals apart where there is room: at 1, by the side of an equal share of the land.
         spread: f64 = 0.8, FACTOR;
+        /// How fair the start is. At 1 the largest nation is at most 1.5 times the smallest.
+        /// Above 0, each is given the timber, stone, iron and fertile land that it lacks.
+        balance: f64 = 0.0, SHARE;
     }
 
     /// How a picture given as a heightmap is read. Without one, these do nothing.

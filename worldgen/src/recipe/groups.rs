@@ -29,7 +29,9 @@ groups! {
         width: usize = 2000, Whole(1, MAX_SIDE);
         /// Tiles from north to south.
         height: usize = 2000, Whole(1, MAX_SIDE);
-        /// Tiles above this elevation are land.
+        /// Tiles above this elevation are land. On earthlike it floods nothing but a heightmap:
+        /// the land keeps its coast, and only its elevations are scaled to fit. For more sea there,
+        /// lower map.landRatio, or use the `flood` edit on the finished world.
         sea_level: f64 = 0.37, Below(0.0, 1.0);
         /// The sea is lowered until about this share of the map is land; 0 leaves it alone.
         min_land_ratio: f64 = 0.25, Between(0.0, 1.0), only Classic;
@@ -189,13 +191,14 @@ groups! {
 
     /// The words that nations' names are made of. Nothing else depends on them.
     Names {
-        /// How a name starts.
+        /// How a name starts. Earthlike has regional words of its own for this list and the next
+        /// two, and takes a list from here only if it is changed.
         starts: Vec<String> = words(NAME_STARTS), Words;
         /// How it goes on.
         middles: Vec<String> = words(NAME_MIDDLES), Words;
         /// How it ends.
         ends: Vec<String> = words(NAME_ENDS), Words;
-        /// What stands before two names in five.
+        /// What stands before some names.
         titles: Vec<String> = words(NAME_TITLES), Words;
     }
 }

@@ -48,7 +48,7 @@ impl Generator {
     pub const fn revision(self) -> u32 {
         match self {
             Self::Classic => 1,
-            Self::Earthlike => 1,
+            Self::Earthlike => 2,
         }
     }
 }
@@ -61,12 +61,14 @@ macro_rules! recipe {
         pub struct Recipe {
             /// Which generator reads the settings.
             pub generator: Generator,
+            /// An earlier [revision](Generator::revision) of it, to make a save's world again.
+            pub earlier_revision: Option<u32>,
             $(#[doc = concat!("See [`", stringify!($group), "`].")] pub $field: $group,)+
         }
 
         impl Default for Recipe {
             fn default() -> Self {
-                Self { generator: Generator::Classic, $($field: Default::default(),)+ }
+                Self { generator: Generator::Classic, earlier_revision: None, $($field: Default::default(),)+ }
             }
         }
 
@@ -118,6 +120,18 @@ impl Recipe {
     pub fn with_size(mut self, size: Size) -> Self {
         (self.map.width, self.map.height) = (size.width, size.height);
         self
+    }
+
+    /// The revision of the generator that makes this recipe's worlds.
+    pub fn revision(&self) -> u32 {
+        self.earlier_revision.unwrap_or(self.generator.revision())
+    }
+
+    /// The same recipe for an earlier or the present revision, if the generator has that one.
+    pub fn at_revision(self, revision: u32) -> Option<Self> {
+        let latest = self.generator.revision();
+        let earlier_revision = (revision < latest).then_some(revision);
+        (1..=latest).contains(&revision).then_some(Self { earlier_revision, ..self })
     }
 
     /// The map's extent.

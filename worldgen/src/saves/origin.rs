@@ -23,15 +23,15 @@ pub struct Provenance {
 impl Provenance {
     /// The record of a world made now from `recipe`.
     pub fn of(recipe: &Recipe) -> Self {
-        let (kind, revision) = (recipe.generator.to_string(), recipe.generator.revision());
+        let (kind, revision) = (recipe.generator.to_string(), recipe.revision());
         Self { kind, revision, recipe: recipe.changes(), heightmap: false }
     }
 
     /// The recipe that makes the same world again on a map of `size`, if this build can.
     pub fn to_recipe(&self, size: Size) -> Result<Recipe, Finding> {
         let Self { kind, revision, .. } = self;
-        let known = Generator::from_key(kind).filter(|known| known.revision() == *revision);
-        let Some(generator) = known else {
+        let known = Generator::from_key(kind).and_then(|it| Recipe::of(it).at_revision(*revision));
+        let Some(mut recipe) = known else {
             return Err(irreproducible(format!(
                 "revision {revision} of the generator {kind:?} made it, which this version lacks"
             )));
@@ -39,7 +39,6 @@ impl Provenance {
         if self.heightmap {
             return Err(irreproducible("its land came from a heightmap".into()));
         }
-        let mut recipe = Recipe::of(generator);
         let merged = recipe.merge_json(&self.recipe);
         let recipe = recipe.with_size(size);
         merged.and_then(|()| recipe.check()).map_err(|finding| {

@@ -34,7 +34,7 @@ pub fn is_lake(size: Size, at: Point, water_level: impl Fn(Point) -> Option<f32>
 }
 
 /// The rule for what a lake tile holds, given its biome: a resource and its density.
-#[allow(dead_code)]
+#[cfg_attr(not(feature = "earthlike"), allow(dead_code))]
 pub(crate) fn lake_resource(job: &Job) -> impl Fn(Point, Biome) -> (Resource, u8) + Sync + use<> {
     let richness = job.noise("res-density", RICHNESS);
     move |at, biome| match biome {

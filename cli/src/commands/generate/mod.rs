@@ -88,6 +88,13 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         }
         None => (args.recipe.resolve()?, None),
     };
+    let usual = Recipe::of(recipe.generator);
+    if recipe.generator == Generator::Earthlike
+        && heightmap.is_none()
+        && recipe.map.sea_level != usual.map.sea_level
+    {
+        console.note("map.seaLevel moves no coast on earthlike; for more sea, lower map.landRatio or use the `flood` edit.");
+    }
     let (meta, version) = (meta(&args, &recipe)?, args.format_version);
     let (output, preview) = outputs(&args)?;
     let edits = edit_files::read(&args.edits)?;

@@ -25,6 +25,7 @@ pub fn print(console: &Console, tile: &TileReport) {
         ("temperature", number(tile.temperature)),
         ("humidity", number(tile.humidity)),
         ("river", answer(tile.river)),
+        ("lake", answer(tile.lake)),
         ("water", answer(tile.water)),
         ("near shore", answer(tile.near_shore)),
         ("resource", resource),

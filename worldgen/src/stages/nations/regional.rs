@@ -105,9 +105,9 @@ fn name(spoken: Tongue, words: &Names, nations: &[Nation], stream: &mut Stream) 
 
 /// Of some random colours, the one that is least like any other nation's. Those nearby count most.
 fn color(nations: &[Nation], places: &[Point<f64>], place: Point<f64>, stream: &mut Stream) -> Rgb {
-    const CHOICES: usize = 48;
+    const CHOICES: usize = 96;
     /// About this many of the nearest nations may turn out to share a border with it.
-    const NEIGHBOURS: f64 = 7.0;
+    const NEIGHBOURS: f64 = 8.0;
     let squared =
         |it: &Point<f64>| (it.x - place.x) * (it.x - place.x) + (it.y - place.y) * (it.y - place.y);
     let mut others: Vec<_> = places.iter().map(squared).zip(nations).collect();
@@ -117,12 +117,12 @@ fn color(nations: &[Nation], places: &[Point<f64>], place: Point<f64>, stream: &
         let own = oklab(color);
         let each = others.iter().enumerate().map(|(rank, other)| {
             let squared: f64 = own.iter().zip(other).map(|(a, b)| (a - b) * (a - b)).sum();
-            squared.sqrt() * (rank as f64 / NEIGHBOURS).clamp(1.0, 4.0)
+            squared.sqrt() * (1.0 + 0.25 * (rank as f64 - NEIGHBOURS).clamp(0.0, 20.0))
         });
         each.fold(f64::MAX, f64::min)
     };
     let choices = (0..CHOICES).map(|_| {
-        let tone = [stream.draw() * 360.0, stream.above(0.5, 0.35), stream.above(0.36, 0.38)];
+        let tone = [stream.draw() * 360.0, stream.above(0.5, 0.3), stream.above(0.36, 0.34)];
         heraldry::rgb(tone)
     });
     let best = choices.map(|color| (unlikeness(color), color)).max_by(|a, b| a.0.total_cmp(&b.0));
@@ -130,13 +130,15 @@ fn color(nations: &[Nation], places: &[Point<f64>], place: Point<f64>, stream: &
 }
 
 /// A colour in Björn Ottosson's Oklab, where distance is how different two colours look.
+/// Lightness counts for less, since a map lays the colours over light and dark ground.
 fn oklab(color: Rgb) -> [f64; 3] {
     let times =
         |rows: [[f64; 3]; 3], [a, b, c]: [f64; 3]| rows.map(|r| r[0] * a + r[1] * b + r[2] * c);
     let light = color.map(|channel| libm::pow(f64::from(channel) / 255.0, 2.2));
     let to_cones = [[0.4122, 0.5363, 0.0514], [0.2119, 0.6807, 0.1074], [0.0883, 0.2817, 0.63]];
     let to_lab = [[0.2105, 0.7936, -0.0041], [1.978, -2.4286, 0.4506], [0.0259, 0.7828, -0.8087]];
-    times(to_lab, times(to_cones, light).map(libm::cbrt))
+    let [lightness, a, b] = times(to_lab, times(to_cones, light).map(libm::cbrt));
+    [0.6 * lightness, a, b]
 }
 
 #[cfg(test)]

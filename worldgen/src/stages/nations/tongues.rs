@@ -21,7 +21,7 @@ const LANGUAGES: [Parts; 9] = [
     },
     Parts {
         stems: "Aur Bell Cass Dom Etr Flav Gall Hesp Ill Juv Lav Merc Nov Ost Pal Quir Rav \
-                Sab Tarq Umbr Val Vesp Cor Luc Sev Tib Aem Fab Oct Prisc",
+                Sab Tarv Umbr Val Vesp Cor Luc Sev Tib Aem Fab Oct Prisc",
         links: "e a o i",
         endings: "ntia nia ria lia via tium",
     },

@@ -1,91 +1,87 @@
-//! Nations, grown from their capitals by the cost of travel.
+//! Spreading owners over the tiles by the cost of travel.
 //!
-//! Two nations meet where the going is slowest, which puts their border on a ridge or a river.
+//! Two owners meet where the going is slowest, which puts their border on a ridge or a river.
 
-use sov_savefmt::{Grid, Nation, Point, Result, Size, UNCLAIMED};
+use std::ops::Range;
 
-use super::climate::prominence;
-use super::elevation::Ground;
-use super::field::{self, Enlarged};
-use crate::Recipe;
-use crate::job::Job;
+use sov_savefmt::{Grid, Point, Result, Size, UNCLAIMED};
+
+use crate::earthlike::climate::prominence;
+use crate::earthlike::field;
+use crate::earthlike::nature::Nature;
 use crate::job::mask::Mask;
-use crate::stages::{self, Terrain};
 use crate::support::rounding::low_byte;
 
 /// The cost of a tile of shallow water; the deep costs more, and a plain about 5.
 const SAILING: f32 = 22.0;
 const FORDING: f32 = 255.0;
 
-/// The nations, and the ownership layer.
-pub(super) fn settle(
-    job: &Job,
-    terrain: &Terrain,
-    rivers: &Mask,
-    biome_ids: &Grid<u8>,
-    mut travel: TravelCosts,
-) -> Result<(Vec<Nation>, Grid<u8>)> {
-    let Recipe { nations, territory, .. } = job.recipe;
-    let land = terrain.land.count() as f64;
-    let roomy = territory.spread * (land / nations.count.max(1) as f64).sqrt();
-    // Where too little land is habitable, the capitals move closer rather than grow fewer.
-    let spacings = [1.0, 0.8, 0.6, 0.3, 0.0].map(|share| nations.min_spacing.max(roomy * share));
-    let nations = stages::nations::on_dry_land(job, terrain, rivers, biome_ids, &spacings)?;
-    let capitals = nations.iter().map(|nation| terrain.size().point_at(nation.capital));
-    travel.grow(capitals, (land * territory.share).ceil() as usize);
-    Ok((nations, travel.owners(&terrain.land)?))
+/// What it costs a border to cross a tile, from 1 to 255.
+///
+/// `rise` is the tile's height from the sea (0) to the top of the scale (1), and `surroundings` is
+/// the mean rise around it. `is_open_water` holds at sea and on a lake.
+#[inline(always)]
+pub(crate) fn crossing_cost(
+    rise: f32,
+    surroundings: f32,
+    is_river: bool,
+    is_open_water: bool,
+) -> u8 {
+    let ridge = (prominence(rise, surroundings) + 0.1).clamp(0.0, 1.0);
+    let walking = 2.0 + ridge * ridge * (160.0 + 500.0 * rise) + 30.0 * rise * rise;
+    let overland = if is_river { FORDING } else { walking };
+    let afloat = SAILING + 150.0 * (-rise).clamp(0.0, 1.0);
+    low_byte((if is_open_water { afloat } else { overland }).clamp(1.0, 255.0).into())
 }
 
 /// The map with a frame of one tile, which no one can enter.
 ///
-/// Until a tile is reached it holds `[cost, 1 on land]`, and from then on `[0, nation]`.
+/// Until a tile is reached it holds `[cost, 1 on land]`, and from then on `[0, owner]`.
 pub(super) struct TravelCosts(Grid<[u8; 2]>);
 
 impl TravelCosts {
-    /// What it costs to cross each tile. `surroundings` is the smoothed rise.
-    pub fn over(
-        Ground { elevation, sea }: Ground,
-        surroundings: &Enlarged,
-        rivers: &Grid<u8>,
-        lakes: &Grid<u8>,
-    ) -> Result<Self> {
-        let size = elevation.size();
+    pub fn over(nature: &Nature) -> Result<Self> {
+        let (size, sea) = (nature.elevation.size(), nature.sea);
         let framed = Size::new(size.width + 2, size.height + 2);
         field::from_rows(
             framed,
             #[inline(always)]
             |y, row: &mut [[u8; 2]]| {
                 let Some(y) = y.checked_sub(1).filter(|&y| y < size.height) else { return };
-                let around = surroundings.to_row(y);
-                let water = rivers.row(y).iter().zip(lakes.row(y));
-                let ground = elevation.row(y).iter().zip(&around).zip(water);
+                let around = nature.surroundings.to_row(y);
+                let water = nature.river_mask.row(y).iter().zip(nature.lakes.row(y));
+                let ground = nature.elevation.row(y).iter().zip(&around).zip(water);
                 for (tile, ((&elevation, &around), (&river, &lake))) in
                     row[1..].iter_mut().zip(ground)
                 {
                     let (rise, is_land) = (sea.rise(elevation), sea.is_land(elevation));
-                    let ridge = (prominence(rise, around) + 0.1).clamp(0.0, 1.0);
-                    let walking = 2.0 + ridge * ridge * (160.0 + 500.0 * rise) + 30.0 * rise * rise;
-                    let overland = if river != 0 { FORDING } else { walking };
-                    let afloat = SAILING + 150.0 * (-rise).clamp(0.0, 1.0);
-                    let cost = if (lake != 0) | !is_land { afloat } else { overland };
-                    *tile = [low_byte(cost.clamp(1.0, 255.0).into()), is_land.into()];
+                    let cost = crossing_cost(rise, around, river != 0, (lake != 0) | !is_land);
+                    *tile = [cost, is_land.into()];
                 }
             },
         )
         .map(Self)
     }
 
-    /// Spreads the nations until they hold `claim` tiles of land between them.
+    /// Gives some tiles of a row to an owner, so that no other can enter them.
+    pub fn give(&mut self, columns: Range<usize>, y: usize, owner: u8) {
+        self.0.row_mut(y + 1)[1..][columns].fill([0, owner]);
+    }
+
+    /// The first tile among some of a row that is land, and that nobody has reached.
+    pub fn free_land(&self, columns: Range<usize>, y: usize) -> Option<Point> {
+        let mut tiles = columns.clone().zip(&self.0.row(y + 1)[1..][columns]);
+        tiles.find(|(_, tile)| tile[0] != 0 && tile[1] != 0).map(|(x, _)| Point::new(x, y))
+    }
+
+    /// Spreads the owners of `starts` until they hold `claim` tiles of land, or all that they can reach.
     ///
     /// This is Dial's form of Dijkstra's search. A tile costs the same from every side, so the first
-    /// nation to touch it is also the nearest.
-    fn grow(&mut self, capitals: impl Iterator<Item = Point>, claim: usize) {
+    /// owner to touch it is also the nearest.
+    pub fn grow(&mut self, starts: impl IntoIterator<Item = Point>, claim: usize) {
         let mut due: [Vec<u32>; 256] = std::array::from_fn(|_| Vec::new());
-        for (nation, at) in (0..UNCLAIMED).zip(capitals) {
-            let at = Point::new(at.x + 1, at.y + 1);
-            self.0[at] = [0, nation];
-            due[0].push(self.0.size().index_of(at) as u32);
-        }
+        let framed = |at: Point| self.0.size().index_of(Point::new(at.x + 1, at.y + 1)) as u32;
+        due[0].extend(starts.into_iter().map(framed));
         let (mut waiting, mut claimed, mut now) = (due[0].len(), due[0].len(), 0u8);
         let mut touched = Vec::new();
         while waiting > 0 && claimed < claim {
@@ -120,7 +116,7 @@ impl TravelCosts {
         touched.truncate(count);
     }
 
-    fn owners(&self, land: &Mask) -> Result<Grid<u8>> {
+    pub fn owners(&self, land: &Mask) -> Result<Grid<u8>> {
         let framed = self.0.size();
         field::from_rows(Size::new(framed.width - 2, framed.height - 2), |y, row: &mut [u8]| {
             row.fill(UNCLAIMED);

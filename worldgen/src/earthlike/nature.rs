@@ -1,0 +1,98 @@
+//! A world before anyone lives in it: its land, rivers, climate and biomes.
+
+use sov_savefmt::{Biome, Grid, Point, Result};
+
+use super::biomes::biomes;
+use super::climate::CoarseWeather;
+use super::elevation::{Ground, Sea};
+use super::field::{Enlarged, Field, GridRandom};
+use super::land::Land;
+use super::rivers;
+use crate::job::Job;
+use crate::job::mask::Mask;
+use crate::job::progress::Stages;
+use crate::stages::lakes::{is_lake, lake_resource};
+use crate::stages::{self, Terrain};
+
+pub(crate) struct Nature {
+    pub elevation: Field,
+    pub(super) temperature: Field,
+    pub(super) humidity: Field,
+    pub biome_ids: Grid<u8>,
+    pub(super) river_mask: Grid<u8>,
+    /// The same tiles as `river_mask`.
+    pub rivers: Mask,
+    /// Those too small to be rivers as well.
+    streams: Mask,
+    /// 1 on a lake.
+    pub(super) lakes: Grid<u8>,
+    pub(super) sea: Sea,
+    /// The smoothed rise.
+    pub(super) surroundings: Enlarged,
+    pub(super) weather: CoarseWeather,
+    /// See [`Land::outline`].
+    pub(super) outline: Field,
+    pub(super) random: GridRandom,
+}
+
+impl Nature {
+    pub(super) fn on(land: Land, job: &Job, random: GridRandom, stages: &Stages) -> Result<Self> {
+        let Land { mut elevation, outline, weather, mut waters, spare } = land;
+        stages.begin("rivers");
+        let (sea_level, waterways) = (job.recipe.map.sea_level, &job.recipe.waterways);
+        let sea = Sea::at(sea_level);
+        let river_mask = rivers::trace(&mut elevation, sea, &mut waters, waterways)?;
+        let rivers = Mask::of(job, &river_mask, |river| river != 0)?;
+        let (streams, lakes) = waters.into_streams_and_lakes(job)?;
+
+        stages.begin("climate");
+        let ground = Ground { elevation: &elevation, sea };
+        let (surroundings, [mut temperature, mut humidity]) = (ground.surroundings()?, spare);
+        let layers = [&mut temperature, &mut humidity];
+        weather.write(layers, ground, &surroundings, &job.recipe.climate, random.fork(6))?;
+        stages::moisten(
+            job,
+            &mut humidity,
+            &rivers,
+            waterways.humidity_boost,
+            waterways.humidity_radius,
+        );
+
+        stages.begin("biomes");
+        let climate = stages::Weather { temperature: &temperature, humidity: &humidity };
+        let biome_ids = biomes(job, &Terrain::new(job, &elevation, sea_level)?, climate)?;
+        Ok(Self {
+            elevation,
+            temperature,
+            humidity,
+            biome_ids,
+            river_mask,
+            rivers,
+            streams,
+            lakes,
+            sea,
+            surroundings,
+            weather,
+            outline,
+            random,
+        })
+    }
+
+    /// The layers of resource types and densities, before any nation is given more.
+    pub(super) fn resources(&self, job: &Job, terrain: &Terrain) -> Result<[Grid<u8>; 2]> {
+        let (mut kinds, mut densities) =
+            stages::resources(job, terrain, &self.streams, &self.biome_ids, &self.humidity)?;
+        if job.recipe.revision() > 1 {
+            let (size, lake_resource) = (job.size(), lake_resource(job));
+            let water_level = |at: Point| (self.river_mask[at] != 0).then(|| self.elevation[at]);
+            let row = |y| self.rivers.spans(y).flatten().map(move |x| Point::new(x, y));
+            let tiles = (0..size.height).flat_map(row);
+            for at in tiles.filter(|&at| self.lakes[at] != 0 || is_lake(size, at, water_level)) {
+                let (kind, density) =
+                    lake_resource(at, Biome::ALL[usize::from(self.biome_ids[at])]);
+                (kinds[at], densities[at]) = (kind as u8, density);
+            }
+        }
+        Ok([kinds, densities])
+    }
+}
