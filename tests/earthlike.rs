@@ -103,5 +103,58 @@ fn refuses_a_heightmap_that_it_cannot_use() {
     scratch.refuses("generate --heightmap notes.png -o w.sov", &["notes.png", "expected a PNG"]);
     scratch.refuses("generate --heightmap gone.png -o w.sov", &["gone.png"]);
     scratch.refuses("generate --heightmap slope.png --preset classic -o w.sov", &["earthlike"]);
+    scratch
+        .refuses("generate --heightmap slope.png --landmask slope.png -o w.sov", &["--landmask"]);
+    scratch.refuses(
+        "generate --heightmap slope.png --set heightmap.highest=9999 -o w.sov",
+        &["slope.png", "no land", "heightmap.metres"],
+    );
     assert_eq!(scratch.names("."), ["notes.png", "slope.png"]);
+}
+
+#[test]
+fn with_no_size_the_map_keeps_the_pictures_shape() {
+    let scratch = Scratch::new();
+    write_slope(&scratch);
+    scratch.write("preset.toml", "preset = 'pangaea'");
+    scratch.write("sized.toml", "[map]\nwidth = 50\nheight = 40");
+    for (flags, size) in [
+        ("-r preset.toml", [2000, 63]),
+        ("--set map.width=320", [320, 10]),
+        ("-r sized.toml", [50, 40]),
+    ] {
+        let made = scratch
+            .run(0, &format!("generate --heightmap slope.png {flags} --json --force -o w.sov"))
+            .json();
+        assert_eq!([&made["width"], &made["height"]], size, "{flags}");
+    }
+}
+
+#[test]
+fn a_sketch_is_a_land_mask_and_not_a_heightmap() {
+    let scratch = Scratch::new();
+    let greys = Vec::from_iter((0..1200).map(|pixel| if pixel % 40 < 10 { 255 } else { 0 }));
+    scratch.write("sketch.png", Png::grey(Size::new(40, 30), &greys).encode().unwrap());
+    scratch.refuses("generate --heightmap sketch.png -o w.sov", &["sketch.png", "--landmask"]);
+    let made =
+        scratch.run(0, "generate --landmask sketch.png -s 1 --size 120x90 --json -o w.sov").json();
+    assert!((made["land"].as_f64().unwrap() - 0.25).abs() < 0.02, "{made}");
+    scratch.run(0, "validate --strict w.sov");
+}
+
+#[test]
+fn the_heights_that_sov_writes_are_read_back() {
+    let scratch = Scratch::new();
+    let land = |command: &str| {
+        scratch.run(0, &format!("generate -s 3 --size 160x90 {command} --json --force")).json()["land"].as_f64().unwrap()
+    };
+    let original = land("--preset earthlike -o w.sov");
+    scratch.run(0, "unpack w.sov --layers npy -o w");
+    scratch.run(0, "export w.sov --for godot -o godot");
+    for file in ["w/elevation.npy", "godot/heightmap.r16"] {
+        assert!(
+            (land(&format!("--heightmap {file} -o again.sov")) - original).abs() < 0.002,
+            "{file}"
+        );
+    }
 }

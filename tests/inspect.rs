@@ -177,7 +177,7 @@ fn a_tile_is_told_as_the_tooltip_tells_it_from_any_kind_of_file() {
 
     let expected = format!(
         "tile         2,2\nbiome        chaparral (scrubland)\nelevation    0.75\ntemperature  0.25\n\
-         humidity     0.5\nriver        yes\nwater        no\nnear shore   yes\n\
+         humidity     0.5\nriver        yes\nlake         no\nwater        no\nnear shore   yes\n\
          resource     gold, density 77\nowner        nation 1 ({})\n",
         save.header.nations().unwrap().unwrap()[1].name
     );

@@ -105,3 +105,17 @@ fn an_interrupted_search_says_where_to_resume() {
         scratch.run(0, &format!("search {SMALL} --seeds {last_hit}..{resume} --where land>0.5"));
     assert_eq!(between.stdout.lines().count(), 1);
 }
+
+#[test]
+fn a_brief_is_searched_for_and_drawn_in_any_view() {
+    let scratch = Scratch::new();
+    let search = "search --seeds 1..3 --preset earthlike --size 120x120 -w islands>0 -w 'distance(desert, mountain)<200' -w nationsWith.timber>=2";
+    let hits = scratch.run(0, &format!("{search} --sheet relief.png")).stdout;
+    assert!(hits.contains("\tdistance(desert,mountain)="), "{hits}");
+    scratch.run(0, &format!("{search} --sheet political.png --view political"));
+    assert!(scratch.read("relief.png") != scratch.read("political.png"));
+    scratch.refuses(&format!("{search} --view political"), &["--sheet"]);
+    let miss = scratch
+        .run(1, "search --seeds 0..1 --size 50x50 --set nations.count=0 -w nationAreaRatio>0");
+    assert!(miss.stderr.contains("lacks what nationAreaRatio"), "{}", miss.stderr);
+}

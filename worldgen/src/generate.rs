@@ -26,7 +26,7 @@ pub fn generate(seed: &Seed, recipe: &Recipe, progress: Progress) -> Result<Worl
 }
 
 #[cfg(not(feature = "earthlike"))]
-fn not_built(generator: Generator) -> Error {
+pub(crate) fn not_built(generator: Generator) -> Error {
     Error::unsuitable(format!("this build lacks the `{generator}` feature of sov-worldgen"))
 }
 

@@ -17,7 +17,7 @@
 //!
 //! | feature | adds | links |
 //! |---|---|---|
-//! | `earthlike` | The earthlike generator, `Heightmap` and `edit` | `noise`, `image` |
+//! | `earthlike` | The earthlike generator, `Heightmap` and `edit` | `noise`, `image`, `tiff` |
 //! | `toml` | Recipes in TOML as well as JSON | `toml` |
 //! | `threads` | Work on every core | `rayon` |
 
@@ -65,4 +65,4 @@ pub use support::census::Census;
 #[doc(hidden)]
 pub use support::png;
 #[doc(hidden)]
-pub use {classic::elevation::elevation_could_be, support::rounding::narrow_down};
+pub use {classic::elevation::elevation_could_be, support::npy, support::rounding::narrow_down};

@@ -8,6 +8,7 @@ const USUAL: &str = "sov generate --seed 42 -o out.sov";
 const LITTLE_LAND: &str = "sov generate --seed 7 -o out.sov";
 const MUCH_LAND: &str = "sov generate --seed 'Île 龍 🐉' -o out.sov";
 const SEARCH: &str = "sov search --seeds 0..2000 --where land>=0.8";
+const EARTHLIKE_SEARCH: &str = "sov search --preset earthlike --seeds 0..20 --where continents>=2";
 const LARGE: &str = "sov generate --seed 42 --size 6325x6325 -o out.sov";
 const EARTHLIKE: &str = "sov generate --preset earthlike --seed 42 -o out.sov";
 const LARGE_EARTHLIKE: &str =
@@ -28,6 +29,8 @@ pub fn rows() -> Vec<Row> {
             QUICK / 2.0,
         ),
         row("search, 2000 seeds", time(SEARCH), NOISE, NOISE / 5.0),
+        // The first release took 0.17 × NOISE a seed. The limits are a half and a tenth of that.
+        row("search, earthlike, 20 seeds on land shapes", time(EARTHLIKE_SEARCH), NOISE * 1.7, NOISE * 0.34),
     ];
     rows.extend(tenfold(
         ["generate, 10× the tiles", "generate, 10× the tiles, memory"],

@@ -27,31 +27,41 @@ pub struct RecipeFlags {
     #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
     set: Vec<(String, String)>,
 
-    /// The map's size in tiles [default: 2000x2000]
+    /// The map's size in tiles [default: 2000x2000, or the shape of a heightmap or land mask]
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<Size>,
 }
 
 impl RecipeFlags {
     pub fn resolve(&self) -> Result<Recipe> {
-        self.resolve_from("classic")
+        self.resolve_from("classic", &mut |_| ())
     }
 
-    /// The recipe for land from a heightmap, which only the earthlike generator reads.
-    pub fn resolve_for_heightmap(&self) -> Result<Recipe> {
-        let mut recipe = self.resolve_from("earthlike")?;
+    /// The recipe for land from a heightmap, which only the earthlike generator reads; and the
+    /// map's width and height, where the author gave them.
+    pub fn resolve_for_heightmap(&self) -> Result<(Recipe, [Option<usize>; 2])> {
+        let mut texts = Vec::new();
+        let mut recipe = self.resolve_from("earthlike", &mut |text| texts.push(text.to_owned()))?;
         let is_set = |key| self.set.iter().any(|setting| setting.0.trim() == key);
         if is_set("map.landRatio") && !is_set("heightmap.fitLandRatio") {
             recipe.heightmap.fit_land_ratio = true;
         }
-        Ok(recipe)
+        let is_given = |key| {
+            self.size.is_some() || is_set(key) || texts.iter().any(|it| Recipe::text_sets(it, key))
+        };
+        let sides = [("map.width", recipe.map.width), ("map.height", recipe.map.height)];
+        Ok((recipe, sides.map(|(key, side)| is_given(key).then_some(side))))
     }
 
-    fn resolve_from(&self, default_preset: &str) -> Result<Recipe> {
+    /// `on_file` is shown the text of each recipe file.
+    fn resolve_from(&self, default_preset: &str, on_file: &mut dyn FnMut(&str)) -> Result<Recipe> {
         let mut recipe = Recipe::preset(self.preset.as_deref().unwrap_or(default_preset))?;
         for path in &self.recipe {
             let input = Input::open(path)?;
             merge(&mut recipe, &input)?;
+            if !input.is_save() {
+                on_file(&input.text()?);
+            }
         }
         for (key, value) in &self.set {
             recipe

@@ -12,6 +12,7 @@ pub fn flags(remedies: &[Remedy]) -> String {
         Remedy::Unpainted => Some("--unpainted"),
         Remedy::RestoreFromSeed => Some("`sov repair --from-seed`"),
         Remedy::RestoreFromBackup => Some("`sov repair --from-backup`"),
+        Remedy::Landmask => Some("--landmask"),
         _ => None,
     };
     match &remedies.iter().filter_map(flag).collect::<Vec<_>>()[..] {

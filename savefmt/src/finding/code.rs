@@ -121,4 +121,6 @@ pub enum Remedy {
     RestoreFromSeed,
     /// Ask a repair to take the backup's side wherever the two differ.
     RestoreFromBackup,
+    /// Give a picture as a land mask, and not as heights.
+    Landmask,
 }

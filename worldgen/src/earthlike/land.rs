@@ -1,6 +1,6 @@
 //! The finished ground, with the weather over it and the way that its water runs.
 
-use sov_savefmt::{Grid, Result, parallel};
+use sov_savefmt::{Grid, Result, Size, parallel};
 
 use super::climate::CoarseWeather;
 use super::coast::Coast;
@@ -8,8 +8,9 @@ use super::drainage::Drainage;
 use super::elevation::{self, Hypsometry};
 use super::erosion::{self, StreamPower};
 use super::field::{self, Field, GridRandom};
+use super::lakes;
 use super::landform::{self, Landform};
-use super::{lakes, tectonics};
+use super::tectonics::Tectonics;
 use crate::Recipe;
 use crate::job::Job;
 use crate::job::mask::Mask;
@@ -52,30 +53,57 @@ impl Waters {
     }
 }
 
-/// Land raised by plates and worn by rivers.
-pub(super) fn from_plates(recipe: &Recipe, random: GridRandom, stages: &Stages) -> Result<Land> {
-    let size = recipe.size();
-    let base = tectonics::base_size(size);
-    let tectonics = tectonics::tectonics(recipe, base, random.fork(0))?;
-    stages.begin("erosion");
-    let coast = Coast::Share(recipe.map.land_ratio);
-    let mut landform = landform::shape(&tectonics, coast, recipe, size, random.fork(1))?;
+/// Land raised by plates and worn by rivers, on the last grid before the map's own.
+pub(super) struct RoughLand {
+    tectonics: Tectonics,
+    landform: Landform,
+}
 
-    let mut rise = landform.coarse_height(base)?;
-    let hypsometry = Hypsometry::fitted(&rise, recipe);
-    rise.tiles_mut().iter_mut().for_each(|cell| *cell = hypsometry.rise(*cell));
-    let weather = CoarseWeather::over(&rise, &recipe.climate, random.fork(2))?;
-    let count = recipe.waterways.lakes;
-    lakes::sink_basins(&mut landform.height, &rise, &weather.humidity, count, random.fork(3))?;
+impl RoughLand {
+    pub fn over(
+        tectonics: Tectonics,
+        coast: Coast,
+        recipe: &Recipe,
+        random: GridRandom,
+        stages: &Stages,
+    ) -> Result<Self> {
+        stages.begin("erosion");
+        let landform =
+            landform::shape_coarsely(&tectonics, coast, recipe, recipe.size(), random.fork(1))?;
+        Ok(Self { tectonics, landform })
+    }
 
-    stages.begin("drainage");
-    let law = StreamPower::new(recipe.erosion.concavity, size.tiles(), 0.25);
-    let most_lake = (size.tiles() as f64 * recipe.map.land_ratio * MOST_LAKE) as usize;
-    let (waters, spare) = carve(&mut landform, &law, &weather, most_lake, random.fork(4))?;
-    let Landform { crust, height: mut elevation, .. } = landform;
-    elevation::write(&mut elevation, &crust, &tectonics, recipe, random.fork(5))?;
-    let outline = coast.crust(&tectonics.crust, base)?;
-    Ok(Land { elevation, outline, weather, waters, spare: [crust, spare] })
+    /// Positive exactly where a map of `size` will have land.
+    pub fn crust(&self, coast: Coast, size: Size) -> Result<Field> {
+        coast.crust(&self.landform.crust, size)
+    }
+
+    pub fn finish(
+        self,
+        coast: Coast,
+        recipe: &Recipe,
+        random: GridRandom,
+        stages: &Stages,
+    ) -> Result<Land> {
+        let Self { tectonics, landform } = self;
+        let (size, base) = (recipe.size(), tectonics.crust.size());
+        let mut landform = landform.resampled(coast, size)?;
+        let mut rise = landform.coarse_height(base)?;
+        let hypsometry = Hypsometry::fitted(&rise, recipe);
+        rise.tiles_mut().iter_mut().for_each(|cell| *cell = hypsometry.rise(*cell));
+        let weather = CoarseWeather::over(&rise, &recipe.climate, random.fork(2))?;
+        let count = recipe.waterways.lakes;
+        lakes::sink_basins(&mut landform.height, &rise, &weather.humidity, count, random.fork(3))?;
+
+        stages.begin("drainage");
+        let law = StreamPower::new(recipe.erosion.concavity, size.tiles(), 0.25);
+        let most_lake = (size.tiles() as f64 * recipe.map.land_ratio * MOST_LAKE) as usize;
+        let (waters, spare) = carve(&mut landform, &law, &weather, most_lake, random.fork(4))?;
+        let Landform { crust, height: mut elevation, .. } = landform;
+        elevation::write(&mut elevation, &crust, &tectonics, recipe, random.fork(5))?;
+        let outline = coast.crust(&tectonics.crust, base)?;
+        Ok(Land { elevation, outline, weather, waters, spare: [crust, spare] })
+    }
 }
 
 /// Routes the water at full size, and erodes once more so that it all runs downhill.

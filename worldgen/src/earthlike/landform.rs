@@ -39,6 +39,17 @@ pub(crate) fn shape(
     size: Size,
     random: GridRandom,
 ) -> Result<Landform> {
+    shape_coarsely(tectonics, coast, recipe, size, random)?.resampled(coast, size)
+}
+
+/// The same land on the last grid before `size`.
+pub(super) fn shape_coarsely(
+    tectonics: &Tectonics,
+    coast: Coast,
+    recipe: &Recipe,
+    size: Size,
+    random: GridRandom,
+) -> Result<Landform> {
     let base = tectonics.crust.size();
     let half = Size::new(base.width / 2, base.height / 2);
     let mut landform = Landform::uplifted(tectonics, coast, half, None, random.fork(0))?;
@@ -55,7 +66,7 @@ pub(crate) fn shape(
         let (steps, duration) = if level == 1 { (3, 1.5) } else { (1, 0.8) };
         landform.erode(recipe, steps, duration, random.fork(level * 2 + 3))?;
     }
-    landform.roughened(recipe, random.fork(u32::MAX))?.resampled(coast, size)
+    landform.roughened(recipe, random.fork(u32::MAX))
 }
 
 impl Landform {
@@ -108,7 +119,7 @@ impl Landform {
         Ok(())
     }
 
-    fn resampled(self, coast: Coast, size: Size) -> Result<Self> {
+    pub(super) fn resampled(self, coast: Coast, size: Size) -> Result<Self> {
         let crust = coast.crust(&self.crust, size)?;
         let (height, uplift) =
             (field::resample(&self.height, size)?, field::resample(&self.uplift, size)?);

@@ -12,7 +12,6 @@ pub(crate) mod elevation;
 mod erosion;
 pub(crate) mod field;
 mod heightmap;
-mod heightmap_land;
 mod lakes;
 mod land;
 pub(crate) mod landform;
@@ -28,9 +27,12 @@ pub(crate) mod winds;
 
 use sov_savefmt::{Grid, Nation, Result, StrategicPoint, World, parallel};
 
+use self::coast::Coast;
 use self::elevation::{Ground, Sea};
 use self::field::GridRandom;
+pub(crate) use self::heightmap::Greys;
 pub use self::heightmap::Heightmap;
+use self::land::{Land, RoughLand};
 pub(crate) use self::nature::Nature;
 use crate::Recipe;
 use crate::job::Job;
@@ -48,13 +50,12 @@ pub(crate) fn generate(
     progress: Progress,
 ) -> Result<World> {
     let (recipe, stages) = (job.recipe, Stages::new(&STAGES, progress));
-    let random = GridRandom::new(Stream::new(job.seed, "earthlike").pick(1 << 31) as u32);
     stages.begin("continents");
     let land = match heightmap {
-        Some(heightmap) => heightmap_land::from_heightmap(heightmap, recipe, random, &stages)?,
-        None => land::from_plates(recipe, random, &stages)?,
+        Some(heightmap) => heightmap.land(recipe, random(job), &stages)?,
+        None => Draft::reporting_to(job, &stages)?.into_land(job, &stages)?,
     };
-    let nature = Nature::on(land, job, random, &stages)?;
+    let nature = Nature::on(land, job, random(job), &stages)?;
 
     stages.begin("nations");
     let sea_level = recipe.map.sea_level;
@@ -78,6 +79,43 @@ pub(crate) fn generate(
         points,
         nations,
     })
+}
+
+fn random(job: &Job) -> GridRandom {
+    GridRandom::new(Stream::new(job.seed, "earthlike").pick(1 << 31) as u32)
+}
+
+/// A seed's world, made just far enough to know its coast.
+pub(crate) struct Draft(RoughLand);
+
+impl Draft {
+    pub fn of(job: &Job) -> Result<Self> {
+        Self::reporting_to(job, &Stages::new(&STAGES, &|_| ()))
+    }
+
+    /// The tiles that will be land.
+    pub fn land(&self, job: &Job) -> Result<Mask> {
+        Mask::of(job, &self.0.crust(Self::coast(job), job.size())?, |crust| crust > 0.0)
+    }
+
+    pub fn finish(self, job: &Job) -> Result<Nature> {
+        let stages = Stages::new(&STAGES, &|_| ());
+        Nature::on(self.into_land(job, &stages)?, job, random(job), &stages)
+    }
+
+    fn reporting_to(job: &Job, stages: &Stages) -> Result<Self> {
+        let base = tectonics::base_size(job.size());
+        let tectonics = tectonics::tectonics(job.recipe, base, random(job).fork(0))?;
+        RoughLand::over(tectonics, Self::coast(job), job.recipe, random(job), stages).map(Self)
+    }
+
+    fn into_land(self, job: &Job, stages: &Stages) -> Result<Land> {
+        self.0.finish(Self::coast(job), job.recipe, random(job), stages)
+    }
+
+    fn coast(job: &Job) -> Coast<'static> {
+        Coast::Share(job.recipe.map.land_ratio)
+    }
 }
 
 /// The nations, and the resources, which depend on them where they are to start fair.

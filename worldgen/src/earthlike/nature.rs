@@ -79,7 +79,7 @@ impl Nature {
     }
 
     /// The layers of resource types and densities, before any nation is given more.
-    pub(super) fn resources(&self, job: &Job, terrain: &Terrain) -> Result<[Grid<u8>; 2]> {
+    pub fn resources(&self, job: &Job, terrain: &Terrain) -> Result<[Grid<u8>; 2]> {
         let (mut kinds, mut densities) =
             stages::resources(job, terrain, &self.streams, &self.biome_ids, &self.humidity)?;
         if job.recipe.revision() > 1 {

@@ -78,6 +78,15 @@ impl Mask {
         Ok(grid)
     }
 
+    pub(crate) fn size(&self) -> Size {
+        self.size
+    }
+
+    pub(crate) fn insert(&mut self, at: Point) {
+        let word = at.y * self.stride() + at.x / 64;
+        self.words[word] |= 1 << (at.x % 64);
+    }
+
     /// Words a row.
     #[inline]
     pub(crate) fn stride(&self) -> usize {

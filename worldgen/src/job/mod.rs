@@ -1,6 +1,7 @@
 //! What every stage is given, and how stages share out their work.
 
 pub(crate) mod mask;
+pub(crate) mod patches;
 pub(crate) mod progress;
 
 use std::ops::Range;

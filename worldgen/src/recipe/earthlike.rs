@@ -1,6 +1,9 @@
 //! The earthlike generator's settings. Lengths are shares of the map's side, so that a seed gives
 //! the same world at any size.
 
+use sov_savefmt::limits::MAX_SIDE;
+
+use super::groups::ANY;
 use super::table::Allowed::{self, *};
 use super::table::groups;
 
@@ -110,11 +113,23 @@ groups! {
         balance: f64 = 0.0, SHARE;
     }
 
-    /// How a picture given as a heightmap is read. Without one, these do nothing.
+    /// How a heightmap or a land mask is read. Without one, these do nothing.
     HeightmapSettings {
         /// Floods the picture until map.landRatio is land, instead of up to map.seaLevel.
         fit_land_ratio: bool = false, Switch;
         /// How deeply rivers cut into the drawn heights; 0 keeps them as nearly as rivers allow.
         valleys: f64 = 0.35, SHARE;
+        /// Takes the file's numbers for metres, with the sea at 0. Signed whole numbers, and floats
+        /// outside 0 to 1, are metres anyway.
+        metres: bool = false, Switch;
+        /// The number in the file that stands for the deepest sea. 0 is black, or the fewest metres.
+        lowest: f64 = 0.0, ANY;
+        /// The number that stands for the highest summit. 0 is white, or the most metres.
+        highest: f64 = 0.0, ANY;
+        /// Takes dark for high, metres for depths, and the dark part of a land mask for land.
+        invert: bool = false, Switch;
+        /// Reads the file as bare 16-bit numbers, this many to a row. At 0, the width of an .r16
+        /// file is worked out.
+        columns: usize = 0, Whole(0, MAX_SIDE);
     }
 }

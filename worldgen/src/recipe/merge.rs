@@ -25,6 +25,13 @@ impl Recipe {
         self.merge_groups(&source.parse()?).map_err(|(path, finding)| source.place(&path, finding))
     }
 
+    /// Whether a recipe in TOML or JSON gives a value for a key, such as `map.width`.
+    pub fn text_sets(text: &str, path: &str) -> bool {
+        let (group, key) = path.split_once('.').unwrap_or((path, ""));
+        let groups = Source::new(text).parse().unwrap_or_default();
+        groups.contains_key(path) || groups.get(group).is_some_and(|it| it.get(key).is_some())
+    }
+
     /// Lays an object of groups over this recipe.
     pub fn merge_json(&mut self, groups: &Value) -> Result<(), Finding> {
         let groups = groups.as_object().ok_or_else(|| mismatch("a recipe", "an object", groups))?;

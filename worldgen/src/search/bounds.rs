@@ -118,7 +118,11 @@ impl<'a> Bounds<'a> {
                 at_most_above(biomes.highland_elevation * 0.85)
             }
             Measure::Points(_) => Interval::up_to(tiles),
-            Measure::Nations => Interval::up_to(self.recipe.nations.count as f64),
+            Measure::Nations | Measure::NationsWith(_) => {
+                Interval::up_to(self.recipe.nations.count as f64)
+            }
+            Measure::Islands | Measure::InlandSeas | Measure::Lakes => Interval::up_to(tiles),
+            Measure::NationAreaRatio | Measure::Distance(..) => Interval::up_to(f64::INFINITY),
         }
     }
 }

@@ -2,151 +2,132 @@
 
 use std::cell::OnceCell;
 
-use sov_savefmt::{Biome, Grid, PointKind, Result, StrategicPoint, World};
+use sov_savefmt::{Point, Resource, Result, UNCLAIMED};
 
-use super::Measure;
-use super::landmass::landmasses;
-use super::measures::follows_from_elevation;
-use crate::classic::climate::Climate;
-use crate::classic::{elevation, rivers, sea_level};
+use super::distance::least_distance;
+use super::parts::{self, Parts};
+use super::{Measure, Thing};
 use crate::job::Job;
-use crate::job::mask::Mask;
-use crate::stages::{self, BiomeTable, Terrain, Weather};
+use crate::job::mask::{Mask, ones};
+use crate::job::patches::Patches;
+use crate::stages::lakes::is_lake;
 use crate::support::census::tally;
-use crate::{Generator, generate};
 
-/// A landmass is a continent if this many of its size would cover the map.
+/// A patch counts as each of these if so many of its size would cover the map. They are shares of
+/// the map, so that a seed has about as many at any size.
 const CONTINENTS_TO_FILL: usize = 100;
+const INLAND_SEAS_TO_FILL: usize = 1000;
+const ISLANDS_TO_FILL: usize = 10_000;
+const LAKES_TO_FILL: usize = 50_000;
 
 /// A world whose stages are run when first asked for.
 pub(super) struct LazyWorld<'a> {
     job: &'a Job<'a>,
-    terrain: Terrain<'a>,
-    /// The finished world, of a generator that is run whole.
-    world: Option<&'a World>,
-    landmasses: OnceCell<Vec<usize>>,
-    rivers: OnceCell<Mask>,
-    cover: OnceCell<Cover>,
-    resources: OnceCell<[usize; 256]>,
-}
-
-struct Cover {
-    humidity: Grid<f32>,
-    biome_ids: Grid<u8>,
+    parts: &'a dyn Parts,
+    landmasses: OnceCell<Patches>,
 }
 
 /// Hands a seed's world to `ask`.
 pub(super) fn of_seed<R>(job: &Job, ask: impl FnOnce(&LazyWorld) -> Result<R>) -> Result<R> {
-    if job.recipe.generator != Generator::Classic {
-        return of_world(job, &generate(job.seed, job.recipe, &|_| ())?, ask);
-    }
-    let elevation = elevation::elevation(job)?;
-    ask(&LazyWorld::new(job, sea_level::flood(job, &elevation)?, None))
-}
-
-pub(super) fn of_world<R>(
-    job: &Job,
-    world: &World,
-    ask: impl FnOnce(&LazyWorld) -> Result<R>,
-) -> Result<R> {
-    ask(&LazyWorld::new(job, Terrain::new(job, &world.elevation, world.sea_level)?, Some(world)))
+    parts::of_seed(job, |parts| ask(&LazyWorld::new(job, parts)))
 }
 
 impl<'a> LazyWorld<'a> {
-    fn new(job: &'a Job, terrain: Terrain<'a>, world: Option<&'a World>) -> Self {
-        let (landmasses, rivers, cover, resources) = Default::default();
-        Self { job, terrain, world, landmasses, rivers, cover, resources }
+    pub(super) fn new(job: &'a Job, parts: &'a dyn Parts) -> Self {
+        Self { job, parts, landmasses: OnceCell::new() }
     }
 
+    /// A measure's value, which is infinite if the world lacks what it is taken of.
     pub(super) fn measure(&self, measure: Measure) -> Result<f64> {
-        let (terrain, tiles) = (&self.terrain, self.terrain.size().tiles());
-        let share = |count: usize| count as f64 / tiles as f64;
-        let masses = || self.landmasses.get_or_init(|| landmasses(terrain)).iter().copied();
-        Ok(match measure {
-            Measure::Land => share(terrain.land.count()),
-            Measure::SeaLevel => terrain.sea,
-            Measure::MaxElevation => self.highest().into(),
-            Measure::Continents => {
-                masses().filter(|&mass| mass >= tiles.div_ceil(CONTINENTS_TO_FILL)).count() as f64
-            }
-            Measure::LargestLandmass => share(masses().max().unwrap_or(0)),
-            Measure::Points(kind) => self.points(kind)? as f64,
-            Measure::Biome(biome) => share(self.biome_tiles(biome)?),
-            Measure::Nations => self.nations()? as f64,
-            Measure::Resource(resource) => self.resources()?[resource as usize] as f64,
-        })
-    }
-
-    fn highest(&self) -> f32 {
-        // Elevations are not negative, and their bits compare as vectors where floats would not.
-        let bits = self.terrain.elevation.tiles().iter().map(|height| height.to_bits());
-        f32::from_bits(bits.max().unwrap_or(0))
-    }
-
-    fn points(&self, kind: PointKind) -> Result<usize> {
-        let count = |points: &[StrategicPoint]| points.iter().filter(|it| it.kind == kind).count();
-        let find =
-            |rivers| count(&stages::strategic_points(self.job.recipe, &self.terrain, rivers));
-        Ok(match self.world {
-            Some(world) => count(&world.points),
-            None if kind == PointKind::RiverCrossing => find(self.rivers()?),
-            None => find(&Mask::empty(self.terrain.size())?),
-        })
-    }
-
-    fn biome_tiles(&self, biome: Biome) -> Result<usize> {
-        let ids = match self.world {
-            Some(world) => &world.biome_ids,
-            None if follows_from_elevation(biome) => {
-                let table = BiomeTable::new(&self.job.recipe.biomes, self.terrain.sea);
-                let heights = self.terrain.elevation.tiles().iter();
-                return Ok(heights
-                    .filter(|&&height| table.biome(height, 0.0, 0.0) == biome)
-                    .count());
-            }
-            None => &self.cover()?.biome_ids,
+        let (parts, size) = (self.parts, self.job.size());
+        let share = |count: usize| count as f64 / size.tiles() as f64;
+        let least = |to_fill: usize| size.tiles().div_ceil(to_fill);
+        let masses = || {
+            let masses = parts::once(&self.landmasses, || parts.land().map(Patches::of));
+            masses.map(|masses| masses.iter().map(|mass| mass.tiles))
         };
-        Ok(tally(ids.tiles())[biome as usize])
-    }
-
-    fn nations(&self) -> Result<usize> {
-        if let Some(world) = self.world {
-            return Ok(world.nations.len());
-        }
-        let (biome_ids, spacing) = (&self.cover()?.biome_ids, self.job.recipe.nations.min_spacing);
-        Ok(stages::settle(self.job, &self.terrain, self.rivers()?, biome_ids, spacing)?.0.len())
-    }
-
-    fn resources(&self) -> Result<&[usize; 256]> {
-        once(&self.resources, || {
-            if let Some(world) = self.world {
-                return Ok(tally(world.resource_type.tiles()));
+        Ok(match measure {
+            Measure::Land => share(parts.land()?.count()),
+            Measure::SeaLevel => parts.sea_level(),
+            Measure::MaxElevation => self.highest()?.into(),
+            Measure::Continents => {
+                masses()?.filter(|&it| it >= least(CONTINENTS_TO_FILL)).count() as f64
             }
-            let (Cover { humidity, biome_ids }, rivers) = (self.cover()?, self.rivers()?);
-            let (kinds, _) =
-                stages::resources(self.job, &self.terrain, rivers, biome_ids, humidity)?;
-            Ok(tally(kinds.tiles()))
+            Measure::Islands => {
+                let sizes = least(ISLANDS_TO_FILL)..least(CONTINENTS_TO_FILL);
+                masses()?.filter(|it| sizes.contains(it)).count() as f64
+            }
+            Measure::LargestLandmass => share(masses()?.max().unwrap_or(0)),
+            Measure::InlandSeas => {
+                let land = parts.land()?;
+                let waters = Patches::of(&Mask::from_words(size, |y, index| !land.row(y)[index])?);
+                let enclosed = waters.iter().filter(|it| !it.touches_edge);
+                enclosed.filter(|it| it.tiles >= least(INLAND_SEAS_TO_FILL)).count() as f64
+            }
+            Measure::Lakes => {
+                let lakes = Patches::of(&self.lakes()?);
+                lakes.iter().filter(|it| it.tiles >= least(LAKES_TO_FILL).max(4)).count() as f64
+            }
+            Measure::Points(kind) => parts.points(kind)?.len() as f64,
+            Measure::Biome(biome) => share(parts.biome(biome)?.count()),
+            Measure::Nations => parts.nations()?.0 as f64,
+            Measure::NationAreaRatio => self.area_ratio()?,
+            Measure::NationsWith(resource) => self.holders(resource)? as f64,
+            Measure::Resource(resource) => {
+                tally(parts.resources()?.tiles())[resource as usize] as f64
+            }
+            Measure::Distance(from, to) => {
+                least_distance(&self.tiles_of(from)?, &self.tiles_of(to)?)
+            }
         })
     }
 
-    fn rivers(&self) -> Result<&Mask> {
-        once(&self.rivers, || rivers::rivers(self.job, &self.terrain))
+    fn highest(&self) -> Result<f32> {
+        // Elevations are not negative, and their bits compare as vectors where floats would not.
+        let bits = self.parts.elevation()?.tiles().iter().map(|height| height.to_bits());
+        Ok(f32::from_bits(bits.max().unwrap_or(0)))
     }
 
-    fn cover(&self) -> Result<&Cover> {
-        once(&self.cover, || {
-            let climate = Climate::new(self.job, &self.terrain)?;
-            let temperature = climate.temperature()?;
-            let humidity = climate.into_humidity(self.rivers()?)?;
-            let weather = Weather { temperature: &temperature, humidity: &humidity };
-            Ok(Cover { biome_ids: stages::biomes(self.job, &self.terrain, weather)?, humidity })
+    fn lakes(&self) -> Result<Mask> {
+        let (size, rivers, elevation) =
+            (self.job.size(), self.parts.rivers()?, self.parts.elevation()?);
+        let water_level = |at: Point| rivers.has(at.x, at.y).then(|| elevation[at]);
+        Mask::from_words(size, |y, index| {
+            let lake = ones(rivers.row(y)[index], index)
+                .filter(|&x| is_lake(size, Point::new(x, y), water_level));
+            lake.fold(0, |word, x| word | 1 << (x % 64))
         })
     }
-}
 
-fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-    match cell.get() {
-        Some(made) => Ok(made),
-        None => make().map(|made| cell.get_or_init(|| made)),
+    fn area_ratio(&self) -> Result<f64> {
+        let (count, ownership) = self.parts.nations()?;
+        let areas = &tally(ownership.tiles())[..count];
+        Ok(match (areas.iter().max(), areas.iter().min()) {
+            (Some(&most), Some(&least @ 1..)) => most as f64 / least as f64,
+            _ => f64::INFINITY,
+        })
+    }
+
+    fn holders(&self, resource: Resource) -> Result<usize> {
+        let mut holds = [false; 256];
+        let tiles = self.parts.nations()?.1.tiles().iter().zip(self.parts.resources()?.tiles());
+        tiles
+            .filter(|it| *it.1 == resource as u8)
+            .for_each(|(&owner, _)| holds[usize::from(owner)] = true);
+        Ok(holds[..UNCLAIMED.into()].iter().filter(|&&holds| holds).count())
+    }
+
+    fn tiles_of(&self, thing: Thing) -> Result<Mask> {
+        match thing {
+            Thing::Biome(biome) => self.parts.biome(biome),
+            Thing::Resource(resource) => {
+                Mask::of(self.job, self.parts.resources()?, move |id| id == resource as u8)
+            }
+            Thing::Points(kind) => {
+                let mut mask = Mask::empty(self.job.size())?;
+                self.parts.points(kind)?.into_iter().for_each(|at| mask.insert(at));
+                Ok(mask)
+            }
+        }
     }
 }

@@ -8,6 +8,7 @@ use sov_savefmt::text::js_number;
 use sov_savefmt::{Biome, Error, PointKind, Resource, json};
 
 use super::interval::Interval;
+use crate::Generator;
 use crate::support::suggest;
 
 /// A number that describes a world.
@@ -32,28 +33,102 @@ pub enum Measure {
     Nations,
     /// How many tiles hold a resource.
     Resource(Resource),
+    /// How many landmasses are smaller than a continent, but cover a ten-thousandth of the map.
+    Islands,
+    /// How many bodies of water that cover a thousandth of the map are enclosed by land.
+    InlandSeas,
+    /// How many lakes there are.
+    Lakes,
+    /// The area of the largest nation over that of the smallest.
+    NationAreaRatio,
+    /// How many nations hold any of a resource.
+    NationsWith(Resource),
+    /// How near two things come to each other, in tiles.
+    Distance(Thing, Thing),
+}
+
+/// What a distance is measured from or to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Thing {
+    /// The tiles of a biome.
+    Biome(Biome),
+    /// The tiles that hold a resource.
+    Resource(Resource),
+    /// The strategic points of a kind.
+    Points(PointKind),
+}
+
+impl Thing {
+    fn all() -> impl Iterator<Item = Self> {
+        let (biomes, resources) = (Biome::ALL.map(Self::Biome), Resource::ALL.map(Self::Resource));
+        biomes.into_iter().chain(resources).chain(PointKind::ALL.map(Self::Points))
+    }
+
+    /// The measure of how much there is of it.
+    fn amount(self) -> Measure {
+        match self {
+            Self::Biome(biome) => Measure::Biome(biome),
+            Self::Resource(resource) => Measure::Resource(resource),
+            Self::Points(kind) => Measure::Points(kind),
+        }
+    }
+}
+
+impl fmt::Display for Thing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Biome(biome) => biome.key(),
+            Self::Resource(resource) => resource.key(),
+            Self::Points(kind) => kind.key(),
+        })
+    }
+}
+
+impl FromStr for Thing {
+    type Err = Error;
+
+    /// Reads `desert`, or `biome.desert` as its measure is named.
+    fn from_str(typed: &str) -> Result<Self, Error> {
+        let is_named = |it: &Self| it.to_string() == typed || it.amount().to_string() == typed;
+        Self::all().find(is_named).ok_or_else(|| {
+            let advice =
+                suggest::among(typed, &Vec::from_iter(Self::all().map(|it| it.to_string())));
+            let typed = json::excerpt(typed);
+            Error::Misuse(format!(
+                "there is no biome, resource or kind of point {typed:?}; {advice}"
+            ))
+        })
+    }
 }
 
 impl Measure {
-    /// Every measure.
+    /// Every measure but the distances.
     pub fn all() -> impl Iterator<Item = Self> {
         use Measure::*;
-        [Land, SeaLevel, MaxElevation, Continents, LargestLandmass, Nations]
+        [Land, SeaLevel, MaxElevation, Continents, LargestLandmass, Islands, InlandSeas, Lakes]
             .into_iter()
+            .chain([Nations, NationAreaRatio])
+            .chain(sov_savefmt::Resource::ALL.map(NationsWith))
             .chain(PointKind::ALL.map(Points))
             .chain(sov_savefmt::Resource::ALL.map(Resource))
             .chain(sov_savefmt::Biome::ALL.map(Biome))
     }
 
     /// How far into the generator the measure lies. Cheap tests run first.
-    pub(super) fn depth(self) -> u8 {
+    pub(super) fn depth(self, generator: Generator) -> u8 {
+        let is_classic = generator == Generator::Classic;
         match self {
-            Self::Land | Self::SeaLevel | Self::MaxElevation => 0,
-            Self::Continents | Self::LargestLandmass => 1,
-            Self::Biome(biome) if follows_from_elevation(biome) => 1,
-            Self::Points(_) => 2,
+            Self::Land | Self::SeaLevel => 0,
+            Self::MaxElevation if is_classic => 0,
+            Self::Continents | Self::LargestLandmass | Self::Islands | Self::InlandSeas => 1,
+            Self::Biome(biome) if is_classic && follows_from_elevation(biome) => 1,
+            Self::Points(_) | Self::Lakes | Self::MaxElevation => 2,
             Self::Biome(_) => 3,
-            Self::Nations | Self::Resource(_) => 4,
+            Self::Nations | Self::NationAreaRatio | Self::NationsWith(_) | Self::Resource(_) => 4,
+            Self::Distance(from, to) => {
+                from.amount().depth(generator).max(to.amount().depth(generator))
+            }
         }
     }
 }
@@ -73,6 +148,12 @@ impl fmt::Display for Measure {
             Self::LargestLandmass => f.write_str("largestLandmass"),
             Self::Points(kind) => write!(f, "points.{kind}"),
             Self::Biome(biome) => write!(f, "biome.{biome}"),
+            Self::Islands => f.write_str("islands"),
+            Self::InlandSeas => f.write_str("inlandSeas"),
+            Self::Lakes => f.write_str("lakes"),
+            Self::NationAreaRatio => f.write_str("nationAreaRatio"),
+            Self::NationsWith(resource) => write!(f, "nationsWith.{resource}"),
+            Self::Distance(from, to) => write!(f, "distance({from},{to})"),
             Self::Nations => f.write_str("nations"),
             Self::Resource(resource) => write!(f, "resource.{resource}"),
         }
@@ -83,8 +164,16 @@ impl FromStr for Measure {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Self, Error> {
+        if let Some(things) = typed.strip_prefix("distance") {
+            let pair = || things.trim().strip_prefix('(')?.strip_suffix(')')?.split_once(',');
+            let (from, to) = pair().ok_or_else(|| {
+                Error::Misuse("expected two things, as in distance(desert,mountain)".into())
+            })?;
+            return Ok(Self::Distance(from.trim().parse()?, to.trim().parse()?));
+        }
         Self::all().find(|measure| measure.to_string() == typed).ok_or_else(|| {
-            let names: Vec<String> = Self::all().map(|measure| measure.to_string()).collect();
+            let names = Self::all().map(|measure| measure.to_string());
+            let names: Vec<String> = names.chain(["distance(A,B)".into()]).collect();
             let advice = suggest::among(typed, &names);
             Error::Misuse(format!("there is no measure {:?}; {advice}", json::excerpt(typed)))
         })
@@ -103,14 +192,16 @@ pub struct Test {
 }
 
 impl Test {
-    /// Whether a world with this value of the measure passes.
+    /// Whether a world with this value of the measure passes. One that lacks what the measure is
+    /// taken of has an infinite value, and never does.
     pub fn holds(&self, value: f64) -> bool {
-        self.comparison.holds(value, self.number)
+        value.is_finite() && self.comparison.holds(value, self.number)
     }
 
     /// Whether any value in `span` passes.
     pub(super) fn may_hold(&self, span: Interval) -> bool {
-        [span.low, span.nearest(self.number), span.high].into_iter().any(|value| self.holds(value))
+        let values = [span.low, span.nearest(self.number), span.high];
+        values.into_iter().any(|value| self.comparison.holds(value, self.number))
     }
 
     pub(super) fn distance(&self, value: f64) -> f64 {

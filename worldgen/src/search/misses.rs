@@ -15,7 +15,7 @@ pub struct Miss {
     pub test: Test,
     /// The nearest seed found to fail it. If none was, this one passes it but fails another.
     pub seed: i64,
-    /// That seed's exact value.
+    /// That seed's exact value, which is infinite if its world lacks what the measure is taken of.
     pub value: f64,
 }
 

@@ -1,7 +1,7 @@
 //! Finding the seeds whose worlds pass some tests.
 //!
 //! A classic seed is first sketched from a coarse sample, which gives sure bounds and so never
-//! turns away a hit. What passes is measured at full size, by only the stages that the tests need.
+//! turns away a hit. What passes, and every earthlike seed, is measured at full size, by only the stages that the tests need.
 //!
 //! ```
 //! use std::ops::ControlFlow;
@@ -21,11 +21,12 @@
 //! ```
 
 mod bounds;
+mod distance;
 mod interval;
-mod landmass;
 mod lazy_world;
 mod measures;
 mod misses;
+mod parts;
 mod prefilter;
 mod sketch;
 #[cfg(test)]
@@ -36,7 +37,7 @@ use std::ops::{ControlFlow, Range};
 use sov_savefmt::{Error, Result, Seed, parallel};
 
 use interval::Estimate;
-pub use measures::{Measure, Test};
+pub use measures::{Measure, Test, Thing};
 pub use misses::Miss;
 use misses::MissTracker;
 use prefilter::{Prefilter, Verdict};
@@ -61,7 +62,7 @@ pub fn seed_of(number: i64) -> Seed {
 pub struct Hit {
     /// The seed, for [`seed_of`].
     pub seed: i64,
-    /// The value of each test's measure, in the tests' order.
+    /// The value of each test's measure, in the tests' order. None is infinite.
     pub values: Vec<f64>,
 }
 
@@ -156,7 +157,7 @@ impl<'a> Search<'a> {
 
     /// Runs the tests from the cheapest, and goes no deeper than the first that fails.
     fn judge(&self, value_of: impl Fn(usize) -> Result<f64>) -> Result<Outcome> {
-        let depth = |at: &usize| self.tests[*at].measure.depth();
+        let depth = |at: &usize| self.tests[*at].measure.depth(self.recipe.generator);
         let mut order: Vec<usize> = (0..self.tests.len()).collect();
         order.sort_by_key(depth);
         let (mut values, mut failures) = (vec![0.0; order.len()], Vec::new());

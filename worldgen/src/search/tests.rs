@@ -1,6 +1,8 @@
-use sov_savefmt::{Biome, Grid, Resource, Size};
+use sov_savefmt::{Biome, Grid, Point, PointKind, Resource, Size, UNCLAIMED, World};
 
 use super::*;
+use crate::job::mask::Mask;
+use crate::job::patches::Patches;
 use crate::stages::Terrain;
 use crate::support::random::Stream;
 use crate::tests::odd_recipe;
@@ -73,6 +75,132 @@ fn hits_are_those_of_500_full_size_worlds() {
     check_against_whole_worlds(&Recipe::default(), 500);
 }
 
+/// The parts of a finished world, for the staged ones to be checked against.
+struct Whole<'a> {
+    job: &'a Job<'a>,
+    world: &'a World,
+    land: Mask,
+    rivers: Mask,
+}
+
+impl Whole<'_> {
+    fn measure<R>(job: &Job, world: &World, ask: impl FnOnce(&lazy_world::LazyWorld) -> R) -> R {
+        let land = Terrain::new(job, &world.elevation, world.sea_level).unwrap().land;
+        let rivers = Mask::of(job, &world.river_mask, |river| river != 0).unwrap();
+        ask(&lazy_world::LazyWorld::new(job, &Whole { job, world, land, rivers }))
+    }
+}
+
+impl parts::Parts for Whole<'_> {
+    fn sea_level(&self) -> f64 {
+        self.world.sea_level
+    }
+    fn land(&self) -> Result<&Mask> {
+        Ok(&self.land)
+    }
+    fn elevation(&self) -> Result<&Grid<f32>> {
+        Ok(&self.world.elevation)
+    }
+    fn rivers(&self) -> Result<&Mask> {
+        Ok(&self.rivers)
+    }
+    fn biome(&self, biome: Biome) -> Result<Mask> {
+        Mask::of(self.job, &self.world.biome_ids, move |id| id == biome as u8)
+    }
+    fn points(&self, kind: PointKind) -> Result<Vec<Point>> {
+        Ok(parts::positions(&self.world.points, kind))
+    }
+    fn resources(&self) -> Result<&Grid<u8>> {
+        Ok(&self.world.resource_type)
+    }
+    fn nations(&self) -> Result<(usize, &Grid<u8>)> {
+        Ok((self.world.nations.len(), &self.world.ownership))
+    }
+}
+
+fn all_measures(world: &lazy_world::LazyWorld) -> Result<Vec<f64>> {
+    let distances =
+        ["distance(shore,timber)", "distance(strait,grassland)"].map(|it| it.parse().unwrap());
+    Measure::all().chain(distances).map(|it| world.measure(it)).collect()
+}
+
+#[test]
+fn staged_earthlike_measures_are_the_whole_worlds_in_any_order() {
+    for (preset, balance) in [("earthlike", 0.0), ("archipelago", 1.0)] {
+        let mut recipe = Recipe::preset(preset).unwrap().with_size(Size::new(260, 180));
+        recipe.territory.balance = balance;
+        let seed = 3.into();
+        let (job, world) = (Job::new(&seed, &recipe), generate(&seed, &recipe, &|_| ()).unwrap());
+        let values = Whole::measure(&job, &world, all_measures).unwrap();
+        assert_eq!(lazy_world::of_seed(&job, all_measures).unwrap(), values, "{preset}");
+        let resources_first = |world: &lazy_world::LazyWorld| {
+            world.measure(Measure::Resource(Resource::Iron)).and_then(|_| all_measures(world))
+        };
+        assert_eq!(lazy_world::of_seed(&job, resources_first).unwrap(), values, "{preset}");
+    }
+}
+
+#[test]
+fn the_measures_of_a_brief_count_what_was_drawn() {
+    let (seed, recipe) = (0.into(), Recipe::classic(Size::new(100, 100)));
+    let mut world = generate(&seed, &recipe, &|_| ()).unwrap();
+    fn paint<T: Copy>(grid: &mut Grid<T>, [x, y, width, height]: [usize; 4], value: T) {
+        (y..y + height).for_each(|y| grid.row_mut(y)[x..x + width].fill(value));
+    }
+    let all = [0, 0, 100, 100];
+    // A continent with a sea, a pond and a bay in it; then two islands.
+    for (area, height) in [
+        (all, 0.0),
+        ([0, 0, 60, 60], 0.9),
+        ([5, 5, 5, 2], 0.0),
+        ([20, 5, 3, 3], 0.0),
+        ([0, 30, 9, 9], 0.0),
+        ([70, 70, 9, 9], 0.9),
+        ([90, 90, 1, 1], 0.9),
+    ] {
+        paint(&mut world.elevation, area, height);
+    }
+    for (area, river) in [(all, 0), ([40, 40, 3, 3], 1), ([50, 50, 2, 2], 1)] {
+        paint(&mut world.river_mask, area, river);
+    }
+    world.nations = (0..2)
+        .map(|_| crate::next_nation(&seed, &recipe.names, recipe.size(), &[], Point::new(0, 0)))
+        .collect();
+    for (area, owner) in [(all, UNCLAIMED), ([30, 0, 10, 10], 0), ([40, 0, 4, 10], 1)] {
+        paint(&mut world.ownership, area, owner);
+    }
+    for (area, kind) in
+        [(all, Resource::None), ([41, 0, 9, 1], Resource::Gold), ([36, 4, 3, 1], Resource::Iron)]
+    {
+        paint(&mut world.resource_type, area, kind as u8);
+    }
+    for (measure, value) in [
+        ("inlandSeas", 1.0),
+        ("islands", 2.0),
+        ("lakes", 1.0),
+        ("nationAreaRatio", 2.5),
+        ("nationsWith.gold", 1.0),
+        ("nationsWith.fur", 0.0),
+        ("distance( gold, resource.iron )", 5.0),
+        ("distance(gold,fur)", f64::INFINITY),
+    ] {
+        let found =
+            Whole::measure(&Job::new(&seed, &recipe), &world, |it| it.measure(measure.parse()?));
+        assert_eq!(found.unwrap(), value, "{measure}");
+    }
+}
+
+#[test]
+fn a_distance_to_what_is_not_there_passes_no_test() {
+    let mut recipe = miniature();
+    recipe.resources.gold_rarity = 1.0;
+    for test in ["distance(gold,ocean)>5", "distance(gold,ocean)<5", "distance(gold,ocean)!=5"] {
+        let (hits, misses) = search(&recipe, &tests(&[test]), 0..2);
+        assert!(hits.is_empty() && misses[0].value == f64::INFINITY, "{test}");
+    }
+    assert_eq!(search(&recipe, &tests(&["distance(ocean,shore)>0.5"]), 0..2).0.len(), 2);
+}
+
 #[test]
 fn staged_measures_are_the_whole_worlds_and_lie_within_every_sketchs_bounds() {
     for number in 0..60 {
@@ -81,10 +209,8 @@ fn staged_measures_are_the_whole_worlds_and_lie_within_every_sketchs_bounds() {
         let recipe = with_frequencies_times(gentler, odd_recipe(number));
         let seed = number.into();
         let (job, world) = (Job::new(&seed, &recipe), generate(&seed, &recipe, &|_| ()).unwrap());
-        let all =
-            |world: &lazy_world::LazyWorld| Measure::all().map(|it| world.measure(it)).collect();
-        let values: Vec<f64> = lazy_world::of_world(&job, &world, all).unwrap();
-        assert_eq!(lazy_world::of_seed(&job, all).unwrap(), values, "recipe {number}");
+        let values = Whole::measure(&job, &world, all_measures).unwrap();
+        assert_eq!(lazy_world::of_seed(&job, all_measures).unwrap(), values, "recipe {number}");
         let prefilter = Prefilter::new(&recipe);
         for bounds in prefilter.bounds(&job) {
             for (measure, &value) in Measure::all().zip(&values) {
@@ -149,7 +275,7 @@ fn landmasses_join_through_edges_and_not_corners() {
     let (elevation, seed, recipe) =
         (Grid::from_vec(Size::new(7, 4), heights).unwrap(), 0.into(), miniature());
     let terrain = Terrain::new(&Job::new(&seed, &recipe), &elevation, 0.5).unwrap();
-    let mut sizes = landmass::landmasses(&terrain);
+    let mut sizes = Vec::from_iter(Patches::of(&terrain.land).iter().map(|it| it.tiles));
     sizes.sort();
     assert_eq!(sizes, [1, 2, 3, 7]);
 }
@@ -162,6 +288,9 @@ fn tests_are_read_as_requirements_are() {
     assert_eq!(read("land<.5").unwrap(), "land<0.5");
     assert!(read("land=1").unwrap_err().contains("expected =="));
     assert!(read("land").unwrap_err().contains("land>=0.8"));
+    assert_eq!(read("distance(biome.desert, strait) <= 9").unwrap(), "distance(desert,strait)<=9");
+    assert!(read("distance(dessert,gold)<9").unwrap_err().contains("did you mean `desert`"));
+    assert!(read("distance(gold)<9").unwrap_err().contains("two things"));
     let unknown = read("dessert>0").unwrap_err();
     assert!(unknown.contains("largestLandmass") && unknown.contains("biome.desert"));
     assert!(read("grassland>0").unwrap_err().contains("did you mean `biome.grassland`"));

@@ -1,6 +1,7 @@
 //! Small parts that know nothing of recipes or generators.
 
 pub(crate) mod census;
+pub mod npy;
 #[cfg(feature = "png")]
 pub mod png;
 pub(crate) mod random;

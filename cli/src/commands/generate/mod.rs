@@ -30,6 +30,7 @@ Examples:
   sov generate --seed 'Avalon Reach' --preset island --size 800x600 -o isle.sov
   sov generate --preset earthlike --set map.landRatio=0.5 --preview atlas.png -o earth.sov
   sov generate --heightmap land.png --set map.seaLevel=0.2 -o mine.sov
+  sov generate --landmask sketch.png --preview atlas.png -o sketched.sov
   sov generate --recipe mine.toml --seed 7 --edits campaign.toml -o campaign.sov
   sov generate --recipe mine.toml --set nations.count=4 --format-version 2 -o small.sov
 
@@ -39,10 +40,15 @@ pub struct Args {
     #[arg(long, short, value_name = "S", allow_negative_numbers = true)]
     seed: Option<Seed>,
 
-    /// Your own land, as a greyscale PNG: sea up to map.seaLevel, summits white. Makes earthlike the
-    /// default preset
+    /// Your own land, as heights in a PNG, JPEG, TIFF, .npy or .r16 file: greys with the sea up to
+    /// map.seaLevel, or metres. Makes earthlike the default preset
     #[arg(long, value_name = "FILE")]
     heightmap: Option<PathBuf>,
+
+    /// Your own coast, as a sketch with light land and dark sea; ranges and rivers are made for it.
+    /// Makes earthlike the default preset
+    #[arg(long, value_name = "FILE", conflicts_with = "heightmap")]
+    landmask: Option<PathBuf>,
 
     /// Edits to apply to the new world, as `sov edit` would; may be repeated
     #[arg(long, value_name = "FILE")]
@@ -80,20 +86,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Answer> {
-    let (recipe, heightmap) = match &args.heightmap {
+    let (recipe, heightmap) = match args.heightmap.as_ref().or(args.landmask.as_ref()) {
         Some(path) => {
-            let recipe = args.recipe.resolve_for_heightmap()?;
-            let heightmap = heightmap::read(path, &recipe, console)?;
-            (recipe, Some(heightmap))
+            let (recipe, land) =
+                heightmap::read(path, args.landmask.is_some(), &args.recipe, console)?;
+            (recipe, Some(land))
         }
         None => (args.recipe.resolve()?, None),
     };
-    let usual = Recipe::of(recipe.generator);
-    if recipe.generator == Generator::Earthlike
-        && heightmap.is_none()
-        && recipe.map.sea_level != usual.map.sea_level
-    {
-        console.note("map.seaLevel moves no coast on earthlike; for more sea, lower map.landRatio or use the `flood` edit.");
+    if args.heightmap.is_none() {
+        heightmap::note_idle_settings(&recipe, args.landmask.is_some(), console);
     }
     let (meta, version) = (meta(&args, &recipe)?, args.format_version);
     let (output, preview) = outputs(&args)?;

@@ -9,10 +9,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::Result;
 use indicatif::ProgressBar;
 use serde_json::{Map, Value, json};
+use sov_inspect::render::View;
 use sov_savefmt::text::js_number;
 use sov_worldgen::search::{Event, Hit, Miss, SEED_LIMIT, Search, Test, seed_of};
 
 use super::Answer;
+use super::generate::best_view;
 use crate::flags::recipe::RecipeFlags;
 use crate::io::output::Force;
 use crate::print::console::{Console, count};
@@ -23,15 +25,21 @@ use sheet::Sheet;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Measures:
-  land, largestLandmass, biome.<key>   shares of the map, from 0 to 1
-  resource.<key>                       tiles
-  points.<type>, continents, nations   counts; a continent covers 1% of the map or more
-  maxElevation, seaLevel               from 0 to 1
+  land, largestLandmass, biome.<key>       shares of the map, from 0 to 1
+  continents, islands, inlandSeas, lakes   counts; a continent covers 1% of the map or more
+  points.<type>, nations                   counts
+  resource.<key>                           tiles
+  nationsWith.<resource>                   how many nations hold some
+  nationAreaRatio                          the largest nation's area over the smallest's
+  distance(A,B)                            the fewest tiles between two biomes, resources or types of point
+  maxElevation, seaLevel                   from 0 to 1
 
 Examples:
   sov search --seeds 0..10000 --where 'land>=0.8'
   sov search --seeds 0..500 --where 'continents>=3' --where 'resource.iron>0' --limit 1
   sov search --seeds 0..24 --preset island --sheet islands.png
+  sov search --seeds 0..200 --preset earthlike --size 500x500 --where 'inlandSeas>=1' \\
+    --where 'distance(desert,mountain)<=5' --sheet hits.png --view political
 
 Exits with 1 if no seed passes.")]
 pub struct Args {
@@ -50,6 +58,10 @@ pub struct Args {
     /// Draw the hits as labelled thumbnails
     #[arg(long, value_name = "PNG")]
     sheet: Option<PathBuf>,
+
+    /// What the thumbnails show: a view of `sov render` [default: biome, or relief for earthlike]
+    #[arg(long, value_name = "VIEW", requires = "sheet")]
+    view: Option<View>,
 
     #[command(flatten)]
     force: Force,
@@ -101,7 +113,8 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         ));
     }
     misses.iter().for_each(|miss| console.note(describe(miss)));
-    sheet.map(|sheet| sheet.write(console, &recipe)).transpose()?;
+    let view = args.view.unwrap_or(best_view(&recipe));
+    sheet.map(|sheet| sheet.write(console, &recipe, view)).transpose()?;
     Ok((hits > 0).into())
 }
 
@@ -168,7 +181,10 @@ fn rounded(test: &Test, value: f64) -> String {
 }
 
 fn describe(&Miss { test, seed, value }: &Miss) -> String {
-    let found = format!("seed {seed} has {}={}", test.measure, rounded(&test, value));
+    let found = match value.is_finite() {
+        true => format!("seed {seed} has {}={}", test.measure, rounded(&test, value)),
+        false => format!("seed {seed} lacks what {} is measured on", test.measure),
+    };
     match test.holds(value) {
         true => format!("{test} turned no seed away: {found}"),
         false => format!("nearest miss for {test}: {found}"),

@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use anyhow::Result;
-use sov_inspect::render::{Scene, contact_sheet, thumbnail};
+use sov_inspect::render::{Scene, View, contact_sheet, thumbnail};
 use sov_worldgen::search::seed_of;
 use sov_worldgen::{Recipe, generate};
 
-use crate::commands::generate::best_view;
 use crate::io::input::is_standard_stream;
 use crate::io::output::{Force, Output};
 use crate::io::picture;
@@ -42,7 +41,7 @@ impl Sheet {
         }
     }
 
-    pub fn write(self, console: &Console, recipe: &Recipe) -> Result<()> {
+    pub fn write(self, console: &Console, recipe: &Recipe, view: View) -> Result<()> {
         let path = self.output.path.display();
         if self.hits.is_empty() {
             console.note(format_args!("{path} was not written, as there is nothing to draw"));
@@ -52,10 +51,7 @@ impl Sheet {
         let mut cells = Vec::new();
         for (seed, label) in bar.wrap_iter(self.hits.into_iter()) {
             let world = generate(&seed_of(seed), recipe, &|_| ())?;
-            cells.push((
-                label,
-                thumbnail(&Scene::of_world(&world), best_view(recipe), THUMBNAIL_SIDE)?,
-            ));
+            cells.push((label, thumbnail(&Scene::of_world(&world), view, THUMBNAIL_SIDE)?));
         }
         picture::write(console, &self.output, &contact_sheet(&cells)?)?;
         console.note(format_args!("{path}: {}", count(cells.len(), "thumbnail")));

@@ -2,8 +2,9 @@
 
 use sov_savefmt::Result;
 
-use crate::Heightmap;
+use crate::earthlike::Greys;
 use crate::earthlike::field::Field;
+use crate::{Heightmap, Recipe};
 
 #[derive(Clone, Debug)]
 pub(in crate::edit) struct Picture {
@@ -16,8 +17,10 @@ pub(in crate::edit) struct Picture {
 
 impl Picture {
     pub fn read(file: &[u8]) -> Result<Self> {
-        let Heightmap { grey, step } = Heightmap::from_png(file)?;
-        Ok(Self { opacity: Field::filled(grey.size(), 1.0)?, grey, step })
+        let heightmap = Heightmap::read(file)?;
+        let sea_level = Recipe::default().map.sea_level;
+        let Greys { grey, step } = heightmap.elevations(&Default::default(), sea_level)?;
+        Ok(Self { opacity: heightmap.coverage()?, grey, step })
     }
 
     /// The greys, with what is transparent taken for black.
