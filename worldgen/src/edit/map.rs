@@ -93,6 +93,12 @@ impl Map {
         Sea::at(self.world.sea_level)
     }
 
+    /// The rise at which the shore's biome ends.
+    pub fn beach(&self) -> f32 {
+        let sea = self.sea();
+        sea.rise(sea.level + self.recipe.biomes.shore_band as f32).clamp(0.0, 0.05)
+    }
+
     /// The job for stages that work on the tiles of `rect`.
     pub fn job(&self, rect: Rect) -> Job<'_> {
         Job { corner: rect.origin, ..Job::new(&self.seed, &self.recipe) }

@@ -24,6 +24,8 @@ mod area;
 mod distance;
 mod file;
 mod map;
+mod slopes;
+
 mod site;
 
 mod outcome;

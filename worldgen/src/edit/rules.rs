@@ -8,6 +8,7 @@ use crate::earthlike::elevation::Sea;
 use crate::generate::points_on;
 use crate::job::Job;
 use crate::job::mask::Mask;
+use crate::stages::lakes::lake_resource;
 use crate::stages::{self, Terrain, Weather};
 use crate::{Generator, earthlike};
 
@@ -38,7 +39,19 @@ impl<'a> Rules<'a> {
 
     /// The kinds and densities of resource that go with these biomes.
     pub fn resources(&self, biomes: &Grid<u8>) -> Result<(Grid<u8>, Grid<u8>)> {
-        stages::resources(&self.job, &self.terrain, &self.rivers, biomes, &self.world.humidity)
+        let (job, world) = (&self.job, self.world);
+        let (mut kinds, mut densities) =
+            stages::resources(job, &self.terrain, &self.rivers, biomes, &world.humidity)?;
+        if job.recipe.generator == Generator::Earthlike {
+            let rivers = (0..world.size().height)
+                .flat_map(|y| self.rivers.spans(y).flatten().map(move |x| Point::new(x, y)));
+            let held = lake_resource(job);
+            for at in rivers.filter(|&at| is_lake(world, at)) {
+                let (kind, density) = held(at, Biome::ALL[usize::from(biomes[at])]);
+                (kinds[at], densities[at]) = (kind as u8, density);
+            }
+        }
+        Ok((kinds, densities))
     }
 
     /// The strategic points, with their positions on the map.

@@ -5,6 +5,7 @@ use sov_savefmt::{Grid, Point, Rect, Result, World};
 use super::area::{self, Outline};
 use super::distance::FAR;
 use super::map::Map;
+use super::slopes::Slopes;
 use crate::Generator;
 use crate::earthlike::elevation::Sea;
 use crate::earthlike::field::{self, Field, GridRandom, mix, ramp};
@@ -15,6 +16,8 @@ use crate::support::random::Stream;
 const SURROUNDINGS: usize = 8;
 /// A line of tiles strays this far from the true line, which the margin is counted from.
 const ROUNDING: f32 = 1.5;
+/// How far a valley draws an edge in, or a ridge pushes it out, on a map of 2000×2000.
+const VALLEY_REACH: f32 = 22.0;
 
 /// Its grids cover `rect`, and their positions count from that rectangle's corner.
 pub(super) struct Site {
@@ -129,7 +132,7 @@ impl Site {
         field::from_rows(self.rect.size, |y, row: &mut [f32]| {
             let mut buffer = RowBuffer::default();
             let levels = noise.levels(0..row.len(), y, &mut buffer);
-            row.iter_mut().zip(levels).for_each(|(tile, level)| *tile = (level as f32 - 0.5) * 4.5);
+            row.iter_mut().zip(levels).for_each(|(tile, level)| *tile = (level as f32 - 0.5) * 5.5);
         })
     }
 
@@ -140,12 +143,34 @@ impl Site {
             if self.is_drawn { (0.4 * looseness, 0.6) } else { (looseness, 1.3) };
         let inward = looseness * self.thickness;
         let outward = inward.min(0.35 * self.margin);
-        let mut frayed = self.noise(map, label, wavelength * self.thickness, roughness)?;
+        // A long, thin area bends as well.
+        let length = self.rect.size.width.max(self.rect.size.height) as f32 - 2.0 * self.margin;
+        let wavelength = wavelength * (0.2 * length).clamp(self.thickness, 3.0 * self.thickness);
+        let mut frayed = self.noise(map, label, wavelength, roughness)?;
         for (tile, &depth) in frayed.tiles_mut().iter_mut().zip(self.depth.tiles()) {
             // Bounded, so that the middle stays inside and the edge stays clear of the margin's.
             let noise = *tile / (1.0 + 0.6 * *tile * *tile).sqrt();
             *tile = depth + noise * if noise < 0.0 { inward } else { outward };
         }
+        Ok(frayed)
+    }
+
+    /// As [`frayed`](Self::frayed), for something that also runs up valleys and gives way to ridges.
+    pub fn frayed_by(
+        &self,
+        slopes: &Slopes,
+        map: &Map,
+        label: &str,
+        looseness: f32,
+        roughness: f32,
+    ) -> Result<Field> {
+        let mut frayed = self.frayed(map, label, looseness, roughness)?;
+        let reach = (VALLEY_REACH * map.unit()).min(0.3 * self.thickness).min(0.15 * self.margin);
+        field::update_rows(&mut frayed, |y, row| {
+            for (x, tile) in row.iter_mut().enumerate() {
+                *tile -= reach * (2.0 * slopes.prominence(Point::new(x, y))).clamp(-1.0, 1.0);
+            }
+        });
         Ok(frayed)
     }
 

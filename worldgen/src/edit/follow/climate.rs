@@ -5,12 +5,13 @@
 use sov_savefmt::{Point, Result, Size};
 
 use crate::Generator;
-use crate::earthlike::climate::{RIDGE_CHILL, RIDGE_DRYING, prominence};
+use crate::earthlike::climate::{RIDGE_CHILL, RIDGE_DRYING};
 use crate::earthlike::field::{self, Enlarged, Field, mix};
 use crate::earthlike::tectonics::BASE_SIDE;
 use crate::earthlike::winds;
 use crate::edit::map::{Map, part_of};
 use crate::edit::site::Site;
+use crate::edit::slopes::Slopes;
 
 /// A smaller change in the rain is left out, so that an edit's reach ends where it matters.
 const LEAST_RAIN_CHANGE: f32 = 0.01;
@@ -18,26 +19,21 @@ const LEAST_RAIN_CHANGE: f32 = 0.01;
 /// Cools high ground, dries ridges, and moves the rain to the side of a range that faces the wind.
 pub(in crate::edit) fn weather_follows_relief(map: &mut Map, site: &Site) -> Result<()> {
     let elevations = [&site.before.elevation, &part_of(&map.world.elevation, site.rect)?];
-    let (sea, recipe, size) = (map.sea(), &map.recipe, site.rect.size);
-    let rise = |side: usize| field::from_cells(size, |at| sea.rise(elevations[side][at]).max(0.0));
-    let rises = [rise(0)?, rise(1)?];
-    let around = ((12.0 * map.unit()) as usize).max(2);
-    let surroundings = [field::blurred(&rises[0], around)?, field::blurred(&rises[1], around)?];
-    let exposures = |at: Point| {
-        let of = |side: usize| match rises[side][at] {
-            0.0 => 0.0,
-            rise => prominence(rise, surroundings[side][at].max(0.0)),
-        };
-        if rises[0][at] == rises[1][at] { [0.0; 2] } else { [of(0), of(1)] }
+    let (recipe, slopes) =
+        (&map.recipe, [Slopes::of(map, elevations[0])?, Slopes::of(map, elevations[1])?]);
+    let rises = slopes.each_ref().map(|slopes| &slopes.rise);
+    let exposures = |at: Point| match rises[0][at] == rises[1][at] {
+        true => [0.0; 2],
+        false => slopes.each_ref().map(|slopes| slopes.prominence(at)),
     };
     let (heights, cooling, drying) = match recipe.generator {
         Generator::Classic => {
             (elevations, recipe.temperature.elevation_cooling, recipe.humidity.elevation_drying)
         }
-        Generator::Earthlike => (rises.each_ref(), recipe.climate.elevation_cooling, 0.0),
+        Generator::Earthlike => (rises, recipe.climate.elevation_cooling, 0.0),
     };
     let climb = |at: Point| heights[1][at] - heights[0][at];
-    let rain = rain_factors(map, site, &rises)?;
+    let rain = rain_factors(map, site, rises)?;
 
     site.update(&mut map.world.temperature, |at, warmth| {
         let [before, after] = exposures(at);
@@ -53,7 +49,7 @@ pub(in crate::edit) fn weather_follows_relief(map: &mut Map, site: &Site) -> Res
 }
 
 /// What the humidity is multiplied by, going by the rain that the winds bring before and after.
-fn rain_factors(map: &Map, site: &Site, rises: &[Field; 2]) -> Result<Field> {
+fn rain_factors(map: &Map, site: &Site, rises: [&Field; 2]) -> Result<Field> {
     let (size, climate) = (site.rect.size, &map.recipe.climate);
     let cell = (field::side(map.world.size()) as usize / BASE_SIDE).max(2);
     let cells = Size::new(size.width.div_ceil(cell), size.height.div_ceil(cell));
@@ -62,7 +58,7 @@ fn rain_factors(map: &Map, site: &Site, rises: &[Field; 2]) -> Result<Field> {
         mix(climate.north_latitude as f32, climate.south_latitude as f32, down)
     })?;
     let rain = |rise| winds::rainfall(&field::resample(rise, cells)?, &latitude, climate);
-    let (before, after) = (rain(&rises[0])?, rain(&rises[1])?);
+    let (before, after) = (rain(rises[0])?, rain(rises[1])?);
     let factors = field::from_cells(cells, |at| (after[at] / before[at]).sqrt().clamp(0.45, 1.4))?;
     Enlarged::smooth(&factors, size)?.to_field()
 }

@@ -6,14 +6,16 @@ use std::collections::BinaryHeap;
 use sov_savefmt::{Grid, Point, Result, UNCLAIMED};
 
 use super::nation::number_of;
-use crate::earthlike::climate::prominence;
 use crate::earthlike::field::{self, Field};
+use crate::earthlike::territory::crossing_cost;
 use crate::edit::area::{neighbours, tiles_of};
 use crate::edit::file::NationRef;
 use crate::edit::follow::rehouse_capitals;
 use crate::edit::map::Map;
 use crate::edit::outcome::Outcome;
+use crate::edit::rules::is_lake;
 use crate::edit::site::Site;
+use crate::edit::slopes::Slopes;
 
 /// How far the border of a rough area strays. One that the author drew is kept as it is.
 const LOOSENESS: f32 = 0.2;
@@ -61,17 +63,10 @@ fn snapped(map: &Map, site: &Site, mut inside: Field) -> Result<Field> {
 }
 
 fn travel_costs(map: &Map, site: &Site) -> Result<Grid<u8>> {
-    let (sea, before) = (map.sea(), &site.before);
-    let rise = field::from_cells(site.rect.size, |at| sea.rise(before.elevation[at]).max(0.0))?;
-    let around = field::blurred(&rise, ((12.0 * map.unit()) as usize).max(2))?;
+    let (before, Slopes { rise, around }) =
+        (&site.before, Slopes::of(map, &site.before.elevation)?);
     field::from_cells(site.rect.size, |at| {
-        let ridge = (prominence(rise[at], around[at]) + 0.1).clamp(0.0, 1.0);
-        if before.river_mask[at] != 0 {
-            255
-        } else if rise[at] == 0.0 {
-            22
-        } else {
-            (2.0 + ridge * ridge * (160.0 + 500.0 * rise[at])) as u8
-        }
+        let is_open_water = rise[at] == 0.0 || is_lake(before, at);
+        crossing_cost(rise[at], around[at], before.river_mask[at] != 0, is_open_water)
     })
 }

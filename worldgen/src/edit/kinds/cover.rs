@@ -8,13 +8,15 @@ use crate::edit::map::Map;
 use crate::edit::outcome::Outcome;
 use crate::edit::rules::can_hold;
 use crate::edit::site::Site;
+use crate::edit::slopes::Slopes;
 
-const LOOSENESS: f32 = 0.35;
+const LOOSENESS: f32 = 0.5;
 /// The densities of a deposit at its edge and in its middle, unless the edit gives one.
 const DENSITIES: (f32, f32) = (70.0, 220.0);
 
 pub(super) fn biome(map: &mut Map, site: &Site, biome: Biome) -> Result<Outcome> {
-    let (sea, inside) = (map.sea(), site.frayed(map, "biome", LOOSENESS, site.roughness.max(0.5))?);
+    let (sea, slopes) = (map.sea(), Slopes::of(map, &site.before.elevation)?);
+    let inside = site.frayed_by(&slopes, map, "biome", LOOSENESS, site.roughness.max(0.5))?;
     site.update(&mut map.world.biome_ids, |at, held| {
         if inside[at] > 0.0 && sea.is_land(site.before.elevation[at]) { biome as u8 } else { held }
     });

@@ -3,15 +3,18 @@
 use sov_savefmt::{Error, Point, Rect, Result};
 
 use super::relief::set_ground;
-use crate::earthlike::field::{self, mix, ramp};
+use crate::earthlike::field::{self, Field, mix, ramp};
 use crate::edit::area::{self, Outline, Scale, Spot, in_rect, on_map};
 use crate::edit::file::Picture;
 use crate::edit::map::Map;
 use crate::edit::outcome::Outcome;
 use crate::edit::site::Site;
 
-/// How many tiles in from its edge a picture holds in full, at the most.
-const BLEND: f32 = 14.0;
+/// How many tiles wide the picture's detail fades into the land's, at the most.
+const BLEND: f32 = 12.0;
+/// How far the line along which it does so strays into the picture: this share of the way to the
+/// middle, and this many tiles at the most.
+const STRAY: (f32, f32) = (0.3, 30.0);
 /// How many tiles wide the terraces of a picture with few greys are smoothed over.
 const TERRACE: usize = 4;
 
@@ -49,35 +52,39 @@ pub(super) fn heights(
         }
     })?;
 
-    // The change near the edge goes on outside it, and dies away there along a ragged line.
-    let (blend, apron) = ((0.3 * site.thickness).min(BLEND).min(site.margin), 0.8 * site.margin);
-    let rim = field::from_cells(size, |at| {
-        f32::from(u8::from((0.0..blend + 1.0).contains(&site.depth[at])))
-    })?;
-    let at_rim = field::from_cells(size, |at| change[at] * rim[at])?;
-    let widths = [0.15, 0.7].map(|share| ((share * apron) as usize).max(2));
-    let blurs = |field| -> Result<_> {
-        Ok([field::blurred(field, widths[0])?, field::blurred(field, widths[1])?])
-    };
-    let (sums, weights) = (blurs(&at_rim)?, blurs(&rim)?);
-    let noise = site.noise(map, "heights", apron.max(8.0), site.roughness)?;
-    let elevation = field::from_cells(size, |at| {
-        let near_first = |fields: &[field::Field; 2]| fields[0][at] + 0.02 * fields[1][at];
-        let carried = near_first(&sums) / (near_first(&weights) + 1e-6);
-        let stray = 1.0 + 0.45 * noise[at].clamp(-1.0, 1.0);
-        let outside = carried
-            * ramp(-apron - 0.01, blend, site.depth[at].min(0.0) * stray + site.depth[at].max(0.0))
-            * site.fade(at);
-        let inside = if site.depth[at] < 0.0 {
-            0.0
-        } else {
-            ramp(-0.01, blend, site.depth[at] * stray.max(1.0))
-        };
-        (before[at] + mix(outside, change[at], inside)).clamp(0.0, 1.0)
-    })?;
-    let mut outcome = set_ground(map, &site, &elevation)?;
+    let mut outcome = set_ground(map, &site, &blended(map, &site, &change)?)?;
     if area::grown(frame, 0, map.world.size()) != frame {
         outcome.notes.push("a part of the picture lies off the map".into());
     }
     Ok(outcome)
+}
+
+/// The site's elevation with a `change` that ends at the picture's edge.
+///
+/// Any step that the picture makes there is spread over a ragged slope on both sides of the edge.
+fn blended(map: &Map, site: &Site, change: &Field) -> Result<Field> {
+    let (size, apron) = (site.rect.size, 0.7 * site.margin);
+    let blend = (0.2 * site.thickness).min(BLEND).min(site.margin);
+    let stray = (STRAY.0 * site.thickness).min(STRAY.1).min(0.5 * site.margin);
+    let rim = field::from_cells(size, |at| {
+        f32::from(u8::from((0.0..blend + 1.0).contains(&site.depth[at])))
+    })?;
+    let at_rim = field::from_cells(size, |at| change[at] * rim[at])?;
+    let widths = [0.2, 0.8].map(|share| ((share * apron) as usize).max(2));
+    let blurs = |field| -> Result<_> {
+        Ok([field::blurred(field, widths[0])?, field::blurred(field, widths[1])?])
+    };
+    let (sums, weights) = (blurs(&at_rim)?, blurs(&rim)?);
+    let noise = site.noise(map, "heights", site.thickness.min(site.margin), site.roughness)?;
+    field::from_cells(size, |at| {
+        let near_first = |fields: &[Field; 2]| fields[0][at] + 0.02 * fields[1][at];
+        let step = near_first(&sums) / (near_first(&weights) + 1e-6);
+        let noise = noise[at] / (1.0 + noise[at] * noise[at]).sqrt();
+        let depth = site.depth[at] - stray * (0.5 + 0.5 * noise);
+        let detail = ramp(-0.01, blend, depth) * f32::from(u8::from(site.depth[at] > 0.0));
+        let slope =
+            ramp(-apron - 0.01, blend, depth - 0.6 * noise * (blend - depth).clamp(0.0, apron));
+        let change = mix(step, change[at], detail) - step * (1.0 - slope);
+        (site.before.elevation[at] + change * site.fade(at)).clamp(0.0, 1.0)
+    })
 }

@@ -70,8 +70,7 @@ impl Relief {
         let crest = crest / highest;
         let lift = ((CREST.1 - crest) / (crest * (1.0 - CREST.1)))
             .clamp(0.0, MOST_LIFT * mix(0.3, 1.0, site.roughness));
-        let beach = sea.rise(sea.level + map.recipe.biomes.shore_band as f32).clamp(0.0, 0.05)
-            * site.roughness;
+        let beach = map.beach() * site.roughness;
         field::from_cells(size, |at| {
             if crust[at] < 0.0 {
                 return ground(at);

@@ -3,30 +3,20 @@
 use sov_savefmt::{Grid, Point, Result};
 
 use super::relief::set_ground;
-use crate::earthlike::climate::prominence;
 use crate::earthlike::field::{self, Field, mix, ramp};
 use crate::edit::map::Map;
 use crate::edit::outcome::Outcome;
 use crate::edit::site::Site;
+use crate::edit::slopes::Slopes;
 use crate::edit::{area, distance};
 
 const LOOSENESS: f32 = 0.5;
-/// How far a ridge pushes the coast out, or a valley draws it in, on a map of 2000×2000.
-const INLETS: f32 = 22.0;
 
 pub(super) fn sea(map: &mut Map, site: &Site, depth: Option<f64>) -> Result<Outcome> {
     let (size, sea, roughness) = (site.rect.size, map.sea(), site.roughness);
     let before = &site.before.elevation;
-    let rise = field::from_cells(size, |at| sea.rise(before[at]).max(0.0))?;
-    let around = field::blurred(&rise, ((12.0 * map.unit()) as usize).max(2))?;
-    let mut coast = site.frayed(map, "sea", LOOSENESS, roughness)?;
-    let inlets = (INLETS * map.unit()).min(0.3 * site.thickness).min(0.15 * site.margin);
-    field::update_rows(&mut coast, |y, row| {
-        for (x, tile) in row.iter_mut().enumerate().filter(|tile| rise.row(y)[tile.0] > 0.0) {
-            *tile -= inlets
-                * (2.0 * prominence(rise.row(y)[x], around.row(y)[x].max(0.0))).clamp(-1.0, 1.0);
-        }
-    });
+    let slopes = Slopes::of(map, before)?;
+    let coast = site.frayed_by(&slopes, map, "sea", LOOSENESS, roughness)?;
     let flooded = flooded(site, &coast)?;
     let from_sunk = distance::to_nearest(size, |at| flooded[at] != 0 && sea.is_land(before[at]))?;
     if !from_sunk.tiles().contains(&0.0) {
@@ -37,8 +27,7 @@ pub(super) fn sea(map: &mut Map, site: &Site, depth: Option<f64>) -> Result<Outc
     let usual = (0.06 + 0.004 * site.thickness / map.unit()).min(0.4) * mix(0.5, 1.0, roughness);
     let (deepest, slope) =
         (depth.map_or(usual, |depth| depth as f32), site.thickness.min(70.0 * map.unit()).max(1.0));
-    let beach =
-        sea.rise(sea.level + map.recipe.biomes.shore_band as f32).clamp(0.0, 0.05) * roughness;
+    let (beach, Slopes { rise, around }) = (map.beach() * roughness, &slopes);
     let elevation = field::from_cells(size, |at| {
         if flooded[at] == 0 && sea.is_land(before[at]) {
             // The higher the land, the further inland its fall to the new coast begins.
@@ -60,7 +49,13 @@ pub(super) fn sea(map: &mut Map, site: &Site, depth: Option<f64>) -> Result<Outc
         let weight = (1.0 - ramp(0.0, 0.5 * site.margin + 1.0, from_sunk[at])) * site.fade(at);
         if from_sunk[at] == 0.0 { floor } else { mix(before[at], floor.min(before[at]), weight) }
     })?;
-    set_ground(map, site, &site.softened(elevation)?)
+    // Smoothing moves the coast, but must leave the middle under water.
+    let soft = site.softened(elevation)?;
+    let is_middle = |at: Point| flooded[at] != 0 && coast[at] > 0.4 * site.thickness;
+    let elevation = field::from_cells(size, |at| {
+        if is_middle(at) { soft[at].min(sea.water(0.0)) } else { soft[at] }
+    })?;
+    set_ground(map, site, &elevation)
 }
 
 /// 1 on the tiles inside the `coast` that water from the area can get to.
