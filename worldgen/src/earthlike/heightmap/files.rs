@@ -174,7 +174,9 @@ impl Heightmap {
         let values = field::from_cells(size, |at| {
             if opacity(at) > 0.0 { opacity(at) * grey(at) } else { f32::NAN }
         })?;
-        Ok(Self { values, white: Some(white), step: 1.0, is_landmask: false })
+        let opacity =
+            channels.is_multiple_of(2).then(|| field::from_cells(size, opacity)).transpose()?;
+        Ok(Self { values, opacity, white: Some(white), step: 1.0, is_landmask: false })
     }
 
     fn of_numbers(
@@ -192,7 +194,7 @@ impl Heightmap {
             Numbers::Whole => (None, 1.0),
             Numbers::Floats => (are_shades().then_some(1.0), 0.0),
         };
-        Ok(Self { values, white, step, is_landmask: false })
+        Ok(Self { values, opacity: None, white, step, is_landmask: false })
     }
 }
 

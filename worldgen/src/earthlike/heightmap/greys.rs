@@ -85,9 +85,10 @@ impl Heightmap {
         Ok(Greys { grey, step: (self.step / span.max(f32::MIN_POSITIVE)).clamp(1e-5, 0.05) })
     }
 
-    /// 1 where the file has data, and 0 where it has none or is transparent.
+    /// How opaque each pixel is: 0 where the file has no data.
     pub(crate) fn coverage(&self) -> Result<Field> {
-        field::from_cells(self.size(), |at| f32::from(u8::from(!self.values[at].is_nan())))
+        let has_data = |at| f32::from(u8::from(!self.values[at].is_nan()));
+        field::from_cells(self.size(), |at| self.opacity.as_ref().map_or(has_data(at), |it| it[at]))
     }
 
     /// 1 on the light parts of a sketch, 0 on the dark ones, and between them along an edge.

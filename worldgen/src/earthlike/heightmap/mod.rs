@@ -23,6 +23,8 @@ use crate::{Generator, Progress, Recipe};
 pub struct Heightmap {
     /// NaN where the file has no data.
     values: Field,
+    /// From 0 to 1, if the file has that channel. The values are already multiplied by it.
+    opacity: Option<Field>,
     /// The value of white, unless the numbers can only be metres.
     white: Option<f32>,
     /// The least difference between two values that is not rounding.

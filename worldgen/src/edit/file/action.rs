@@ -5,7 +5,7 @@ use sov_savefmt::{Biome, Government, PlaceKind, Resource, Result, Rgb, UNCLAIMED
 
 use super::ReadPicture;
 use super::keys::{self, Keys, corners, length, number, one_of, spot, text};
-use super::picture::Picture;
+use crate::Heightmap;
 use crate::edit::area::{Area, Spot};
 
 /// The widest river, in tiles.
@@ -37,7 +37,7 @@ pub(in crate::edit) enum Action {
     Land { area: Area, height: Option<f64> },
     Mountains { area: Area, height: Option<f64> },
     Sea { area: Area, depth: Option<f64> },
-    Heights { picture: Picture, at: Option<Spot> },
+    Heights { picture: Heightmap, at: Option<Spot> },
     River { path: Vec<Spot>, width: Option<f64> },
     Biome { area: Area, biome: Biome },
     Deposit { area: Area, resource: Resource, density: Option<u8> },
@@ -130,15 +130,15 @@ fn area(keys: &mut Keys, pictures: ReadPicture) -> Result<Option<Area>> {
             Area::Stroke { path, reach: keys.required("width", length)? / 2.0 }
         }
         (None, None, Some(corners), None) => Area::Polygon(corners),
-        (None, None, None, Some(name)) => {
-            Area::Mask(picture(keys, "mask", &name, pictures)?.on_black())
-        }
+        (None, None, None, Some(name)) => Area::Mask(
+            picture(keys, "mask", &name, pictures)?.elevations(&Default::default(), 0.5)?.grey,
+        ),
         _ => return Err(keys.fault("", format!("an edit has one area; give only one of {AREAS}"))),
     }))
 }
 
-fn picture(keys: &Keys, key: &str, name: &str, pictures: ReadPicture) -> Result<Picture> {
-    let picture = pictures(name).and_then(|bytes| Picture::read(&bytes));
+fn picture(keys: &Keys, key: &str, name: &str, pictures: ReadPicture) -> Result<Heightmap> {
+    let picture = pictures(name).and_then(|bytes| Heightmap::read(&bytes));
     picture.map_err(|error| keys.fault(key, format!("{name}: {error}")))
 }
 

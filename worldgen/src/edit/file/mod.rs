@@ -2,7 +2,6 @@
 
 mod action;
 mod keys;
-mod picture;
 
 use std::str::FromStr;
 
@@ -12,7 +11,6 @@ use sov_savefmt::{Code, Error, Finding, Result, Size, TextPosition, limits};
 pub use self::action::Kind;
 pub(super) use self::action::{Action, NationChange, NationRef};
 use self::keys::Keys;
-pub(super) use self::picture::Picture;
 use crate::recipe::source::Source;
 
 /// The key of the list of edits.

@@ -7,7 +7,7 @@ use sov_savefmt::{Grid, Point, Result, UNCLAIMED};
 
 use super::nation::number_of;
 use crate::earthlike::field::{self, Field};
-use crate::earthlike::territory::crossing_cost;
+use crate::earthlike::territory::travel::crossing_cost;
 use crate::edit::area::{neighbours, tiles_of};
 use crate::edit::file::NationRef;
 use crate::edit::follow::rehouse_capitals;

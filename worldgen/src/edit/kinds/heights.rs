@@ -3,9 +3,10 @@
 use sov_savefmt::{Error, Point, Rect, Result};
 
 use super::relief::set_ground;
+use crate::Heightmap;
+use crate::earthlike::Greys;
 use crate::earthlike::field::{self, Field, mix, ramp};
 use crate::edit::area::{self, Outline, Scale, Spot, in_rect, on_map};
-use crate::edit::file::Picture;
 use crate::edit::map::Map;
 use crate::edit::outcome::Outcome;
 use crate::edit::site::Site;
@@ -20,23 +21,28 @@ const TERRACE: usize = 4;
 
 pub(super) fn heights(
     map: &mut Map,
-    picture: &Picture,
+    picture: &Heightmap,
     at: Option<Spot>,
     scale: Scale,
     margin: f32,
 ) -> Result<Outcome> {
     let corner = at.map_or(Ok(Point::default()), |at| scale.tile(at))?;
-    let frame = Rect { origin: corner, size: scale.size(picture.grey.size()) };
-    let (grey, opacity) = (
-        field::resample(&picture.grey, frame.size)?,
-        field::resample(&picture.opacity, frame.size)?,
-    );
-    let is_opaque = |tile: Point| opacity[in_rect(frame, tile)] > 0.5;
-    let outline = Outline::of_tiles(area::grown(frame, 0, map.world.size()), is_opaque)?;
+    let frame = Rect { origin: corner, size: scale.size(picture.size()) };
+    let Greys { grey, step } = picture.elevations(&Default::default(), map.world.sea_level)?;
+    let (on_black, opacity) =
+        (field::resample(&grey, frame.size)?, field::resample(&picture.coverage()?, frame.size)?);
+    let is_painted = |tile: Point| opacity[in_rect(frame, tile)] > 0.02;
+    let outline = Outline::of_tiles(area::grown(frame, 0, map.world.size()), is_painted)?;
     let outline = outline.ok_or_else(|| Error::unsuitable("the picture is wholly transparent"))?;
     let site = Site::around(map, &outline, margin)?;
-    let (size, before, step) = (site.rect.size, &site.before.elevation, picture.step);
+    let (size, before) = (site.rect.size, &site.before.elevation);
 
+    // The land shows through as far as the picture is transparent.
+    let grey = field::from_cells(frame.size, |at| {
+        let tile = on_map(frame, at);
+        let under = if map.world.size().contains(tile) { map.world.elevation[tile] } else { 0.0 };
+        on_black[at] + (1.0 - opacity[at]) * under
+    })?;
     let smooth = field::blurred(&grey, TERRACE)?;
     let change = field::from_cells(size, |at| {
         if site.depth[at] < 0.0 {

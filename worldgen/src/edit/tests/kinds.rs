@@ -136,6 +136,28 @@ fn a_picture_gives_its_own_heights() {
 }
 
 #[test]
+fn a_soft_brush_on_a_clear_picture_digs_no_moat() {
+    let mut save = generated("earthlike", 7, LARGE);
+    let (before, at) = (world(&save), remotest(&world(&save), true));
+    let dab = image::GrayAlphaImage::from_fn(60, 60, |x, y| {
+        let out = squared_distance(Point::new(x as usize, y as usize), Point::new(30, 30));
+        [250, 255_usize.saturating_sub(out / 2) as u8].into()
+    });
+    let mut file = std::io::Cursor::new(Vec::new());
+    dab.write_to(&mut file, image::ImageFormat::Png).unwrap();
+    let text = json!({"edit": [{"do": "heights", "picture": "dab", "at": [at.x - 30, at.y - 30]}]})
+        .to_string();
+    edit(&mut save, &Edits::parse(&text, &|_| Ok(file.get_ref().clone())).unwrap()).unwrap();
+    let after = world(&save);
+    assert!(after.elevation[at] > 0.95);
+    assert!(
+        around(&after, at, 30)
+            .into_iter()
+            .all(|at| after.elevation[at] > before.elevation[at] - 0.05)
+    );
+}
+
+#[test]
 fn biomes_deposits_and_claims_fill_their_areas() {
     let save = generated("earthlike", 7, LARGE);
     let at = remotest(&world(&save), true);
