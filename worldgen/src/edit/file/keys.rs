@@ -9,6 +9,8 @@ use crate::edit::area::Spot;
 use crate::support::suggest;
 
 pub(super) type Values = serde_json::Map<String, Value>;
+/// Where a key is written, or else where its table is.
+type PositionOf<'a> = Box<dyn Fn(&str) -> Option<TextPosition> + 'a>;
 
 /// The most corners of a path or polygon.
 const MOST_CORNERS: usize = 10_000;
@@ -17,8 +19,7 @@ const LONGEST: f64 = 2.0 * limits::MAX_SIDE as f64;
 
 pub(super) struct Keys<'a> {
     values: &'a Values,
-    /// Where a key is written, or else where the table is.
-    position_of: Box<dyn Fn(&str) -> Option<TextPosition> + 'a>,
+    position_of: PositionOf<'a>,
     asked: Vec<&'static str>,
 }
 
