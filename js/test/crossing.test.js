@@ -95,3 +95,27 @@ test('however writes cross a replace, nothing from before it comes back', async 
     assert.deepEqual(found, expected, `seed ${seed}`);
   }
 });
+
+test('a note stays small while flags come and go for days', async (t) => {
+  let now = 0;
+  t.mock.method(Date, 'now', () => now);
+  const landed = [];
+  const [busy, deaf] = [new Storage(landed), new Storage(landed)];
+  const [state, other] = [await loadState({ storage: busy }), await loadState({ storage: deaf })];
+  for (let hour = 0; hour < 60; hour++, now += 3_600_000) {
+    const names = Array.from({ length: 500 }, (_, index) => `arrow${hour}-${index}`);
+    for (const name of names) state.setFlag('i', name, 1);
+    state.save();
+    for (const name of names) state.unsetFlag('i', name);
+    state.increment('i', 'hours');
+    state.save();
+  }
+  assert.ok(Object.values(busy).join('').length < 500_000);
+
+  // What is recent still outlasts the write of a tab that has heard none of it.
+  other.setFlag('i', 'late', 1);
+  other.save();
+  for (const storage of [busy, deaf]) storage.land(Infinity);
+  const later = await loadState({ storage: new Storage(landed) });
+  assert.deepEqual(later.toJSON().flags.i, { hours: 60, late: 1 });
+});

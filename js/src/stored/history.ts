@@ -18,9 +18,16 @@ export const NO_HISTORY: History = { replacedAt: '', replacement: '', edits: [] 
 
 const TIME_DIGITS = 15;
 
+/** A history keeps this many edits, and besides those only the ones that are this recent. */
+const [KEPT_EDITS, KEPT_MS] = [5000, 60_000];
+
+function timeOf(stamp: Stamp): number {
+  return Number(stamp.slice(0, TIME_DIGITS)) || 0;
+}
+
 /** A stamp that is later than `latest`, whatever the clock does. */
 export function stampAfter(latest: Stamp, tab: string): Stamp {
-  const time = Math.max(Date.now(), (Number(latest.slice(0, TIME_DIGITS)) || 0) + 1);
+  const time = Math.max(Date.now(), timeOf(latest) + 1);
   return String(time).padStart(TIME_DIGITS, '0') + tab;
 }
 
@@ -48,4 +55,16 @@ export function written(stamp: Stamp, edits: Edit[], replacement?: string): Hist
 export function since(history: History, stamp: Stamp): History {
   const start = history.replacedAt > stamp ? history : NO_HISTORY;
   return { ...start, edits: history.edits.filter((edit) => edit[2] > stamp) };
+}
+
+/** Without its oldest edits, so that tabs which stay open together do not fill the storage. */
+export function shortened(history: History, now: Stamp): History {
+  if (history.edits.length <= KEPT_EDITS) return history;
+  const stamps = history.edits.map((edit) => edit[2]).toSorted();
+  const lastDropped = stamps
+    .slice(0, -KEPT_EDITS)
+    .findLast(
+      (stamp) => stamp < (stamps.at(-KEPT_EDITS) as Stamp) && timeOf(stamp) < timeOf(now) - KEPT_MS,
+    );
+  return lastDropped === undefined ? history : since(history, lastDropped);
 }

@@ -11,7 +11,7 @@
 import { misuse, storageError } from '../errors.js';
 import { randomSuffix } from '../model/meta.js';
 import type { Edit, History, Stamp } from './history.js';
-import { joined, NO_HISTORY, since, stampAfter, written } from './history.js';
+import { joined, NO_HISTORY, shortened, since, stampAfter, written } from './history.js';
 import { noteWrite, writesTo } from './tabs.js';
 
 /** The part of `localStorage` that is used. */
@@ -100,7 +100,8 @@ export class StorageKey {
     const shared = this.#shared;
     if (shared) {
       this.#latest = stampAfter(this.#latest, this.#tab);
-      const history = joined([this.#history, written(this.#latest, edits, replacement)]);
+      const all = joined([this.#history, written(this.#latest, edits, replacement)]);
+      const history = shortened(all, this.#latest);
       const note = { ...history, digest: digestOf(text), before: this.#digest };
       const isNoted = inStorage(() => this.#writeNoted(shared, text, note));
       if (!isNoted) inStorage(() => this.#writeAlone(shared, text));
