@@ -9,7 +9,7 @@ import { build } from 'esbuild';
 import { TARGET, toolchainFor } from './toolchain.js';
 import { cargoProgram, packageFolder, repository, run } from './tools.js';
 
-const MODULES = ['saves', 'worlds', 'checks', 'rules'];
+const MODULES = ['saves', 'worlds', 'checks', 'edits', 'rules'];
 const generated = join(packageFolder, 'src/wasm');
 const dist = join(packageFolder, 'dist');
 
@@ -53,7 +53,7 @@ function makeFactory(name) {
   );
 }
 
-/** Writes the names of the layers and of the header's keys, as Rust has them, with exact types. */
+/** Writes the names of layers, header keys, biomes and the like, as Rust has them, with exact types. */
 async function writeNames() {
   const { instantiateNow } = await import(pathToFileURL(join(generated, 'saves.js')));
   const module = new WebAssembly.Module(readFileSync(join(generated, 'saves_bg.wasm')));

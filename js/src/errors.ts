@@ -41,6 +41,14 @@ export function checkFunction(value: unknown, what: string): void {
   if (typeof value !== 'function') throw misuse(`a function for ${what}`, value);
 }
 
+export function checkSignal(signal: AbortSignal | null | undefined): void {
+  if (signal === undefined || signal === null) return;
+  const methods = ['throwIfAborted', 'addEventListener', 'removeEventListener'] as const;
+  if (methods.some((method) => typeof signal[method] !== 'function')) {
+    throw misuse('an AbortSignal for signal', signal);
+  }
+}
+
 export function notFound(id: string): SovError {
   return new SovError('not-found', `no save has the id ${JSON.stringify(id)}`);
 }

@@ -111,3 +111,8 @@ test('generate reports each stage, and stops at the next once it is aborted', as
   );
   assert.equal(await codeOf(generate(1, SMALL, { signal: true })), 'misuse');
 });
+
+test('the atlas, which needs fonts, is refused with a view to use instead', async () => {
+  const refused = { code: 'misuse', message: /atlas.*fonts.*relief/ };
+  await assert.rejects(render(await generate(42, SMALL), 'atlas'), refused);
+});

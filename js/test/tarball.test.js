@@ -89,7 +89,7 @@ test('it runs in Node.js as ES modules, from CommonJS and from a bundle, with ty
   typeCheck('--module', 'node16', 'program.ts', 'program.cts');
 });
 
-/** A game that uses every file of `dist/wasm`, and says how many workers did its work. */
+/** A game that generates, saves and reads a flag, and says where that work ran. */
 const GAME = `import { configure, generate, loadGame, saveGame } from 'sov-save';
   import { loadState } from 'sov-save/state';
   const instantiate = WebAssembly.instantiate;
@@ -155,6 +155,25 @@ test("the manual's integration passes a strict check against the game's classes,
   typeCheck('--module', 'esnext', '--moduleResolution', 'bundler', 'src/main.ts');
   const page = await openPage(t, (await built(t, 'sovereign.html')).url);
   assert.deepEqual(JSON.parse(await bodyText(page)), ['elevation', true, [1, 1], true, 160]);
+});
+
+test("the manual's edits pass a strict check, and wrong ones do not", () => {
+  const manual = readFileSync(join(repository, 'docs/javascript.md'), 'utf8');
+  const wrong = [
+    "edit(world, [{ do: 'land', at: [1, 1] }])",
+    "edit(world, [{ do: 'flood', by: 0.1, radius: 2 }])",
+    "edit(world, [{ do: 'biome', mask: 'a.png', biome: 'ocean' }])",
+    "render(world, 'atlas')",
+  ];
+  write({
+    'edits.ts': [
+      manual.match(/## Editing a world[^]*?```ts\r?\n([^]*?)```/)[1],
+      "import { render } from 'sov-save';",
+      "edit(world, [{ do: 'climate', warmth: 0.1 }, { do: 'climate', at: [1, 1], radius: 2 }]);",
+      ...wrong.map((call) => `// @ts-expect-error\n${call};`),
+    ].join('\n'),
+  });
+  typeCheck('--module', 'esnext', '--moduleResolution', 'bundler', 'edits.ts');
 });
 
 test("it runs in a page and in the game's own worker, in Vite's build and its server", async (t) => {
@@ -276,7 +295,7 @@ test('the example page opens a file twice, and a double click deletes one save, 
 test('it holds no path of the machine that built it', () => {
   const folder = join(root, 'node_modules/sov-save/dist/wasm');
   const modules = readdirSync(folder).filter((name) => name.endsWith('.wasm'));
-  assert.equal(modules.length, 4);
+  assert.equal(modules.length, 5);
   for (const name of modules) {
     assert.doesNotMatch(readFileSync(join(folder, name), 'latin1'), /[/\\]\.cargo[/\\]/, name);
   }

@@ -3,6 +3,7 @@
 import { Engine } from '../runtime/engine.js';
 import type { Progress } from '../types.js';
 import * as checks from '../wasm/checks.js';
+import * as edits from '../wasm/edits.js';
 import * as saves from '../wasm/saves.js';
 import * as worlds from '../wasm/worlds.js';
 
@@ -12,6 +13,7 @@ export interface Engines {
   saves: Engine<typeof saves.api>;
   worlds: Engine<typeof worlds.api>;
   checks: Engine<typeof checks.api>;
+  edits: Engine<typeof edits.api>;
 }
 
 export interface Context {
@@ -25,5 +27,6 @@ export function enginesOf(compiled: (name: ModuleName) => Promise<WebAssembly.Mo
     saves: new Engine(() => compiled('saves'), saves.instantiate),
     worlds: new Engine(() => compiled('worlds'), worlds.instantiate),
     checks: new Engine(() => compiled('checks'), checks.instantiate),
+    edits: new Engine(() => compiled('edits'), edits.instantiate),
   };
 }

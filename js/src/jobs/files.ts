@@ -44,7 +44,7 @@ export function inputOf(bytes: Bytes): Input {
   throw misuse('an ArrayBuffer, a typed array or a Blob', bytes);
 }
 
-async function bytesOf(input: Input): Promise<Uint8Array> {
+export async function bytesOf(input: Input): Promise<Uint8Array> {
   if (ArrayBuffer.isView(input)) return input;
   const buffer = await input.arrayBuffer().catch((cause: unknown) => {
     throw new SovError('storage', `the file could not be read: ${String(cause)}`, { cause });

@@ -5,6 +5,7 @@ import type { Finding } from '../errors.js';
 import type { Progress } from '../types.js';
 import { autosave } from './autosaves.js';
 import type { Context, ModuleName } from './context.js';
+import { edit } from './edits.js';
 import { decode, encode, encodeOnSeed, metaIn, validate } from './files.js';
 import { deleteSave, exportSave, importSave, listSaves, loadGame, saveGame } from './records.js';
 import { generate, render } from './worlds.js';
@@ -13,6 +14,7 @@ const JOBS = {
   autosave,
   decode,
   deleteSave,
+  edit,
   encode,
   encodeOnSeed,
   exportSave,

@@ -5,7 +5,7 @@ import { misuse } from '../errors.js';
 import type { Game, Nation } from '../types.js';
 import { copyOf } from './arrays.js';
 
-interface Difference {
+export interface Difference {
   /** Tiles in the set that `ownership` does not give the nation. */
   also?: number[];
   /** Tiles that it gives the nation, and that the set lacks. */

@@ -1,6 +1,6 @@
 // Making worlds and drawing them.
 
-import { checkFunction, misuse } from '../errors.js';
+import { checkFunction, checkSignal, misuse } from '../errors.js';
 import { layersAtCall } from '../model/arrays.js';
 import { checkWorldMap } from '../model/fields.js';
 import { exactJson, stringify } from '../model/json.js';
@@ -10,7 +10,7 @@ import { loaded } from './codec.js';
 import { Thread } from './thread.js';
 
 /** Apart from the stores' thread, so that a save never waits for a world. */
-const thread = /* @__PURE__ */ new Thread();
+export const worldsThread = /* @__PURE__ */ new Thread();
 
 /** The save is by default named `Autosave`, with the time now and an id from that time. */
 export interface GenerateOptions extends Partial<Pick<Meta, 'id' | 'name' | 'createdAt'>> {
@@ -34,18 +34,15 @@ export async function generate(
     throw misuse('a string or a finite number for the seed', seed);
   }
   if (onProgress !== undefined && onProgress !== null) checkFunction(onProgress, 'onProgress');
-  if (signal !== undefined && signal !== null && !isSignal(signal)) {
-    throw misuse('an AbortSignal for signal', signal);
-  }
+  checkSignal(signal);
   const meta = newMeta({ seed, name }, 1, createdAt);
   const request = stringify({ ...meta, id: id ?? meta.id }, 'the options');
-  const text = typeof recipe === 'string' ? recipe : exactJson(recipe ?? {}, 'recipe');
-  return loaded(await thread.run('generate', [request, text], { onProgress, signal }));
+  const text = recipeText(recipe ?? {});
+  return loaded(await worldsThread.run('generate', [request, text], { onProgress, signal }));
 }
 
-function isSignal(signal: AbortSignal): boolean {
-  const methods = ['throwIfAborted', 'addEventListener', 'removeEventListener'] as const;
-  return methods.every((method) => typeof signal[method] === 'function');
+export function recipeText(recipe: Recipe | string): string {
+  return typeof recipe === 'string' ? recipe : exactJson(recipe, 'recipe');
 }
 
 /** The game's seven views, the shaded relief, or one layer as it is stored. */
@@ -68,6 +65,6 @@ export async function render(game: Game, view: View = 'biome', scale = 1): Promi
   const { worldMap, seed, strategicPoints, nations, generator } = game;
   const { width, height, seaLevel } = worldMap;
   const fields = { width, height, seaLevel, seed, strategicPoints, nations, generator };
-  const layers = layersAtCall(worldMap, thread.needsCopy('worlds'));
-  return thread.run('render', [stringify(fields, 'the save'), layers, view, scale]);
+  const layers = layersAtCall(worldMap, worldsThread.needsCopy('worlds'));
+  return worldsThread.run('render', [stringify(fields, 'the save'), layers, view, scale]);
 }

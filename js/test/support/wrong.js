@@ -60,6 +60,8 @@ async function callsOf(sov, store) {
   return [
     [sov, 'generate', 1, recipe, { ...described, onProgress() {}, signal }],
     [sov, 'render', world, 'political', 1],
+    [sov, 'edit', made, { margin: 2, edit: [] }, { pictures: { a: file }, recipe: {}, signal }],
+    [sov, 'edit', world, [{ do: 'flood', by: 0.1 }]],
     [sov, 'encode', world, version],
     [sov, 'encode', { worldMap: made.worldMap, seed: 1, strategicPoints: [], meta: described }],
     [sov, 'encode', { ...made, source }, { base: 'seed' }],

@@ -4,9 +4,13 @@
 
 #[cfg(feature = "checks")]
 pub mod checks;
+#[cfg(feature = "edits")]
+pub mod edits;
 mod failure;
-#[cfg(any(feature = "saves", feature = "worlds", feature = "checks"))]
-#[cfg_attr(feature = "checks", allow(dead_code, reason = "that module alone reads no layers"))]
+#[cfg(any(feature = "saves", feature = "edits"))]
+mod header;
+#[cfg(any(feature = "saves", feature = "worlds", feature = "checks", feature = "edits"))]
+#[cfg_attr(not(feature = "saves"), allow(dead_code, reason = "the others use only some of it"))]
 mod parts;
 #[cfg(feature = "rules")]
 pub mod rules;

@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use crate::failure::{Result, misuse};
 
 /// A copy of `array`. A `&[u8]` argument would trap where this reports too little memory.
-pub fn copy_in(array: &Uint8Array) -> Result<Vec<u8>> {
+pub fn copy_in(array: &Uint8Array) -> sov_savefmt::Result<Vec<u8>> {
     let mut bytes = memory::zeroed(array.length() as usize)?;
     array.copy_to(&mut bytes);
     Ok(bytes)

@@ -1,16 +1,18 @@
 //! Reading and writing saves.
 
-mod header;
-
 use js_sys::{Object, Uint8Array};
 use serde_json::json;
 use sov_inspect::damage::{Holes, RECORD_KEY, check_for_loading};
 use sov_inspect::validate;
 use sov_savefmt::json::{Document, is_list, stringify};
-use sov_savefmt::{Base, Contents, Form, FormatVersion, Layer, Reading, Save, keys, memory};
+use sov_savefmt::{
+    Base, Biome, Contents, Form, FormatVersion, Layer, PlaceKind, Reading, Resource, Save, keys,
+    memory,
+};
 use wasm_bindgen::prelude::*;
 
 use crate::failure::{Result, misuse};
+use crate::header;
 use crate::parts::{base_name_in, contents, copy_in, layers_in, layers_out, object};
 
 /// A file's bytes, held in this module's memory.
@@ -154,7 +156,13 @@ pub fn content_digest(file: &Uint8Array, rest: &str) -> Result<String> {
 /// The JSON of the names that the build hands to TypeScript, which needs them before any module.
 #[wasm_bindgen]
 pub fn names() -> String {
-    let layers = Layer::ALL.map(Layer::key);
-    json!({ "LAYERS": layers, "GAME_KEYS": keys::GAME, "OPTIONAL_KEYS": keys::OPTIONAL })
-        .to_string()
+    json!({
+        "LAYERS": Layer::ALL.map(Layer::key),
+        "GAME_KEYS": keys::GAME,
+        "OPTIONAL_KEYS": keys::OPTIONAL,
+        "BIOMES": Biome::ALL.map(Biome::key),
+        "RESOURCES": Resource::ALL.map(Resource::key),
+        "PLACE_KINDS": PlaceKind::ALL.map(PlaceKind::key),
+    })
+    .to_string()
 }

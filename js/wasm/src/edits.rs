@@ -1,0 +1,44 @@
+//! Editing worlds. It is apart from `worlds`, so that a game which only generates downloads less.
+
+use js_sys::{Map, Object, Uint8Array};
+use sov_savefmt::json::stringify;
+use sov_savefmt::{Error, Save};
+use sov_worldgen::Recipe;
+use sov_worldgen::edit::{Edits, edit_with, rules_of};
+use wasm_bindgen::prelude::*;
+
+use crate::failure::Result;
+use crate::header;
+use crate::parts::{copy_in, layers_in, layers_out, object};
+
+/// `{header, layers, outcomes}`: a save after the edits of an edit file's text, and the JSON of what
+/// each changed. The save is given as to `HeldSave`, and `pictures` has each picture's bytes by name.
+#[wasm_bindgen]
+pub fn edit(
+    fields: &str,
+    original: Option<String>,
+    fields_as_read: &str,
+    map: &Object,
+    edits: &str,
+    pictures: &Map,
+    recipe_text: Option<String>,
+) -> Result<Object> {
+    let edits = Edits::parse(edits, &|name| match pictures.get(&name.into()) {
+        bytes if bytes.is_undefined() => Err(Error::Misuse("`pictures` lacks that name".into())),
+        bytes => copy_in(bytes.unchecked_ref::<Uint8Array>()),
+    })?;
+    let header = header::edited(original.as_deref(), fields_as_read, fields)?;
+    let layers = layers_in(map, header.size())?;
+    let mut save = Save::new(header, layers);
+    let mut recipe = Recipe::default();
+    match recipe_text {
+        Some(text) => recipe.merge_text(&text)?,
+        None => recipe = rules_of(&save),
+    }
+    let outcomes = edit_with(&mut save, &edits, &recipe)?;
+    Ok(object([
+        ("header", save.header.document().text().into()),
+        ("layers", layers_out(&save.layers).into()),
+        ("outcomes", stringify(&outcomes)?.into()),
+    ]))
+}
