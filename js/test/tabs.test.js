@@ -108,7 +108,9 @@ testInBoth(
 /** Runs each tab's script at one moment, after keeping it too busy to hear of the others' writes. */
 function atOnce(tabs, scripts, busyMs = 400) {
   const start = Date.now() + busyMs;
-  const deafly = (script) => `while (Date.now() < ${start}); void (${script})()`;
+  // Firefox fixes what a script sees of the storage at its first look.
+  const deafly = (script) =>
+    `localStorage.length; while (Date.now() < ${start}); void (${script})()`;
   return Promise.all(tabs.map((tab, index) => tab.evaluate(deafly(scripts[index]))));
 }
 
