@@ -100,11 +100,12 @@ export function checkWorldMap(worldMap: unknown): void {
 export function describeSource(source: Source | undefined): Described | undefined {
   if (!source) return undefined;
   try {
-    const { header, gameHeader = '', seedBase = '', trailing = new Uint8Array() } = source;
-    const isText = [gameHeader, seedBase].every((it) => typeof it === 'string');
-    if (isText && ArrayBuffer.isView(trailing) && damageOf(source)) return describe(header);
+    const { header, gameHeader, seedBase = '', trailing = new Uint8Array() } = source;
+    if (gameHeader !== undefined) describe(gameHeader);
+    const hasRightTypes = typeof seedBase === 'string' && ArrayBuffer.isView(trailing);
+    if (hasRightTypes && damageOf(source)) return describe(header);
   } catch {
-    // Its header or its record of damage is not JSON.
+    // A header or the record of damage is not JSON.
   }
   throw new SovError('misuse', '`source` is not as the package gave it; keep it whole, or drop it');
 }
