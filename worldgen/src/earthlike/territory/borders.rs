@@ -13,7 +13,8 @@ use crate::job::mask::Mask;
 /// share of the nation's largest piece.
 const LEAST_PIECE: f32 = 0.25;
 
-/// The ownership layer. Borders stray up to `leeway` districts from the `plan`.
+/// The ownership layer. Borders stray up to `leeway` districts from the `plan`. With none, each
+/// district's owner keeps one tile of it, so that borders still bend with the ground.
 pub(super) fn settle(
     nature: &Nature,
     land: &Mask,
@@ -22,7 +23,7 @@ pub(super) fn settle(
     leeway: u8,
 ) -> Result<Grid<u8>> {
     let size = plan.size();
-    let is_interior = interiors(districts, plan, leeway)?;
+    let is_interior = interiors(districts, plan, leeway.max(1))?;
     let is_open = |at: Point| districts.land[at] > 0 && is_interior[at] == 0;
     let (mut travel, mut starts) = (TravelCosts::over(nature)?, Vec::new());
     for at in points(size).filter(|&at| !is_open(at)) {
@@ -42,13 +43,17 @@ pub(super) fn settle(
             starts.extend(tiles.filter(|tile| land.has(tile.x, tile.y)));
         }
     }
+    let give_one = |travel: &mut TravelCosts, at: Point| {
+        travel.give_one(districts.columns(at.x), districts.rows(at.y), plan[at])
+    };
+    let open = || points(size).filter(|&at| is_open(at));
+    if leeway == 0 {
+        starts.extend(open().filter_map(|at| give_one(&mut travel, at)));
+    }
     travel.grow(starts, usize::MAX);
     // An island with no interior goes whole to the first owner that the plan has on it.
-    for at in points(size).filter(|&at| is_open(at)) {
-        if let Some(tile) =
-            districts.rows(at.y).find_map(|y| travel.free_land(districts.columns(at.x), y))
-        {
-            travel.give(tile.x..tile.x + 1, tile.y, plan[at]);
+    for at in open() {
+        if let Some(tile) = give_one(&mut travel, at) {
             travel.grow([tile], usize::MAX);
         }
     }

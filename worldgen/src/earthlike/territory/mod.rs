@@ -25,8 +25,8 @@ use crate::stages::nations::regional::nation_at;
 use crate::support::census::tally;
 
 /// How many districts a border may stray from its plan, in each try. A try fails if that leaves a
-/// nation too large or too small.
-const LEEWAYS: [u8; 6] = [2, 2, 2, 1, 1, 0];
+/// nation too large or too small. With no leeway, specks of wilderness remain, so that comes last.
+const LEEWAYS: [u8; 11] = [2, 2, 2, 1, 1, 1, 1, 1, 1, 0, 0];
 
 /// The nations, and the ownership layer.
 pub(super) fn settle(

@@ -68,10 +68,20 @@ impl TravelCosts {
         self.0.row_mut(y + 1)[1..][columns].fill([0, owner]);
     }
 
-    /// The first tile among some of a row that is land, and that nobody has reached.
-    pub fn free_land(&self, columns: Range<usize>, y: usize) -> Option<Point> {
-        let mut tiles = columns.clone().zip(&self.0.row(y + 1)[1..][columns]);
-        tiles.find(|(_, tile)| tile[0] != 0 && tile[1] != 0).map(|(x, _)| Point::new(x, y))
+    /// Gives an owner the land in a rectangle that is easiest to cross, if nobody has reached it all.
+    pub fn give_one(
+        &mut self,
+        columns: Range<usize>,
+        rows: Range<usize>,
+        owner: u8,
+    ) -> Option<Point> {
+        let free_land = |y: usize| {
+            let tiles = columns.clone().zip(&self.0.row(y + 1)[1..][columns.clone()]);
+            tiles.filter(|(_, it)| it[0] != 0 && it[1] != 0).map(move |(x, it)| (it[0], y, x))
+        };
+        let (_, y, x) = rows.flat_map(free_land).min()?;
+        self.give(x..x + 1, y, owner);
+        Some(Point::new(x, y))
     }
 
     /// Spreads the owners of `starts` until they hold `claim` tiles of land, or all that they can reach.
