@@ -309,7 +309,11 @@ fn a_heightmap_with_no_hollows_gets_no_lakes_and_keeps_its_sea_floor() {
         let world = from_picture(cone, false, settings).unwrap();
         assert_sound(&world, "a cone");
         assert!(!(0..world.size().tiles()).any(|tile| rivers::is_lake(&world, tile)), "{settings}");
-        assert!((world.elevation[Point::new(28, 180)] - cone(-70.5, 0.0)).abs() < 0.01);
+        for tile in (0..world.size().tiles()).filter(|&tile| !is_land(&world, tile)) {
+            let at = world.size().point_at(tile);
+            let drawn = cone((at.x as f32 - 239.5) / 3.0, (at.y as f32 - 179.5) / 3.0).max(0.0);
+            assert!((world.elevation[at] - drawn).abs() < 0.01, "{at}");
+        }
     }
 }
 

@@ -14,6 +14,9 @@ use crate::recipe::HeightmapSettings;
 
 /// A patch of no data is a gap in a survey, and not a sea, if it is under this share of the file.
 const LARGEST_GAP: f64 = 0.001;
+/// A sketch has little between these greys, even as a scan or a JPEG.
+const INK: f32 = 0.25;
+const PAPER: f32 = 0.85;
 
 /// A heightmap on the scale of the elevation layer.
 pub(crate) struct Greys {
@@ -40,18 +43,15 @@ impl Heightmap {
         let greys = self.elevations(settings, recipe.map.sea_level)?;
         let count =
             |test: &dyn Fn(f32) -> bool| greys.grey.tiles().iter().filter(|&&it| test(it)).count();
-        let (land, white) = (count(&|grey| sea.is_land(grey)), count(&|grey| grey > 0.93));
-        let (level, pixels) = (count(&|grey| !(0.07..=0.93).contains(&grey)), self.size().tiles());
+        let (land, pixels) = (count(&|grey| sea.is_land(grey)), self.size().tiles());
         if land == 0 && !settings.fit_land_ratio {
             return Err(self.no_land(recipe));
         }
-        if white * 10 > land * 7 && level * 10 > pixels * 9 && white < pixels {
-            let message = "the picture is black and white, so as heights it would be one plateau of \
-                           mountains; use it as a land mask, which gets ranges and rivers of its own";
-            return Err(Error::Unsuitable {
-                message: message.into(),
-                remedies: &[Remedy::Landmask],
-            });
+        let (ink, paper) = (count(&|grey| grey < INK), count(&|grey| grey > PAPER));
+        if paper * 10 > land * 7 && (ink + paper) * 10 > pixels * 9 && ink > 0 {
+            return Err(is_a_sketch(
+                "the picture is black and white, so as heights it would be one plateau of mountains",
+            ));
         }
         Ok(greys)
     }
@@ -122,6 +122,17 @@ impl Heightmap {
 
     fn no_land(&self, recipe: &Recipe) -> Error {
         let ((least, most), settings) = (self.extremes(), &recipe.heightmap);
+        if least == most {
+            let has_data = |value: &f32| !value.is_nan();
+            let values = self.values.tiles();
+            return match values.iter().any(has_data) && !values.iter().all(has_data) {
+                true => is_a_sketch("the picture is a shape in one dark shade, so it has no land"),
+                false => Error::unsuitable(
+                    "the heightmap would give no land: it is blank, or all at one level under \
+                     map.seaLevel; export it again, with its heights",
+                ),
+            };
+        }
         let cause = match self.metres(settings) {
             Some(_) => {
                 "metres, none of them above the sea at 0; set heightmap.invert=true if they are \
@@ -139,6 +150,12 @@ impl Heightmap {
             "the heightmap would give no land: its values are {least} to {most} {cause}"
         ))
     }
+}
+
+fn is_a_sketch(cause: &str) -> Error {
+    let message =
+        format!("{cause}; use it as a land mask, which gets ranges and rivers of its own");
+    Error::Unsuitable { message: message.into(), remedies: &[Remedy::Landmask] }
 }
 
 /// A setting, unless it is 0.

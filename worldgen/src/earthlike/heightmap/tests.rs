@@ -104,6 +104,18 @@ fn a_dark_16_bit_file_is_refused_until_a_setting_explains_it() {
 }
 
 #[test]
+fn a_scanned_or_cut_out_sketch_is_refused_as_heights() {
+    let pair = |samples: &[u8], color| png(Size::new(2, 1), samples, color);
+    let refusal = |file: Vec<u8>| elevations(&file, "").unwrap_err().to_string();
+    for sketch in [pair(&[0, 255], L8), pair(&[35, 230], L8), pair(&[0, 0, 0, 255], La8)] {
+        assert!(refusal(sketch).contains("land mask"));
+    }
+    for blank in [pair(&[0, 0], L8), pair(&[0, 0, 0, 0], La8)] {
+        assert!(refusal(blank).contains("blank"));
+    }
+}
+
+#[test]
 fn a_gap_in_a_survey_is_bridged() {
     let mut metres = [100.0; 25];
     (metres[0], metres[12], metres[13]) = (f32::NAN, f32::NAN, 200.0);
