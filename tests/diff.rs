@@ -69,6 +69,8 @@ fn a_war_is_told_as_territory_points_and_nations() {
     let (mut nations, mut points) =
         (save.header.nations().unwrap().unwrap(), save.header.points().unwrap());
     nations[1].stats.military = 0.0;
+    let old_capital = save.header.size().point_at(nations[2].capital);
+    nations[2].capital = 7 * save.header.size().width + 5;
     let razed = points.remove(0);
     points.reverse();
     save.header.set("nations", &nations).unwrap();
@@ -88,6 +90,7 @@ fn a_war_is_told_as_territory_points_and_nations() {
             razed.value
         ),
         format!("{loser}: stats.military: "),
+        format!("{settler}: capital: {old_capital} -> 5,7"),
     ] {
         assert!(text.contains(&line), "no {line:?} in {text}");
     }

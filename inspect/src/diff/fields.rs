@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use sov_savefmt::json::{self, Document};
-use sov_savefmt::{Header, UNCLAIMED, keyed_enum, keys};
+use sov_savefmt::{Header, Point, Size, UNCLAIMED, keyed_enum, keys};
 
 use crate::Json;
 
@@ -56,6 +56,9 @@ pub struct NationChange {
     pub change: Change,
     /// For a changed nation, the values that differ.
     pub fields: Vec<FieldChange>,
+    /// Where its capital was and is, if that is on the map. In `fields` it is a tile's index.
+    #[serde(skip)]
+    pub capitals: [Option<Point>; 2],
 }
 
 /// The differences among the members of two objects, of those whose key is `wanted`.
@@ -97,9 +100,19 @@ pub(super) fn nations(headers: [&Header; 2]) -> Option<Vec<NationChange>> {
             _ => Vec::new(),
         };
         let name = sides[1].or(sides[0]).and_then(|json| json::object(json)?.string("name"));
-        Some(NationChange { number, name, change: Change::of(&sides), fields })
+        let capitals = [0, 1].map(|side| {
+            let size = headers[side].size();
+            capital_tile(sides[side]?, size).map(|tile| size.point_at(tile))
+        });
+        Some(NationChange { number, name, change: Change::of(&sides), fields, capitals })
     };
     Some((0..before.len().max(after.len())).filter_map(change).collect())
+}
+
+/// The index of the capital in a nation's record, if it is on the map.
+pub(crate) fn capital_tile(nation: &str, size: Size) -> Option<usize> {
+    let tile = json::object(nation)?.whole_number("capital")?;
+    usize::try_from(tile).ok().filter(|&tile| tile < size.tiles())
 }
 
 /// The entries of a list in both headers. A list that is absent or null is empty.

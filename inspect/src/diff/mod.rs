@@ -16,7 +16,7 @@ use sov_savefmt::state::State;
 use sov_savefmt::{Finding, Header, Layer, Part, Save, keys, parallel};
 
 pub use self::fields::{Change, FieldChange, NationChange};
-pub(crate) use self::fields::{key_identity, same_value};
+pub(crate) use self::fields::{capital_tile, key_identity, same_value};
 pub use self::items::{BackgroundChange, ItemDiff, ItemSide, StateDiff};
 #[cfg(feature = "drawing")]
 pub(crate) use self::picture::{change_map, paint_ground, ring};

@@ -95,9 +95,18 @@ fn point(point: &PointChange) -> String {
 
 fn nation(nation: &NationChange) -> String {
     let label = owner_label(Some(nation.number), nation.name.as_deref());
+    let described = |change: &FieldChange| match nation.capitals {
+        [Some(before), Some(after)] if change.key == "capital" => {
+            format!("capital: {before} -> {after}")
+        }
+        _ => field(change),
+    };
     match nation.change {
         Change::Changed => {
-            format!("{label}: {}", nation.fields.iter().map(field).collect::<Vec<_>>().join("; "))
+            format!(
+                "{label}: {}",
+                nation.fields.iter().map(described).collect::<Vec<_>>().join("; ")
+            )
         }
         change => format!("{label}: {change}"),
     }

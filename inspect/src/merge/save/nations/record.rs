@@ -6,6 +6,7 @@ use sov_savefmt::json::{self, stringify};
 use sov_savefmt::{Result, Size};
 
 use super::Renumbering;
+use crate::diff::capital_tile;
 use crate::merge::objects::{Values, merge_members, same};
 use crate::merge::{Conflict, Reason, Side, Subject, Versions};
 
@@ -34,11 +35,6 @@ pub(super) fn is_one_nation(a: &str, b: &str) -> bool {
 
 fn field(nation: &str, key: &str) -> Option<String> {
     json::object(nation)?.raw(key).map(str::to_owned)
-}
-
-fn capital(nation: &str, size: Size) -> Option<usize> {
-    let tile = json::object(nation)?.whole_number(CAPITAL)?;
-    usize::try_from(tile).ok().filter(|&tile| tile < size.tiles())
 }
 
 fn id_for(number: usize) -> String {
@@ -93,11 +89,11 @@ impl<'h> Record<'h> {
 
     /// The capital's tile, if it is on the map.
     pub fn capital(&self, size: Size) -> Option<usize> {
-        capital(&self.json, size)
+        capital_tile(&self.json, size)
     }
 
     pub fn capital_on(&self, side: Side, size: Size) -> Option<usize> {
-        capital(self.sides[side as usize]?.1, size)
+        capital_tile(self.sides[side as usize]?.1, size)
     }
 
     /// Moves the capital to `tile`, or with none notes that the nation cannot stay.
