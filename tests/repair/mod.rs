@@ -1,5 +1,6 @@
 //! Each kind of damage: the code and place that it is given, and the bytes that come back.
 
+mod authored;
 mod cuts_and_holes;
 mod fixtures;
 mod harm;

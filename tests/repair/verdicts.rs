@@ -231,6 +231,22 @@ fn a_block_of_other_rivers_is_no_edit() {
 }
 
 #[test]
+fn both_halves_of_a_swap_come_back() {
+    let save = earthlike(7, SIZE);
+    let file = v1(&save);
+    for (layers, length) in [
+        ([Layer::RiverMask, Layer::ResourceType], 4096),
+        ([Layer::RiverMask, Layer::ResourceDensity], 16_384),
+        ([Layer::Elevation, Layer::BiomeIds], 512),
+    ] {
+        let [a, b] = layers.map(|it| (place(&save, it).start + 24_000).next_multiple_of(512));
+        let once = overwritten(&file, a, &file[b..b + length]);
+        let case = with_backup(overwritten(&once, b, &file[a..a + length]), &file);
+        case.repair(0, "--backup backup.sov").is(&file);
+    }
+}
+
+#[test]
 fn a_hole_beside_a_mine_is_no_play() {
     let mut save = earthlike(7, SIZE);
     for layer in [Layer::ResourceType, Layer::ResourceDensity] {

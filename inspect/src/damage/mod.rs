@@ -31,7 +31,7 @@ pub(crate) use self::compare::{Comparison, Reference, differences};
 pub use self::diagnosis::Diagnosis;
 pub(crate) use self::header::{Members, stated_length};
 use self::payload::Offsets;
-pub(crate) use self::payload::bits_between;
+pub(crate) use self::payload::{bits_between, copy_tiles};
 pub use self::record::RECORD_KEY;
 pub(crate) use self::record::{is_in as has_record, joined as joined_records};
 pub(crate) use self::remains::Remains;

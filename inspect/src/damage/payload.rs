@@ -119,6 +119,23 @@ pub(super) fn stored<'l>(layers: &'l Layers, layer: Layer, tile: usize) -> &'l [
     &layers.bytes(layer)[tile * layer.tile_bytes()..][..layer.tile_bytes()]
 }
 
+/// Gives some tiles of one map the values that they have in another.
+pub(crate) fn copy_tiles(
+    from: &Layers,
+    to: &mut Layers,
+    layer: Layer,
+    tiles: &TileSet,
+) -> Result<()> {
+    for bytes in tiles.iter().map(|tiles| TileRun { layer, tiles: tiles.clone() }.bytes()) {
+        to.bytes_mut(layer)?[bytes.clone()].copy_from_slice(&from.bytes(layer)[bytes]);
+    }
+    Ok(())
+}
+
+pub(super) fn is_most(part: usize, whole: usize) -> bool {
+    2 * part > whole
+}
+
 /// How many bits differ between two values of one length.
 pub(crate) fn bits_between(ours: &[u8], theirs: &[u8]) -> u32 {
     ours.iter().zip(theirs).map(|(ours, theirs)| (ours ^ theirs).count_ones()).sum()

@@ -19,8 +19,10 @@ use crate::values::Flaws;
 
 /// Random bytes are hardly ever valid for more tiles in a row than this.
 pub(super) const WIDEST_GAP: usize = 24;
-/// Bad tiles close together are random bytes, and not a tool's mistake, if they hold this many values.
+/// Bad tiles close together are random bytes, and not a tool's mistake, if they hold this many
+/// values among so many.
 const FEWEST_VALUES: usize = 6;
+const SAMPLES: usize = 36;
 
 pub(crate) struct Remains<'a> {
     pub version: FormatVersion,
@@ -216,7 +218,7 @@ fn salvage<'r>(
 /// From the first to the last of each cluster of `bad` tiles that holds many values.
 fn random_bytes(layers: &Layers, layer: Layer, bad: &TileSet) -> TileSet {
     let clusters = bad.chunk_by(|a, b| b.start - a.end <= WIDEST_GAP).filter(|cluster| {
-        let tiles = cluster.iter().cloned().flatten().take(FEWEST_VALUES.pow(2));
+        let tiles = cluster.iter().cloned().flatten().take(SAMPLES);
         HashSet::<_>::from_iter(tiles.map(|tile| stored(layers, layer, tile))).len()
             >= FEWEST_VALUES
     });

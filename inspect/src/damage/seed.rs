@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use sov_savefmt::limits::MAX_RECIPE_BYTES;
 use sov_savefmt::{
-    Code, Error, Finding, FormatVersion, Header, Layer, Meta, Remedy, Result, Save, Seed, TileRun,
+    Code, Error, Finding, FormatVersion, Header, Layer, Meta, Remedy, Result, Save, Seed, TileSet,
     keys,
 };
 use sov_worldgen::recipe::PRESETS;
@@ -12,6 +12,7 @@ use sov_worldgen::{Generator, Provenance, Recipe, elevation_could_be, generate_s
 
 use super::compare::{Comparison, Reference, differences};
 use super::diagnosis::Diagnosis;
+use super::payload::copy_tiles;
 use super::remains::Remains;
 
 /// A world is generated only if one tile in this many survives in some layer of its terrain. A
@@ -125,15 +126,9 @@ fn adopt_roundings(
             && elevation_could_be(seed, recipe, size.point_at(tile), found)
     };
     let lone = differing.iter().filter(|run| run.len() == 1).map(|run| run.start);
-    for tile in Vec::from_iter(lone.take(MOST_ROUNDINGS).filter(is_rounding)) {
-        for layer in Layer::ALL
-            .into_iter()
-            .filter(|&it| !it.changes_in_play() && !remains.unsound(it).has(tile))
-        {
-            let bytes = TileRun { layer, tiles: tile..tile + 1 }.bytes();
-            world.layers.bytes_mut(layer)?[bytes.clone()]
-                .copy_from_slice(&saved.bytes(layer)[bytes]);
-        }
+    let rounded = TileSet::of(lone.take(MOST_ROUNDINGS).filter(is_rounding));
+    for layer in Layer::ALL.into_iter().filter(|it| !it.changes_in_play()) {
+        copy_tiles(saved, &mut world.layers, layer, &rounded.without(&remains.unsound(layer)))?;
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use sov_savefmt::limits::MAX_RECIPE_BYTES;
 use sov_savefmt::{Code, Layer, Layers, TileRun, TileSet, TilesByLayer, keys, parallel};
 use sov_worldgen::Generator;
 
-use super::payload::{Offsets, SECTOR, value};
+use super::payload::{Offsets, SECTOR, is_most, value};
 use super::spot::{Spot, Verdict};
 use super::zeros;
 use crate::values::Flaws;
@@ -125,8 +125,7 @@ pub(super) fn has_seam(layers: &Layers, offsets: Offsets) -> bool {
         let breaks = |tile: usize, length: usize, step: usize| {
             let [here, next, beyond] = [0, step, 2 * step].map(|back| row(tile - back, length));
             let tiles = here.zip(next).zip(beyond);
-            2 * tiles.filter(|&((here, next), beyond)| is_break(here, next, beyond)).count()
-                > length
+            is_most(tiles.filter(|&((a, b), c)| is_break(a, b, c)).count(), length)
         };
         // The float in which a sector starts may be of either side, so it is stepped over.
         let first = offsets.of_layer(layer).start.wrapping_neg() % SECTOR / 4 + 1;

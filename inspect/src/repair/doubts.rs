@@ -16,15 +16,15 @@ pub(super) const TRAILING: &str = "trailing bytes";
 /// The entries for what is neither header nor layer.
 pub(super) fn about_the_file(file: &Restored, remains: &Remains, found: &Comparison) -> Vec<Entry> {
     let mut entries = Vec::new();
+    let mut note = |part, source, loss| entries.push(Entry::new(part, source, loss));
     if !remains.trailing.is_empty() {
         let loss = "certainty: they may be the end of ownership, pushed out by inserted bytes";
-        let loss = may_be_pushed_out(remains, found).then_some(loss);
-        entries.push(Entry::new(TRAILING, Source::Dropped, loss));
+        note(TRAILING, Source::Dropped, may_be_pushed_out(remains, found).then_some(loss));
     }
     // Version 1 has no checksum of its own, so this one is a gzip's.
     if remains.is_version_1() && file.has(Code::Checksum) {
         let loss = "certainty: it was damaged, so what was kept may be wrong";
-        entries.push(Entry::new("gzip", Source::Dropped, Some(loss)));
+        note("gzip", Source::Dropped, Some(loss));
     }
     // With both checksums of its header gone, version 2 can hold the frames of another save.
     let reading = Reading::new(&file.bytes);
@@ -32,19 +32,17 @@ pub(super) fn about_the_file(file: &Restored, remains: &Remains, found: &Compari
     let times = shown.zip(remains.header.as_ref().and_then(Header::created_at));
     if times.is_some_and(|(shown, stored)| shown != stored) {
         let loss = "certainty: the file starts as one save and holds another";
-        entries.push(Entry::new("header, the rest", Source::Kept, Some(loss)));
+        note("header, the rest", Source::Kept, Some(loss));
     }
+    let may_be_torn = file.possible_tear.is_some();
     if file.has(Code::TornWrite) {
-        let loss = "all of it: this is the earlier one";
-        entries.push(Entry::new("the later save", Source::Dropped, Some(loss)));
-    } else if file.possible_tear.is_some() && !found.is_copy {
+        note("the later save", Source::Dropped, Some("all of it: this is the earlier one"));
+    } else if may_be_torn && !found.is_copy {
         let loss = "certainty: a torn write leaves such a shift, and an earlier save after it";
-        entries.push(Entry::new("what follows the shift", Source::Kept, Some(loss)));
-    } else if file.possible_tear.is_some()
-        && found.spots.iter().any(|it| it.code == Code::TornWrite)
-    {
+        note("what follows the shift", Source::Kept, Some(loss));
+    } else if may_be_torn && found.spots.iter().any(|it| it.code == Code::TornWrite) {
         let loss = "any edit since the backup: the differences were taken for an earlier save's";
-        entries.push(Entry::new("what follows the shift", Source::Backup, Some(loss)));
+        note("what follows the shift", Source::Backup, Some(loss));
     }
     entries
 }
@@ -107,14 +105,18 @@ pub(super) fn about_the_header(
     let donor = sources.trusted().find(|it| it.found.is_confirmed || it.found.is_copy);
     let Some(donor @ Reference { found, .. }) = donor else { return Vec::new() };
     let (theirs, is_proven, mut differences) = (donor.header(), entries[0].proven, Vec::new());
+    let nations = theirs.nations().ok().flatten().unwrap_or_default();
+    let has_lost_a_capital =
+        nations.iter().any(|it| found.changed[Layer::Ownership].has(it.capital));
     let members = header.document().members().chain(theirs.document().members());
     for key in BTreeSet::from_iter(members.map(|(key, _)| key)) {
         let [ours, other] = [header, theirs].map(|it| it.raw(key).unwrap_or_default());
-        // Points follow the terrain, so an edit of that may change them in any way.
+        // Points and capitals follow the terrain, so an edit of that may change them in any way.
         let is_overwritten = !is_proven
             && ours.len() == other.len()
             && match key {
                 keys::POINTS => !found.is_edited,
+                keys::NATIONS if found.is_edited || has_lost_a_capital => false,
                 _ => bits_between(ours.as_bytes(), other.as_bytes()) == 1,
             };
         let is_explained = match (donor.source(), key) {

@@ -5,7 +5,7 @@ use sov_savefmt::{Layer, Reading, Result, TileSet, TilesByLayer};
 use super::account::{self, Entry, Patch, Source};
 use super::guess;
 use super::sources::Sources;
-use crate::damage::{Remains, differences};
+use crate::damage::{Remains, copy_tiles, differences};
 use crate::values::bad_tiles;
 
 const GUESSED: &str = "the true values, which no source has";
@@ -32,7 +32,7 @@ pub(super) fn layers(
             let offered = donor.lacks[layer].complement(size);
             let tiles = differences([&remains.layers, &donor.save.layers], layer, &offered)
                 .union(&remains.unsound(layer).intersection(&offered));
-            donor.copy_to(&mut remains.layers, layer, &tiles)?;
+            copy_tiles(&donor.save.layers, &mut remains.layers, layer, &tiles)?;
             patches.iter_mut().for_each(|patch| patch.tiles = patch.tiles.without(&tiles));
             patches.push(Patch::new(tiles, donor.source(), None));
             settled = settled.union(&offered);
@@ -66,7 +66,7 @@ fn mend(
     let mut is_unproven = !remains.is_version_1() && !unread.is_empty();
     for donor in &sources.donors {
         if is_unproven {
-            donor.copy_to(&mut remains.layers, layer, unread)?;
+            copy_tiles(&donor.save.layers, &mut remains.layers, layer, unread)?;
             if reading.proves_layer(layer, remains.layers.bytes(layer)) == Some(true) {
                 patches.push(Patch {
                     proven: true,
@@ -78,7 +78,7 @@ fn mend(
     }
     for donor in sources.donors.iter().filter(|donor| donor.found.layers.contains(&layer)) {
         let tiles = open.without(&donor.lacks[layer]);
-        donor.copy_to(&mut remains.layers, layer, &tiles)?;
+        copy_tiles(&donor.save.layers, &mut remains.layers, layer, &tiles)?;
         open = open.without(&tiles);
         let doubted = tiles.intersection(&donor.unexplained[layer]);
         patches.push(Patch::new(tiles.without(&doubted), donor.source(), donor.loss(layer)));

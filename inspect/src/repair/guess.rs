@@ -6,6 +6,8 @@ use sov_savefmt::{Biome, Layer, Layers, Result, Size, UNCLAIMED, memory};
 
 /// How many rows an id is carried from a tile that survives. Further on, it would make up land.
 const REACH: usize = 2;
+/// What a field gets where none of it survives.
+const MIDDLE: f32 = 0.5;
 
 /// The nearest surviving tiles of an open tile's column, each with its distance in rows.
 struct Column {
@@ -64,7 +66,7 @@ impl Column {
                 (value(above) + (value(below) - value(above)) * part).clamp(0.0, 1.0)
             }
             (Some((only, _)), None) | (None, Some((only, _))) => value(only),
-            (None, None) => self.left.map_or(0.5, value),
+            (None, None) => self.left.map_or(MIDDLE, value),
         }
     }
 

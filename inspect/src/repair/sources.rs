@@ -1,15 +1,14 @@
 //! The backup and the seed's world: comparing the save with them, and how far each is trusted.
 
 use sov_savefmt::{
-    Contents, Error, Header, Layer, Layers, Remedy, Result, Save, TileRun, TileSet, TilesByLayer,
-    keys,
+    Contents, Error, Header, Layer, Remedy, Result, Save, TileSet, TilesByLayer, keys,
 };
 use sov_worldgen::{Recipe, seed_base};
 
 use super::Options;
 use super::account::Source;
 use crate::damage::seed::{Given, Regenerated, regenerate, seed_is_lost};
-use crate::damage::{Diagnosis, Hints, Reference, Remains};
+use crate::damage::{Diagnosis, Hints, Reference, Remains, copy_tiles};
 
 #[derive(Default)]
 pub(super) struct Sources<'s> {
@@ -68,7 +67,7 @@ impl<'s> Sources<'s> {
             if let Some(world) = world.filter(|it| it.header().size() == backup.header().size()) {
                 for &layer in &world.found.layers {
                     let tiles = std::mem::take(&mut backup.lacks[layer]);
-                    world.copy_to(&mut backup.save.layers, layer, &tiles)?;
+                    copy_tiles(&world.save.layers, &mut backup.save.layers, layer, &tiles)?;
                 }
             }
             best = save.compare(&mut backup)?;
@@ -170,14 +169,6 @@ impl Reference<'_> {
 
     pub(super) fn header(&self) -> &Header {
         &self.save.header
-    }
-
-    pub(super) fn copy_to(&self, to: &mut Layers, layer: Layer, tiles: &TileSet) -> Result<()> {
-        for bytes in tiles.iter().map(|tiles| TileRun { layer, tiles: tiles.clone() }.bytes()) {
-            to.bytes_mut(layer)?[bytes.clone()]
-                .copy_from_slice(&self.save.layers.bytes(layer)[bytes]);
-        }
-        Ok(())
     }
 
     /// What may have been lost by taking tiles of `layer` from here.

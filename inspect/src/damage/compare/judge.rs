@@ -7,7 +7,7 @@ use sov_savefmt::{Code, Layer, TileRun, TileSet, TilesByLayer};
 
 use super::outline::{FEWEST_TILES, Outline};
 use super::runs::{CHANCE_TILES, Run, Sides};
-use crate::damage::payload::{SECTOR, bits_between, stored};
+use crate::damage::payload::{SECTOR, bits_between, is_most, stored};
 use crate::damage::remains::WIDEST_GAP;
 use crate::damage::spot::{Spot, Verdict, tiles_of};
 
@@ -26,25 +26,35 @@ impl Judge<'_> {
     /// The differences that are damage or may be.
     pub fn spots(&self) -> Vec<Spot> {
         let (Sides { save, differing, .. }, runs) = (&self.sides, self.sides.runs());
+        let blocks = runs.iter().filter(|run| run.pins == [true; 2]);
+        let blocks = TilesByLayer::from_iter(blocks.flat_map(|run| run.tiles.runs()));
         // Two blocks can land one above the other, which does not make them a shape.
-        let blocks = runs.iter().filter(|it| it.pins == [true; 2] && !self.rows_are_sectors(it));
-        let beside = differing.without(&blocks.flat_map(|run| run.tiles.runs()).collect());
-        let mut spots = self.around_bad_values();
+        let beside = TilesByLayer::from_fn(|layer| match self.rows_are_sectors(layer) {
+            true => differing[layer].clone(),
+            false => differing[layer].without(&blocks[layer]),
+        });
+        let (mut spots, is_swapped) = (self.around_bad_values(), self.sides.swaps());
         // An edit of one field changes the later layers in the same place.
         let mut reshaped = TileSet::from(0..if self.has_new_sea { save.size().tiles() } else { 0 });
         for layer in Layer::ALL {
             let at_odds = save.flaws.at_odds(layer);
+            // A row or two of a large shape fit the sectors by chance.
+            let may_be_stacked = self.rows_are_sectors(layer)
+                && is_most(blocks[layer].count(), differing[layer].count());
             for (index, run) in runs.iter().filter(|run| run.layer == layer).enumerate() {
                 let tiles = &run.tiles[layer];
-                let is_at_odds = !tiles.intersection(&at_odds).is_empty();
-                let is_reshaped = 2 * tiles.intersection(&reshaped).count() > tiles.count();
+                let is_at_odds = tiles.meets(&at_odds);
+                let is_reshaped = is_most(tiles.intersection(&reshaped).count(), tiles.count());
                 let alike = Layer::ALL.into_iter().filter(|it| it.is_float() == layer.is_float());
                 let outline = match is_reshaped && !is_at_odds && run.pins != [true; 2] {
                     true => None,
                     false => alike.filter_map(|it| self.sides.outline(run, it, &beside)).max(),
                 };
                 let outline = outline.unwrap_or(Outline::PartOfAShape);
-                let verdict = self.verdict(run, outline, is_at_odds);
+                let verdict = match is_swapped(run) {
+                    true => Verdict::Damage,
+                    false => self.verdict(run, outline, is_at_odds, may_be_stacked),
+                };
                 // Ruling out a tear reads whole layers of ids, so only their first run is tried.
                 if (layer.is_float() || index == 0) && self.is_a_tear(run, verdict) {
                     let rest = save.offsets.sectors(run.core.start..save.offsets.end());
@@ -71,7 +81,13 @@ impl Judge<'_> {
         spots
     }
 
-    fn verdict(&self, run: &Run, outline: Outline, is_at_odds: bool) -> Verdict {
+    fn verdict(
+        &self,
+        run: &Run,
+        outline: Outline,
+        is_at_odds: bool,
+        may_be_stacked: bool,
+    ) -> Verdict {
         let (save, layer, count) = (self.sides.save, run.layer, run.tiles.count());
         let pins = run.pins.into_iter().filter(|&is_pinned| is_pinned).count();
         let bad_ids = run.tiles.intersection(&save.flaws.bad);
@@ -80,12 +96,12 @@ impl Judge<'_> {
             return Verdict::Damage;
         }
         let is_stepped = outline == Outline::Stepped;
-        let is_dense = 2 * count * layer.tile_bytes() >= run.reach.len();
+        let is_dense = is_most(count * layer.tile_bytes(), run.reach.len());
         let value = self.only_value(run);
         let is_blank = run.is_zeros || value == Some(&[0xFF]);
 
         let (is_damage, may_be_damage) = if outline == Outline::PartOfAShape {
-            (false, pins == 2 && self.rows_are_sectors(run))
+            (false, pins == 2 && may_be_stacked)
         } else if is_blank && pins > 0 && (is_stepped || self.is_copy) {
             (true, true)
         } else if run.is_zeros {
@@ -159,7 +175,7 @@ impl Judge<'_> {
             for group in differing[layer].chunk_by(|a, b| b.start - a.end <= CHANCE_TILES) {
                 let tiles = group[0].start..group[group.len() - 1].end;
                 let set = TileSet::from(tiles.clone());
-                if set.without(&near).is_empty() && set.without(&known[layer]) != set {
+                if set.without(&near).is_empty() && set.meets(&known[layer]) {
                     found.push(TileRun { layer, tiles });
                 }
             }
@@ -207,8 +223,8 @@ impl Judge<'_> {
     }
 
     /// Whether a row is as long as some whole sectors, so that a rectangle can be whole sectors too.
-    fn rows_are_sectors(&self, run: &Run) -> bool {
-        (self.sides.save.size().width * run.layer.tile_bytes()).is_multiple_of(SECTOR)
+    fn rows_are_sectors(&self, layer: Layer) -> bool {
+        (self.sides.save.size().width * layer.tile_bytes()).is_multiple_of(SECTOR)
     }
 
     /// The value of a run's differences, if they all have the same.
@@ -221,24 +237,30 @@ impl Judge<'_> {
         values.next().filter(|&first| values.all(|value| value == first))
     }
 
-    /// In each layer, the `edits` that stand alone, if every one is a single bit off.
+    /// In each layer, the `edits` that stand alone, if every one is a single bit off. An edit of
+    /// the terrain changes ids here and there along its rim, and those do not stand alone.
     pub fn flipped_bits(&self, edits: &TilesByLayer) -> TilesByLayer {
         let (Sides { save, theirs, .. }, width) = (&self.sides, self.sides.save.size().width);
         TilesByLayer::from_fn(|layer| {
+            let goes_with_it = |&other: &Layer| {
+                other == layer
+                    || !other.changes_in_play()
+                    || layer.changes_in_play() && ![layer, other].contains(&Layer::Ownership)
+            };
             let is_alone = |&tile: &usize| {
                 let rows =
                     (0..=2 * ALONE).filter_map(|y| (tile + y * width).checked_sub(ALONE * width));
                 let around: TileSet =
                     rows.map(|at| at.saturating_sub(ALONE)..at + ALONE + 1).collect();
-                around.intersection(&edits[layer]).count() == 1
+                let layers = Layer::ALL.into_iter().filter(goes_with_it);
+                layers.map(|it| around.intersection(&edits[it]).count()).sum::<usize>() == 1
             };
-            let is_one_bit = |&tile: &usize| {
+            let is_one_bit = |tile| {
                 bits_between(stored(&save.layers, layer, tile), stored(theirs, layer, tile)) == 1
             };
             let single = edits[layer].iter().filter(|run| run.len() == 1).map(|run| run.start);
-            let lone = Vec::from_iter(single.filter(is_alone));
-            let are_flipped = lone.iter().all(is_one_bit);
-            TileSet::of(lone.into_iter().filter(|_| are_flipped))
+            let lone = single.filter(is_alone).map(|it| is_one_bit(it).then_some(it..it + 1));
+            lone.collect::<Option<_>>().unwrap_or_default()
         })
     }
 }

@@ -10,6 +10,7 @@ use sov_savefmt::{Code, Layer, Layers, Reading, Save, TileSet, TilesByLayer, key
 
 use self::judge::Judge;
 use self::runs::Sides;
+use super::payload::is_most;
 use super::remains::Remains;
 use super::restore::Restored;
 use super::spot::{Spot, Verdict, tiles_of};
@@ -97,7 +98,7 @@ impl Comparison {
         let mut found = Self {
             is_confirmed: shares_floats
                 || residue.is_some_and(|(length, is_all)| length >= TELLING_RESIDUE || is_all)
-                || points > 0 && 2 * strays <= points
+                || points > 0 && !is_most(strays, points)
                 || proofs[0] == Some(true)
                 || reference.is_backup && save.header.as_ref() == Some(header),
             shares_floats,

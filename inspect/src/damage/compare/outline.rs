@@ -5,13 +5,15 @@ use std::ops::Range;
 use sov_savefmt::{Layer, TileRun, TileSet, TilesByLayer};
 
 use super::runs::{Run, Sides};
-use crate::damage::payload::value;
+use crate::damage::payload::{is_most, value};
 use crate::support::tile_scan::area_of;
 
 /// Fewer tiles than this have no outline to judge by.
 pub(super) const FEWEST_TILES: usize = 16;
 /// A field that an edit takes down to zero is below this in the next row.
 const NEAR_ZERO: f32 = 0.05;
+/// A change has faded in a row that has less than this part of the usual row's.
+const FADED: f32 = 0.5;
 
 /// From the most like an edit to the least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,12 +51,12 @@ impl Sides<'_> {
         };
         let goes_on = edges.iter().any(|(edge, outward)| {
             let outside = edge.tiles().map(|tile| tile.wrapping_add(*outward));
-            2 * outside.filter(|&it| (it.saturating_sub(1)..it + 2).any(is_alike)).count()
-                > edge.count()
+            let alike = outside.filter(|&it| (it.saturating_sub(1)..=it + 1).any(is_alike));
+            is_most(alike.count(), edge.count())
         });
         let fades_out = || {
             let usual = self.change(layer, tiles) / (span.len() as f32 / width as f32).max(1.0);
-            edges.iter().all(|(edge, _)| 2.0 * self.change(layer, edge) < usual)
+            edges.iter().all(|(edge, _)| self.change(layer, edge) < FADED * usual)
         };
         if goes_on || layer.is_float() && !run.is_zeros && fades_out() {
             return Some(Outline::PartOfAShape);
@@ -64,7 +66,7 @@ impl Sides<'_> {
         let mut in_reach = offsets.tiles(run.reach.clone()).filter(|it| it.layer == layer);
         let holds =
             |TileRun { tiles, .. }| tiles.start <= corners.start && corners.end <= tiles.end;
-        let is_small = 2 * area.size.width < width || tiles.count() < FEWEST_TILES;
+        let is_small = is_most(width - area.size.width, width) || tiles.count() < FEWEST_TILES;
         Some(if is_small || in_reach.any(holds) { Outline::Drawable } else { Outline::Stepped })
     }
 

@@ -1,8 +1,10 @@
 //! Finding the stretches of a payload that may have been replaced as a whole.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use sov_savefmt::{Layer, Layers, TileRun, TileSet, TilesByLayer};
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::damage::payload::{SECTOR, stored};
 use crate::damage::remains::Remains;
@@ -45,9 +47,8 @@ impl Sides<'_> {
         let mut runs = Vec::from_iter(zeros.filter_map(|reach| self.run(reach, true)));
         let rest = self.differing.without(&runs.iter().flat_map(|it| it.tiles.runs()).collect());
 
-        let hit = self.differing.runs().map(|run| offsets.sectors(offsets.of_tiles(&run)));
         let mut reaches: Vec<Range<usize>> = Vec::new();
-        for sector in TileSet::from_iter(hit).iter().flat_map(|it| cut(it.clone(), SECTOR)) {
+        for sector in self.sectors_of(self.differing) {
             let is_open = |bytes| cut(bytes, SECTOR).all(|it| !self.has_true_bytes(it));
             match reaches.last_mut() {
                 _ if !is_open(sector.clone()) => {}
@@ -87,6 +88,31 @@ impl Sides<'_> {
                 }
             }
         })
+    }
+
+    /// A test of whether a run has changed places with a sector that now holds invalid values.
+    /// Its own values may be valid, and in any shape.
+    pub fn swaps(&self) -> impl Fn(&Run) -> bool {
+        let digest = move |layers: &Layers, sector: &Range<usize>| {
+            let mut hasher = Xxh3::new();
+            for (layer, bytes) in self.save.offsets.in_layers(sector.clone()) {
+                hasher.update(&layers.bytes(layer)[bytes]);
+            }
+            hasher.digest()
+        };
+        let sides = move |it| (digest(&self.save.layers, &it), digest(self.theirs, &it));
+        let invalid: HashSet<_> = self.sectors_of(&self.save.flaws.bad).map(sides).collect();
+        move |run: &Run| {
+            let is_mirrored = |(ours, theirs): (u64, u64)| invalid.contains(&(theirs, ours));
+            !invalid.is_empty() && self.sectors_of(&run.tiles).map(sides).any(is_mirrored)
+        }
+    }
+
+    /// Each sector that holds some of `tiles`.
+    fn sectors_of(&self, tiles: &TilesByLayer) -> std::vec::IntoIter<Range<usize>> {
+        let offsets = self.save.offsets;
+        let hit: TileSet = tiles.runs().map(|it| offsets.sectors(offsets.of_tiles(&it))).collect();
+        Vec::from_iter(hit.iter().flat_map(|it| cut(it.clone(), SECTOR))).into_iter()
     }
 
     pub fn differs(&self, at: usize) -> bool {

@@ -4,13 +4,19 @@ use sov_savefmt::json::Document;
 use sov_savefmt::limits::{MAX_SIDE, MAX_TILES, checked_size};
 use sov_savefmt::{HEADER_START, Layer, Size, keys};
 
+/// The bytes that a tile has in all layers, and in those of floats.
 const TILE_BYTES: usize = 17;
+const FLOAT_BYTES: usize = 12;
 /// How many places of a layer are looked at.
 const SAMPLES: usize = 512;
+/// A prime whose multiples scatter those places over any map.
+const SCATTER: u64 = 2_654_435_761;
 /// A smaller map could fit the end of any file by chance.
 const FEWEST_TILES: usize = 64;
 /// The last byte of nearly every float of a field, which is from 0.0005 to 1.
 const HIGH_BYTES: std::ops::RangeInclusive<u8> = 0x3A..=0x3F;
+/// That byte of the least float that a field is likely to end in.
+const LEAST_HIGH_BYTE: u8 = 0x30;
 /// This many such floats in a row are no accident.
 const FEWEST_FLOATS: usize = 64;
 
@@ -94,10 +100,14 @@ fn from_the_end(file: &[u8], tiles: usize) -> Option<(usize, usize)> {
 
 /// Whether floats give way to ids, and those to a mask, just where they do in a map of `tiles`.
 fn is_laid_out(file: &[u8], start: usize, tiles: usize) -> bool {
-    let Some(rest) = tiles.checked_mul(12).and_then(|floats| file.get(start + floats - 1..)) else {
+    let Some(rest) =
+        tiles.checked_mul(FLOAT_BYTES).and_then(|floats| file.get(start + floats - 1..))
+    else {
         return false;
     };
-    let ([0x30..=0x3F, ids @ ..], true) = (rest, rest.len() > 2 * tiles) else { return false };
+    let ([LEAST_HIGH_BYTE..=0x3F, ids @ ..], true) = (rest, rest.len() > 2 * tiles) else {
+        return false;
+    };
     let fits = |layer: Layer, bytes: &[u8]| {
         let spread = bytes.iter().step_by(tiles.div_ceil(SAMPLES));
         bytes.iter().take(SAMPLES).chain(spread).all(|&id| id <= layer.max_value())
@@ -117,7 +127,7 @@ fn seams(payload: &[u8], size: Size) -> f32 {
     };
     let (mut across, mut down) = (0.0, f32::MIN_POSITIVE);
     for sample in (0..SAMPLES).filter(|_| height > 1) {
-        let spread = |count: usize| (sample as u64 * 2_654_435_761 % count as u64) as usize;
+        let spread = |count: usize| (sample as u64 * SCATTER % count as u64) as usize;
         let (row_start, tile) = ((1 + spread(height - 1)) * width, spread(tiles - width));
         across += step(row_start - 1, row_start);
         down += step(tile, tile + width);

@@ -131,7 +131,8 @@ fn resume<'t>(
     let find = |within: &[u8], key: &str| memmem::find(within, format!("\"{key}\":").as_bytes());
     let start = from + find(text.get(from..)?, key)?;
     // Only the optional parts hold keys that the header has too, and they come after the points.
-    let before_points = keys::GAME[..8].contains(&key);
+    let before_points =
+        keys::GAME.iter().take_while(|&&it| it != keys::POINTS).any(|&it| it == key);
     let landmarks = [keys::POINTS, keys::LAYERS, "type", "color"];
     if before_points && landmarks.iter().any(|mark| find(&text[from..start], mark).is_some()) {
         return None;

@@ -7,7 +7,7 @@ use sov_savefmt::{
     TileRun, TilesByLayer, memory,
 };
 
-use super::wrapped::BOM;
+use super::without_bom;
 
 /// The last byte of a length field is below this, as no header is longer than 64 MiB.
 const LENGTH_ENDS_BELOW: u8 = 5;
@@ -19,7 +19,7 @@ const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}
 
 /// `bytes` as text, which may be cut in the middle of a character.
 fn as_text(bytes: &[u8]) -> Option<&str> {
-    let bytes = bytes.strip_prefix(BOM).unwrap_or(bytes);
+    let bytes = without_bom(bytes);
     match std::str::from_utf8(bytes) {
         Ok(text) => Some(text),
         Err(error) if error.error_len().is_some() => None,
@@ -86,7 +86,8 @@ impl Residue {
 
 /// How many bytes from the start of `original` a decoder replaces with one character.
 fn replaced_length(original: &[u8]) -> usize {
-    if original[0] < 0xE0 {
+    // Only a character of three or four bytes can break off after more than one.
+    if original[0].leading_ones() < 3 {
         return 1;
     }
     let first = original[..original.len().min(4)].utf8_chunks().next();
@@ -185,7 +186,7 @@ fn with_byte_layers(
     file[..header.len()].copy_from_slice(header);
     let (ids, rest) = rest.split_at(3 * tiles);
     let (density, owners) = rest.split_at(rest.len() - tiles);
-    let layers = &mut file[header.len() + 12 * tiles..];
+    let layers = &mut file[header.len() + 3 * Layer::Elevation.byte_len(size)..];
     layers[..3 * tiles].copy_from_slice(ids);
     layers[4 * tiles..].copy_from_slice(owners);
 

@@ -4,3 +4,7 @@ pub(super) mod decoded;
 pub(super) mod endings;
 mod returns;
 pub(super) mod wrapped;
+
+fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}

@@ -5,6 +5,8 @@
 use memchr::memmem;
 use sov_savefmt::{HEADER_START, Layer, Layers, Reading, Result, Size, TileRun, memory};
 
+use crate::damage::payload::is_most;
+
 /// How many floats after a line feed are tried both ways.
 const LOOK_AHEAD: usize = 7;
 /// About one line feed in 400 follows a CR by chance, and one in 100,000 follows two.
@@ -27,6 +29,7 @@ pub(crate) struct Undone {
 
 /// Whether a version 1 file's floats hold the CRLF pairs that chance gives them.
 pub(super) fn has_own_pairs(bytes: &[u8]) -> bool {
+    // Floats are a little over two thirds of a payload.
     let floats = &bytes[..bytes.len() / 3 * 2];
     let feeds = memchr::memchr_iter(b'\n', floats).count();
     memmem::find_iter(floats, b"\r\n").count() > feeds / FEEDS_PER_PAIR
@@ -70,7 +73,7 @@ pub(super) fn put_back_returns(
     bytes.truncate(length);
     let start = stripped.len() - rest.len();
     let [before, after] = [stripped, &bytes].map(|file| odd_floats(&file[start..], size));
-    let floats_moved = 2 * after < before;
+    let floats_moved = is_most(before.saturating_sub(after), before);
     Ok(Undone { bytes, guessed: walk.guessed, floats_moved })
 }
 
@@ -146,7 +149,7 @@ impl Walk<'_> {
             let mut bytes = begun.iter().chain(inserted).chain(self.rest).copied();
             let mut next = || Some([bytes.next()?, bytes.next()?, bytes.next()?, bytes.next()?]);
             let floats = std::iter::from_fn(|| next().map(f32::from_le_bytes));
-            roughness(previous, floats.take(LOOK_AHEAD))
+            Roughness::of(previous, floats.take(LOOK_AHEAD))
         };
         let plain = cost(b"");
         plain.odd > 0 && cost(b"\r").is_well_below(plain)
@@ -171,6 +174,13 @@ struct Roughness {
 }
 
 impl Roughness {
+    fn of(previous: Option<f32>, floats: impl Iterator<Item = f32>) -> Self {
+        let mut floats = floats.peekable();
+        let first_step = previous.zip(floats.peek()).map_or(0.0, |(a, b)| (a - b).abs());
+        let bits = floats.enumerate().map(|(at, it)| u8::from(is_odd(it)) << (LOOK_AHEAD - at));
+        Self { odd: bits.sum(), first_step }
+    }
+
     /// A shifted float can pass for a good one, but rarely for one near the float before it.
     fn is_well_below(self, other: Self) -> bool {
         let first_is_odd = |of: Self| of.odd >> LOOK_AHEAD != 0;
@@ -182,15 +192,4 @@ impl Roughness {
             (false, false) => is_far_nearer || is_nearer && self.odd < other.odd,
         }
     }
-}
-
-fn roughness(previous: Option<f32>, floats: impl Iterator<Item = f32>) -> Roughness {
-    let mut total = Roughness { odd: 0, first_step: 0.0 };
-    for (index, float) in floats.enumerate() {
-        total.odd |= u8::from(is_odd(float)) << (LOOK_AHEAD - index);
-        if index == 0 {
-            total.first_step = (float - previous.unwrap_or(float)).abs();
-        }
-    }
-    total
 }

@@ -6,7 +6,8 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use memchr::memmem;
 use sov_savefmt::{Code, Contents, Finding, Reading, Result, UNCLAIMED, memory};
 
-pub(crate) const BOM: &[u8] = b"\xef\xbb\xbf";
+use super::without_bom;
+
 /// What comes before the data, such as a data URL's media type, is no longer than this.
 const LONGEST_LEAD: usize = 256;
 const LONGEST_POINTER: usize = 4096;
@@ -14,7 +15,7 @@ const LONGEST_POINTER: usize = 4096;
 const FEWEST_DIGITS: usize = 16;
 
 pub(crate) fn lfs_pointer(bytes: &[u8]) -> Option<Finding> {
-    let text = bytes.strip_prefix(BOM).unwrap_or(bytes).trim_ascii_start();
+    let text = without_bom(bytes).trim_ascii_start();
     (bytes.len() < LONGEST_POINTER && text.starts_with(b"version https://git-lfs")).then(|| {
         let message = "expected a save, found the pointer that Git LFS keeps in its place; \
                        run `git lfs pull`";
@@ -24,7 +25,7 @@ pub(crate) fn lfs_pointer(bytes: &[u8]) -> Option<Finding> {
 
 /// What `bytes` hold, if they are a wrapping of anything.
 pub(crate) fn undo(bytes: &[u8]) -> Result<Option<(Finding, Vec<u8>)>> {
-    let text = bytes.strip_prefix(BOM).unwrap_or(bytes).trim_ascii_start();
+    let text = without_bom(bytes).trim_ascii_start();
     let (wrapping, inner) = if Contents::is_gzip(bytes) {
         ("gzipped more than once", memory::copied(bytes)?)
     } else if let Some(numbers) = printed_array(text) {
@@ -94,7 +95,8 @@ fn read_numbers(text: &[u8]) -> Result<Vec<u8>> {
     if let Some(last) = number.and_then(|last| u8::try_from(last).ok())
         && text[0].is_ascii_digit()
     {
-        let is_cut_from_unclaimed = matches!(last, 2 | 25) && bytes.last() == Some(&UNCLAIMED);
+        let is_cut_from_unclaimed =
+            [UNCLAIMED / 100, UNCLAIMED / 10].contains(&last) && bytes.last() == Some(&UNCLAIMED);
         bytes.push(last);
         let stated = Reading::new(&bytes).stated_length().unwrap_or(0);
         if stated > bytes.len() as u64 || is_cut_from_unclaimed {
