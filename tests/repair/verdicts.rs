@@ -91,6 +91,17 @@ fn a_write_torn_over_another_world_takes_an_older_backup() {
 }
 
 #[test]
+fn a_write_torn_in_the_header_does_not_pass_off_the_earlier_play() {
+    let later = earthlike(7, SIZE);
+    let mut earlier = conquered(later.clone());
+    earlier.header.set_name("Before").unwrap();
+    let (later, earlier) = (v1(&later), v1(&earlier));
+    for at in [512, 1024, 1536, 2048] {
+        Case::new([&later[..at], &earlier[at..]].concat()).repair(1, "");
+    }
+}
+
+#[test]
 fn a_hole_that_a_checksum_covers_is_still_named() {
     let holed = filled(&v1(&classic()), 65_536..81_920, 0);
     let case = Case::new(v2(&Save::decode(&holed).unwrap()));

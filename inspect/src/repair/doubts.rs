@@ -12,6 +12,9 @@ use crate::support::wording::counted;
 use crate::values::Places;
 
 pub(super) const TRAILING: &str = "trailing bytes";
+pub(super) const AFTER_A_SHIFT: &str = "what follows the shift";
+pub(super) const MAY_BE_TORN: &str =
+    "certainty: a torn write leaves such a shift, and an earlier save after it";
 
 /// The entries for what is neither header nor layer.
 pub(super) fn about_the_file(file: &Restored, remains: &Remains, found: &Comparison) -> Vec<Entry> {
@@ -38,11 +41,10 @@ pub(super) fn about_the_file(file: &Restored, remains: &Remains, found: &Compari
     if file.has(Code::TornWrite) {
         note("the later save", Source::Dropped, Some("all of it: this is the earlier one"));
     } else if may_be_torn && !found.is_copy {
-        let loss = "certainty: a torn write leaves such a shift, and an earlier save after it";
-        note("what follows the shift", Source::Kept, Some(loss));
+        note(AFTER_A_SHIFT, Source::Kept, Some(MAY_BE_TORN));
     } else if may_be_torn && found.spots.iter().any(|it| it.code == Code::TornWrite) {
         let loss = "any edit since the backup: the differences were taken for an earlier save's";
-        note("what follows the shift", Source::Backup, Some(loss));
+        note(AFTER_A_SHIFT, Source::Backup, Some(loss));
     }
     entries
 }

@@ -9,6 +9,7 @@ use sov_worldgen::{Recipe, strategic_points};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::account::{Entry, Source};
+use super::doubts::{AFTER_A_SHIFT, MAY_BE_TORN};
 use super::sources::Sources;
 use super::{guess, points};
 use crate::damage::seed::seed_is_lost;
@@ -60,6 +61,9 @@ pub(super) fn mend<'r>(
             }
         }
     }
+    if drafter.may_be_torn(&header) {
+        entries.push(Entry::new(AFTER_A_SHIFT, Source::Kept, Some(MAY_BE_TORN)));
+    }
     let proven = reading.proves_header(&header) == Some(true);
     if proven {
         entries.iter_mut().for_each(|entry| (entry.proven, entry.loss) = (true, None));
@@ -81,6 +85,20 @@ fn entry(key: &str, source: Source, loss: Option<&str>) -> Entry {
 }
 
 impl Drafter<'_, '_> {
+    /// Whether the `mended` header shows its text to have gained or lost bytes, with play after it
+    /// that no copy vouches for. A write torn over a save with another header leaves that.
+    fn may_be_torn(&self, mended: &Header) -> bool {
+        let (stated, end) = match &self.file.broken_header {
+            Some(broken) => (broken.stated_length, broken.end()),
+            None => (stated_length(&self.file.bytes), Some(self.remains.offsets.start)),
+        };
+        let (length, best) = (mended.document().text().len(), self.sources.donors.first());
+        self.remains.is_version_1()
+            && stated == Some(length)
+            && end.is_some_and(|end| end != HEADER_START + length)
+            && best.is_some_and(|it| !it.found.is_copy && !it.found.changed.is_empty())
+    }
+
     /// A version 1 header that is not as long as the file says has a wrong length, or has gained or
     /// lost text. It is the text if a source's value for one key makes up the difference.
     fn with_stated_length(&self, header: &Header) -> Result<Draft> {
