@@ -65,20 +65,6 @@ impl<'a> Rules<'a> {
         };
         Ok(points.into_iter().map(on_map).collect())
     }
-
-    /// What the rivers add to each tile's humidity.
-    pub fn river_humidity(&self) -> Result<Grid<f32>> {
-        let recipe = self.job.recipe;
-        let (boost, radius) = match recipe.generator {
-            Generator::Classic => (recipe.rivers.humidity_boost, recipe.rivers.humidity_radius),
-            Generator::Earthlike => {
-                (recipe.waterways.humidity_boost, recipe.waterways.humidity_radius)
-            }
-        };
-        let mut gains = Grid::zeroed(self.world.size())?;
-        stages::moisten(&self.job, &mut gains, &self.rivers, boost, radius);
-        Ok(gains)
-    }
 }
 
 #[inline]

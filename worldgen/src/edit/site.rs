@@ -145,7 +145,7 @@ impl Site {
         let outward = inward.min(0.35 * self.margin);
         // A long, thin area bends as well.
         let length = self.rect.size.width.max(self.rect.size.height) as f32 - 2.0 * self.margin;
-        let wavelength = wavelength * (0.2 * length).clamp(self.thickness, 3.0 * self.thickness);
+        let wavelength = wavelength * (0.2 * length).clamp(self.thickness, 1.6 * self.thickness);
         let mut frayed = self.noise(map, label, wavelength, roughness)?;
         for (tile, &depth) in frayed.tiles_mut().iter_mut().zip(self.depth.tiles()) {
             // Bounded, so that the middle stays inside and the edge stays clear of the margin's.

@@ -4,7 +4,6 @@
 
 use sov_savefmt::{Point, Result, Size};
 
-use crate::Generator;
 use crate::earthlike::climate::{RIDGE_CHILL, RIDGE_DRYING};
 use crate::earthlike::field::{self, Enlarged, Field, mix};
 use crate::earthlike::tectonics::BASE_SIDE;
@@ -12,6 +11,8 @@ use crate::earthlike::winds;
 use crate::edit::map::{Map, part_of};
 use crate::edit::site::Site;
 use crate::edit::slopes::Slopes;
+use crate::job::mask::Mask;
+use crate::{Generator, stages};
 
 /// A smaller change in the rain is left out, so that an edit's reach ends where it matters.
 const LEAST_RAIN_CHANGE: f32 = 0.01;
@@ -63,14 +64,30 @@ fn rain_factors(map: &Map, site: &Site, rises: [&Field; 2]) -> Result<Field> {
     Enlarged::smooth(&factors, size)?.to_field()
 }
 
-/// `gains` are what the rivers add, before and after.
-pub(super) fn humidity_follows_rivers(site: &Site, humidity: &mut Field, gains: &[Field; 2]) {
-    field::update_rows(humidity, |y, row| {
-        let gains = gains[0].row(y).iter().zip(gains[1].row(y));
-        for (x, (humidity, (before, after))) in row.iter_mut().zip(gains).enumerate() {
-            if before != after && site.covers(Point::new(x, y)) {
-                *humidity = (*humidity + (after - before)).clamp(0.0, 1.0);
-            }
-        }
+/// Moves the damp that lies along rivers with them, and says whether any changed.
+pub(super) fn humidity_follows_rivers(map: &mut Map, site: &Site) -> Result<bool> {
+    let (rivers, recipe) = (part_of(&map.world.river_mask, site.rect)?, &map.recipe);
+    if rivers == site.before.river_mask {
+        return Ok(false);
+    }
+    let (boost, radius) = match recipe.generator {
+        Generator::Classic => (recipe.rivers.humidity_boost, recipe.rivers.humidity_radius),
+        Generator::Earthlike => (recipe.waterways.humidity_boost, recipe.waterways.humidity_radius),
+    };
+    let gains = |rivers| -> Result<Field> {
+        let (job, mut gains) = (map.job(site.rect), Field::zeroed(site.rect.size)?);
+        stages::moisten(
+            &job,
+            &mut gains,
+            &Mask::of(&job, rivers, |it: u8| it != 0)?,
+            boost,
+            radius,
+        );
+        Ok(gains)
+    };
+    let (before, after) = (gains(&site.before.river_mask)?, gains(&rivers)?);
+    site.update(&mut map.world.humidity, |at, held| {
+        (held + (after[at] - before[at])).clamp(0.0, 1.0)
     });
+    Ok(true)
 }

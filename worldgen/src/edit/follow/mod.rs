@@ -19,21 +19,16 @@ use super::site::Site;
 
 /// Brings the rest of a site in line with its ground, rivers, climate and biomes.
 pub(super) fn follow(map: &mut Map, site: &Site) -> Result<Outcome> {
-    let mut now = map.part(site.rect)?;
-    let has_new_rivers = now.river_mask != site.before.river_mask;
+    let has_new_rivers = climate::humidity_follows_rivers(map, site)?;
+    let part = (site.rect.size != map.world.size()).then(|| map.part(site.rect)).transpose()?;
+    let now = part.as_ref().unwrap_or(&map.world);
     let has_new_ground = has_new_rivers
         || now.sea_level != site.before.sea_level
         || now.elevation != site.before.elevation;
-    let old = Rules::of(map, site.rect, &site.before)?;
-    if has_new_rivers {
-        let gains = [old.river_humidity()?, Rules::of(map, site.rect, &now)?.river_humidity()?];
-        climate::humidity_follows_rivers(site, &mut now.humidity, &gains);
-    }
-    let new = Rules::of(map, site.rect, &now)?;
-    let cover = cover::Cover::following(site, &now, [&old, &new])?;
+    let (old, new) = (Rules::of(map, site.rect, &site.before)?, Rules::of(map, site.rect, now)?);
+    let cover = cover::Cover::following(site, now, [&old, &new])?;
     let points = has_new_ground.then(|| points::following(map, site, [&old, &new])).transpose()?;
 
-    site.update(&mut map.world.humidity, |at, _| now.humidity[at]);
     cover.write(site, &mut map.world);
     if let Some(points) = points {
         map.world.points = points;
