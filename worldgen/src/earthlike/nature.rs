@@ -85,9 +85,11 @@ impl Nature {
         if job.recipe.revision() > 1 {
             let (size, lake_resource) = (job.size(), lake_resource(job));
             let water_level = |at: Point| (self.river_mask[at] != 0).then(|| self.elevation[at]);
-            let row = |y| self.rivers.spans(y).flatten().map(move |x| Point::new(x, y));
-            let tiles = (0..size.height).flat_map(row);
-            for at in tiles.filter(|&at| self.lakes[at] != 0 || is_lake(size, at, water_level)) {
+            for at in self
+                .rivers
+                .tiles()
+                .filter(|&at| self.lakes[at] != 0 || is_lake(size, at, water_level))
+            {
                 let (kind, density) =
                     lake_resource(at, Biome::ALL[usize::from(self.biome_ids[at])]);
                 (kinds[at], densities[at]) = (kind as u8, density);

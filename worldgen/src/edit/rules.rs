@@ -37,19 +37,25 @@ impl<'a> Rules<'a> {
         }
     }
 
-    /// The kinds and densities of resource that go with these biomes.
-    pub fn resources(&self, biomes: &Grid<u8>) -> Result<(Grid<u8>, Grid<u8>)> {
+    /// The kinds and densities of resource that go with these biomes, on land that `held` others.
+    pub fn resources(&self, biomes: &Grid<u8>, held: &Grid<u8>) -> Result<(Grid<u8>, Grid<u8>)> {
         let (job, world) = (&self.job, self.world);
-        let (mut kinds, mut densities) =
-            stages::resources(job, &self.terrain, &self.rivers, biomes, &world.humidity)?;
-        if job.recipe.generator == Generator::Earthlike {
-            let rivers = (0..world.size().height)
-                .flat_map(|y| self.rivers.spans(y).flatten().map(move |x| Point::new(x, y)));
-            let held = lake_resource(job);
-            for at in rivers.filter(|&at| is_lake(world, at)) {
-                let (kind, density) = held(at, Biome::ALL[usize::from(biomes[at])]);
-                (kinds[at], densities[at]) = (kind as u8, density);
-            }
+        let beside =
+            |rivers| stages::resources(job, &self.terrain, rivers, biomes, &world.humidity);
+        let (mut kinds, mut densities) = beside(&self.rivers)?;
+        if job.recipe.generator == Generator::Classic {
+            return Ok((kinds, densities));
+        }
+        // Earthlike pans gold in streams too small for a save to hold, so gold stands for a stream.
+        let gold = Mask::of(job, held, |kind| kind == Resource::Gold as u8)?;
+        if gold.count() > 0 {
+            let panned = beside(&gold)?;
+            gold.tiles().for_each(|at| (kinds[at], densities[at]) = (panned.0[at], panned.1[at]));
+        }
+        let in_lake = lake_resource(job);
+        for at in self.rivers.tiles().filter(|&at| is_lake(world, at)) {
+            let (kind, density) = in_lake(at, Biome::ALL[usize::from(biomes[at])]);
+            (kinds[at], densities[at]) = (kind as u8, density);
         }
         Ok((kinds, densities))
     }

@@ -145,6 +145,12 @@ impl Mask {
         within(at.y, radius, self.size.height).map(|y| count_in(self.row(y), &columns)).sum()
     }
 
+    /// Every set tile, in reading order.
+    #[cfg(feature = "earthlike")]
+    pub(crate) fn tiles(&self) -> impl Iterator<Item = Point> {
+        (0..self.size.height).flat_map(|y| self.spans(y).flatten().map(move |x| Point::new(x, y)))
+    }
+
     /// The unbroken runs of set tiles in a row.
     pub(crate) fn spans(&self, y: usize) -> impl Iterator<Item = Range<usize>> {
         spans(self.row(y))

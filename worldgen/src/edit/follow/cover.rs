@@ -38,7 +38,10 @@ impl Cover {
             if follows && site.covers(at) { ruled[1][at] } else { held }
         })?;
 
-        let ruled = [old.resources(&before.biome_ids)?, new.resources(&biomes)?];
+        let ruled = [
+            old.resources(&before.biome_ids, &before.resource_type)?,
+            new.resources(&biomes, &before.resource_type)?,
+        ];
         let others = field::from_cells(size, |at| {
             let held = (now.resource_type[at], now.resource_density[at]);
             let [was, is] = ruled.each_ref().map(|(kinds, densities)| (kinds[at], densities[at]));

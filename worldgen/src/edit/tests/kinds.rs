@@ -235,7 +235,25 @@ fn the_sea_and_the_climate_give_the_generators_biomes() {
         map.world.biome_ids != world(&save).biome_ids
             && map.world.biome_ids == rules.biomes().unwrap()
     );
-    assert!(map.world.resource_type == rules.resources(&map.world.biome_ids).unwrap().0);
+    assert!(
+        map.world.resource_type
+            == rules.resources(&map.world.biome_ids, &map.world.resource_type).unwrap().0
+    );
+}
+
+#[test]
+fn generated_gold_goes_with_its_mountains() {
+    let save = generated("earthlike", 7, LARGE);
+    let gold = |save: &Save| {
+        save.layers
+            .bytes(Layer::ResourceType)
+            .iter()
+            .filter(|&&it| it == Resource::Gold as u8)
+            .count()
+    };
+    let everywhere = with(circle("biome", Point::new(300, 300), 2000), "biome", "grassland");
+    assert!(gold(&save) > 0);
+    assert_eq!(gold(&edited(&save, &[everywhere])), 0);
 }
 
 #[test]
