@@ -182,6 +182,14 @@ fn a_save_stands_for_its_recipe() {
     );
     scratch.run(0, &format!("generate --recipe a.sov {stamp} -o b.sov"));
     assert!(scratch.read("a.sov") == scratch.read("b.sov"));
+    for settings in ["--preset island", "--preset highlands", "--set map.seaLevel=0.3"] {
+        // The game's own files record no recipe.
+        scratch.run(0, &format!("generate {settings} --size 300x300 {stamp} -o c.sov -f"));
+        scratch.run(0, &format!("generate --recipe c.sov {stamp} -o d.sov -f"));
+        assert!(scratch.read("c.sov") == scratch.read("d.sov"), "{settings}");
+    }
+    scratch.run(0, "generate --set elevation.scale=0.01 --size 90x60 -o c.sov -f");
+    scratch.refuses("recipe c.sov", &["records no recipe"]);
     assert_eq!(scratch.run(0, "recipe a.sov --size 10x20 --json").json()["map"]["height"], 20);
     for arguments in ["recipe a.sov", "recipe --recipe a.sov"] {
         scratch.refuses(&format!("{arguments} -o a.sov --force"), &["also an input"]);

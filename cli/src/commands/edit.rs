@@ -74,7 +74,7 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     if let Some((output, preview)) = output.as_ref().zip(preview.as_ref()) {
         output.refuse_sharing(preview)?;
     }
-    let edits = edit_files::read(&args.edits)?;
+    let edits = edit_files::read(&args.edits, console)?;
     let input = Input::open(path)?;
     let file = input.load()?;
     findings::warn_of_damage(console, &input, &input.check_for_rewriting(&file)?);
@@ -85,10 +85,9 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         header: file.header.clone(),
         trailing: file.trailing.clone(),
     };
-    let outcomes = edit::edit_with(&mut edited, &edits, &recipe).map_err(|error| match &error {
-        // One that has a line names its edit file.
-        Error::Refused(finding) if finding.place.text.is_some() => error.into(),
-        _ => input.refusal(error),
+    let outcomes = edit::edit_with(&mut edited, &edits, &recipe).map_err(|error| match error {
+        Error::Refused(_) => input.refusal(error),
+        _ => error.into(),
     })?;
 
     let draw = |output: &Output| {

@@ -39,6 +39,9 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args, console: &Console) -> Result<Answer> {
+    if args.save.is_some() {
+        console.note("A save holds neither its edits nor its heightmap. A classic one of version 1 holds no recipe either, so its preset is found from its land.");
+    }
     args.recipe.recipe.splice(..0, args.save.take());
     let Some(path) = args.output.as_ref().filter(|path| !is_standard_stream(path)) else {
         return print(&args.recipe.resolve()?, console).map(|()| Answer::Yes);

@@ -87,7 +87,7 @@ pub fn read(path: &std::path::Path) -> Result<Recipe> {
 /// Lays a file's settings over a recipe. A save stands for its whole recipe.
 fn merge(recipe: &mut Recipe, input: &Input) -> Result<()> {
     let merged = match input.is_save() {
-        true => Recipe::of_header(&input.load()?.header).map(|saved| *recipe = saved),
+        true => Recipe::of_save(&input.load()?.save).map(|saved| *recipe = saved),
         false => recipe.merge_text(&input.text()?),
     };
     merged.with_context(|| input.to_string())

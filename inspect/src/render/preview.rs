@@ -20,9 +20,9 @@ pub fn before_and_after(before: &Save, after: &Save, outcomes: &[Outcome]) -> Re
     let (scenes, map) = ([before, after].map(Scene::of_save), before.layers.size());
     let place = |outcome: &Outcome| {
         let view = match outcome.kind {
-            Kind::Biome | Kind::Climate => View::Biome,
-            Kind::Deposit => View::Resource,
-            Kind::Claim | Kind::Nation => View::Political,
+            Some(Kind::Biome | Kind::Climate) => View::Biome,
+            Some(Kind::Deposit) => View::Resource,
+            Some(Kind::Claim | Kind::Nation) => View::Political,
             _ => View::Relief,
         };
         Some((outcome.title(), view, outcome.area?))

@@ -22,7 +22,7 @@ impl Packed<'_> {
                 remedies: &[Remedy::Unpainted],
             })?,
         };
-        let recipe = recipe.cloned().unwrap_or_else(|| edit::rules_of(&self.save));
+        let recipe = recipe.cloned().unwrap_or_else(|| edit::rules_of(&unpainted));
         edit::derive(&mut self.save, &unpainted, &recipe)
     }
 

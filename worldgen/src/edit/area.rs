@@ -1,8 +1,11 @@
 //! The areas that edits name, and how they lie on a map of any size.
 
+use std::sync::Arc;
+
 use sov_savefmt::{Error, Grid, Point, Rect, Result, Size};
 
 use super::distance;
+use crate::Heightmap;
 use crate::earthlike::field::{self, Field};
 
 /// A position as a file gives it: in tiles, and perhaps between them.
@@ -16,8 +19,8 @@ pub(super) enum Area {
         reach: f64,
     },
     Polygon(Vec<Spot>),
-    /// Above 0.5 inside. It is stretched over the whole map.
-    Mask(Field),
+    /// Light inside. It is stretched over the whole map.
+    Mask(Arc<Heightmap>),
 }
 
 /// Turns the positions and lengths of a file into those of the map at hand.
@@ -116,7 +119,8 @@ impl Area {
                         mask.size()
                     )));
                 }
-                let mask = field::resample(mask, scale.map)?;
+                let mask =
+                    field::resample(&mask.elevations(&Default::default(), 0.5)?.grey, scale.map)?;
                 let outline = Outline::of_tiles(scale.map.bounds(), |at| mask[at] > 0.5)?;
                 outline.ok_or_else(|| {
                     Error::unsuitable("the mask marks no tile; paint the area white")

@@ -30,8 +30,11 @@ pub fn derive(save: &mut Save, unpainted: &Save, recipe: &Recipe) -> Result<Outc
         std::mem::replace(&mut map.world.elevation, grid(&unpainted.layers, Layer::Elevation)?);
     let sea_level = std::mem::replace(&mut map.world.sea_level, unpainted.header.sea_level()?);
 
-    let mut outcome = Outcome::without_tiles(false, Vec::new());
-    for outline in patches(&map.world.elevation, &painted)? {
+    // The sea is at its lowest while the paint goes on, so that nothing drowns which ends up dry.
+    let rise = sea_level - map.world.sea_level;
+    let patches = patches(&map.world.elevation, &painted)?;
+    let mut outcome = kinds::flood(&mut map, rise.min(0.0))?;
+    for outline in patches {
         let site = Site::around(&map, &outline, MARGIN as f32)?;
         let elevation = field::from_cells(site.rect.size, |at| match site.depth[at] > 0.0 {
             true => painted[on_map(site.rect, at)],
@@ -39,8 +42,7 @@ pub fn derive(save: &mut Save, unpainted: &Save, recipe: &Recipe) -> Result<Outc
         })?;
         outcome = outcome.and(kinds::set_ground(&mut map, &site, &elevation)?);
     }
-    let rise = sea_level - map.world.sea_level;
-    outcome = outcome.and(kinds::flood(&mut map, rise)?);
+    outcome = outcome.and(kinds::flood(&mut map, rise.max(0.0))?);
     if outcome.changed {
         map.world.sea_level = sea_level;
         map.records_nations |= !map.world.nations.is_empty();

@@ -11,9 +11,10 @@ use sov_savefmt::{
 
 use super::area::nearest;
 use crate::earthlike::elevation::Sea;
-use crate::earthlike::field;
+use crate::earthlike::field::{self, GridRandom};
 use crate::generate::grid;
 use crate::job::Job;
+use crate::support::random::Stream;
 use crate::{Recipe, next_nation};
 
 pub(super) struct Map {
@@ -97,6 +98,11 @@ impl Map {
     pub fn beach(&self) -> f32 {
         let sea = self.sea();
         sea.rise(sea.level + self.recipe.biomes.shore_band as f32).clamp(0.0, 0.05)
+    }
+
+    /// The seed's random numbers for one purpose.
+    pub fn random(&self, label: &str) -> GridRandom {
+        GridRandom::new(Stream::new(&self.seed, label).pick(1 << 31) as u32)
     }
 
     /// The job for stages that work on the tiles of `rect`.

@@ -41,7 +41,7 @@ mod derive;
 #[cfg(test)]
 mod tests;
 
-use sov_savefmt::{Result, Save, World};
+use sov_savefmt::{Result, Save, World, keys};
 
 pub use self::derive::derive;
 pub use self::file::{Edits, Kind, ReadPicture};
@@ -64,16 +64,17 @@ pub fn edit_with(save: &mut Save, edits: &Edits, recipe: &Recipe) -> Result<Vec<
     let mut map = Map::of(save, recipe)?;
     let outcomes = edits.0.iter().map(|edit| {
         let outcome = kinds::apply(&mut map, edit).map_err(|error| edit.place.locate(error))?;
-        Ok(Outcome { kind: edit.kind, ..outcome }.written_at(&edit.place))
+        Ok(Outcome { kind: Some(edit.kind), ..outcome }.written_at(&edit.place))
     });
     let outcomes = outcomes.collect::<Result<_>>()?;
     map.store(save).map(|()| outcomes)
 }
 
-/// The recipe whose rules a save follows. One from a generator that this version lacks follows
-/// the earthlike rules.
+/// The recipe whose rules a save follows: [its own](Recipe::of_save), or else the usual one.
 pub fn rules_of(save: &Save) -> Recipe {
-    Recipe::of_header(&save.header).unwrap_or_else(|_| Recipe::of(Generator::Earthlike))
+    let records_one = save.header.raw(keys::GENERATOR).is_some();
+    let generator = if records_one { Generator::Earthlike } else { Generator::Classic };
+    Recipe::of_save(save).unwrap_or_else(|_| Recipe::of(generator))
 }
 
 /// A save's world as edits see it: with the game's nations, if the save lists none.

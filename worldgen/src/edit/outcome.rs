@@ -19,9 +19,9 @@ pub struct Outcome {
     pub file: Option<String>,
     /// The line on which it starts.
     pub line: Option<usize>,
-    /// What it does.
+    /// What it does. Painted elevation has no kind.
     #[serde(rename = "do")]
-    pub kind: Kind,
+    pub kind: Option<Kind>,
     /// Whether it changed anything, in the layers or in the header.
     pub changed: bool,
     /// How many tiles changed in any layer.
@@ -42,7 +42,7 @@ impl Outcome {
     /// Which edit it is, as in `island.toml:4: land`.
     pub fn title(&self) -> String {
         let (file, line) = (self.file.as_deref().unwrap_or("edits"), self.line.unwrap_or(1));
-        format!("{file}:{line}: {}", self.kind)
+        format!("{file}:{line}: {}", self.kind.map_or("paint", Kind::key))
     }
 
     /// That of an edit which changed no tile.
@@ -50,7 +50,7 @@ impl Outcome {
         Self {
             file: None,
             line: None,
-            kind: Kind::Heights,
+            kind: None,
             changed,
             tiles: 0,
             area: None,

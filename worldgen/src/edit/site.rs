@@ -10,7 +10,6 @@ use crate::Generator;
 use crate::earthlike::elevation::Sea;
 use crate::earthlike::field::{self, Field, GridRandom, mix, ramp};
 use crate::simplex::{Octaves, RowBuffer};
-use crate::support::random::Stream;
 
 /// Tiles beyond the margin that are read, so that rules which look at neighbours hold up to it.
 const SURROUNDINGS: usize = 8;
@@ -136,23 +135,10 @@ impl Site {
         })
     }
 
-    /// The depths of the area with an edge as nature would draw it. That strays by up to about
+    /// The depths of the area with an edge as nature would draw it. That strays by up to
     /// `looseness` of the area's thickness, or less where the author drew it.
     pub fn frayed(&self, map: &Map, label: &str, looseness: f32, roughness: f32) -> Result<Field> {
-        let (looseness, wavelength) =
-            if self.is_drawn { (0.4 * looseness, 0.6) } else { (looseness, 1.3) };
-        let inward = looseness * self.thickness;
-        let outward = inward.min(0.35 * self.margin);
-        // A long, thin area bends as well.
-        let length = self.rect.size.width.max(self.rect.size.height) as f32 - 2.0 * self.margin;
-        let wavelength = wavelength * (0.2 * length).clamp(self.thickness, 1.6 * self.thickness);
-        let mut frayed = self.noise(map, label, wavelength, roughness)?;
-        for (tile, &depth) in frayed.tiles_mut().iter_mut().zip(self.depth.tiles()) {
-            // Bounded, so that the middle stays inside and the edge stays clear of the margin's.
-            let noise = *tile / (1.0 + 0.6 * *tile * *tile).sqrt();
-            *tile = depth + noise * if noise < 0.0 { inward } else { outward };
-        }
-        Ok(frayed)
+        Ok(self.displaced(self.edge_noise(map, label, roughness)?, looseness))
     }
 
     /// As [`frayed`](Self::frayed), for something that also runs up valleys and gives way to ridges.
@@ -164,14 +150,33 @@ impl Site {
         looseness: f32,
         roughness: f32,
     ) -> Result<Field> {
-        let mut frayed = self.frayed(map, label, looseness, roughness)?;
-        let reach = (VALLEY_REACH * map.unit()).min(0.3 * self.thickness).min(0.15 * self.margin);
-        field::update_rows(&mut frayed, |y, row| {
+        let mut noise = self.edge_noise(map, label, roughness)?;
+        let weight = (VALLEY_REACH * map.unit() / (looseness * self.thickness)).min(0.7);
+        field::update_rows(&mut noise, |y, row| {
             for (x, tile) in row.iter_mut().enumerate() {
-                *tile -= reach * (2.0 * slopes.prominence(Point::new(x, y))).clamp(-1.0, 1.0);
+                *tile -= weight * (2.0 * slopes.prominence(Point::new(x, y))).clamp(-1.0, 1.0);
             }
         });
-        Ok(frayed)
+        Ok(self.displaced(noise, looseness))
+    }
+
+    fn edge_noise(&self, map: &Map, label: &str, roughness: f32) -> Result<Field> {
+        // A long, thin area bends as well.
+        let length = self.rect.size.width.max(self.rect.size.height) as f32 - 2.0 * self.margin;
+        let wavelength = (0.2 * length).clamp(self.thickness, 1.6 * self.thickness);
+        self.noise(map, label, wavelength * if self.is_drawn { 0.6 } else { 1.3 }, roughness)
+    }
+
+    /// Turns noise into depths.
+    fn displaced(&self, mut noise: Field, looseness: f32) -> Field {
+        let inward = looseness * self.thickness * if self.is_drawn { 0.4 } else { 1.0 };
+        let outward = inward.min(0.45 * self.margin);
+        for (tile, &depth) in noise.tiles_mut().iter_mut().zip(self.depth.tiles()) {
+            // Within ±1, so that the middle stays inside and the edge stays clear of the margin's.
+            let noise = *tile / (0.6 + *tile * *tile).sqrt();
+            *tile = depth + noise * if noise < 0.0 { inward } else { outward };
+        }
+        noise
     }
 
     /// `elevation`, with its difference from the land before made as smooth as that land is.
@@ -197,7 +202,7 @@ impl Site {
         let (size, Rect { origin, size: extent }) = (map.world.size(), self.rect);
         let cell =
             |start: usize, extent: usize, side: usize| ((2 * start + extent) * 8 / side) as u32;
-        let random = GridRandom::new(Stream::new(&map.seed, label).pick(1 << 31) as u32);
+        let random = map.random(label);
         random.fork(cell(origin.x, extent.width, size.width)).fork(cell(
             origin.y,
             extent.height,

@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sov_savefmt::{Code, Finding, Header, Result, Seed, Size, World, keys};
+use sov_savefmt::{Code, Finding, Header, Result, Save, Seed, Size, World, keys};
 
+use crate::classic::elevation::elevation_could_be;
+use crate::recipe::PRESETS;
 use crate::{Generator, Recipe, generate};
 
 /// The value of a header's `generator` key.
@@ -75,15 +77,54 @@ impl Origin {
 }
 
 impl Recipe {
-    /// The settings that a save's world was made with, for making or editing a world today. A
-    /// save that records none is taken for the game's.
-    pub fn of_header(header: &Header) -> Result<Self, Finding> {
-        let Some(made) = header.parse::<Provenance>(keys::GENERATOR)? else {
-            return Ok(Self::classic(header.size()));
+    /// The settings that a save's world was made with, for making or editing a world today.
+    ///
+    /// The game's own files record none. For those it is the classic preset that gives their land,
+    /// so a setting that leaves the elevation alone is not found.
+    pub fn of_save(save: &Save) -> Result<Self, Finding> {
+        let Some(made) = save.header.parse::<Provenance>(keys::GENERATOR)? else {
+            return classic_recipe_of(save);
         };
         let revision = Generator::from_key(&made.kind).map_or(made.revision, Generator::revision);
-        Provenance { revision, heightmap: false, ..made }.to_recipe(header.size())
+        Provenance { revision, heightmap: false, ..made }.to_recipe(save.layers.size())
     }
+}
+
+fn classic_recipe_of(save: &Save) -> Result<Recipe, Finding> {
+    /// How many tiles are tried. A quarter must match, since the others may have been edited.
+    const SAMPLES: usize = 24;
+    /// A sea that was lowered leaves no more than this share of land above the least.
+    const LOWERED_SLACK: f64 = 0.03;
+    let (Origin { seed, .. }, sea) = (Origin::of(&save.header)?, save.header.sea_level()?);
+    let (size, heights) = (save.layers.size(), save.layers.elevation());
+    let gives_the_land = |recipe: &Recipe| {
+        let tiles = (0..SAMPLES).map(|sample| {
+            (sample * size.tiles() + sample * sample * size.width) / SAMPLES % size.tiles()
+        });
+        let matches = |&tile: &usize| {
+            elevation_could_be(
+                &seed,
+                recipe,
+                size.point_at(tile),
+                f32::from_le_bytes(heights[tile]),
+            )
+        };
+        4 * tiles.filter(matches).count() >= SAMPLES
+    };
+    let presets = PRESETS.iter().filter_map(|preset| Recipe::preset(preset.name).ok());
+    let mut presets =
+        presets.filter(|it| it.generator == Generator::Classic).map(|it| it.with_size(size));
+    let mut recipe = presets.find(gives_the_land).ok_or_else(|| {
+        irreproducible("it records no recipe, and no preset gives its land".into())
+    })?;
+    let was_lowered = || {
+        let land = heights.iter().filter(|height| f64::from(f32::from_le_bytes(**height)) > sea);
+        land.count() as f64 / (size.tiles() as f64) < recipe.map.min_land_ratio + LOWERED_SLACK
+    };
+    if sea > recipe.map.sea_level || sea < recipe.map.sea_level && !was_lowered() {
+        recipe.map.sea_level = sea;
+    }
+    Ok(recipe)
 }
 
 fn irreproducible(reason: String) -> Finding {

@@ -99,7 +99,7 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     }
     let (meta, version) = (meta(&args, &recipe)?, args.format_version);
     let (output, preview) = outputs(&args)?;
-    let edits = edit_files::read(&args.edits)?;
+    let edits = edit_files::read(&args.edits, console)?;
 
     let bar = console.progress(1, "{msg}");
     let progress = |stage: Stage| {

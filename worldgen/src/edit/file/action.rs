@@ -1,10 +1,12 @@
 //! The kinds of edit, and the keys that each takes.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 use sov_savefmt::{Biome, Government, PlaceKind, Resource, Result, Rgb, UNCLAIMED, keyed_enum};
 
-use super::ReadPicture;
 use super::keys::{self, Keys, corners, length, number, one_of, spot, text};
+use super::pictures::Pictures;
 use crate::Heightmap;
 use crate::edit::area::{Area, Spot};
 
@@ -37,7 +39,7 @@ pub(in crate::edit) enum Action {
     Land { area: Area, height: Option<f64> },
     Mountains { area: Area, height: Option<f64> },
     Sea { area: Area, depth: Option<f64> },
-    Heights { picture: Heightmap, at: Option<Spot> },
+    Heights { picture: Arc<Heightmap>, at: Option<Spot> },
     River { path: Vec<Spot>, width: Option<f64> },
     Biome { area: Area, biome: Biome },
     Deposit { area: Area, resource: Resource, density: Option<u8> },
@@ -62,9 +64,9 @@ pub(in crate::edit) struct NationChange {
     pub capital: Option<Spot>,
 }
 
-pub(super) fn read(keys: &mut Keys, pictures: ReadPicture) -> Result<(Kind, Action)> {
+pub(super) fn read(keys: &mut Keys, pictures: &mut Pictures) -> Result<(Kind, Action)> {
     let kind = keys.required("do", one_of(&Kind::ALL, key))?;
-    let area = |keys: &mut Keys| {
+    let mut area = |keys: &mut Keys| {
         area(keys, pictures)?
             .ok_or_else(|| keys.missing(&AREA_KEYS, &format!("the area is missing; give {AREAS}")))
     };
@@ -76,7 +78,7 @@ pub(super) fn read(keys: &mut Keys, pictures: ReadPicture) -> Result<(Kind, Acti
         Kind::Sea => Action::Sea { area: area(keys)?, depth: share(keys, "depth")? },
         Kind::Heights => {
             let name = keys.required("picture", text)?;
-            let picture = picture(keys, "picture", &name, pictures)?;
+            let picture = pictures.get(keys, "picture", name)?;
             Action::Heights { picture, at: keys.optional("at", spot)? }
         }
         Kind::River => Action::River {
@@ -118,7 +120,7 @@ pub(super) fn read(keys: &mut Keys, pictures: ReadPicture) -> Result<(Kind, Acti
     Ok((kind, action))
 }
 
-fn area(keys: &mut Keys, pictures: ReadPicture) -> Result<Option<Area>> {
+fn area(keys: &mut Keys, pictures: &mut Pictures) -> Result<Option<Area>> {
     let (at, path) = (keys.optional("at", spot)?, keys.optional("path", corners(1))?);
     let (polygon, mask) = (keys.optional("polygon", corners(3))?, keys.optional("mask", text)?);
     Ok(Some(match (at, path, polygon, mask) {
@@ -130,16 +132,9 @@ fn area(keys: &mut Keys, pictures: ReadPicture) -> Result<Option<Area>> {
             Area::Stroke { path, reach: keys.required("width", length)? / 2.0 }
         }
         (None, None, Some(corners), None) => Area::Polygon(corners),
-        (None, None, None, Some(name)) => Area::Mask(
-            picture(keys, "mask", &name, pictures)?.elevations(&Default::default(), 0.5)?.grey,
-        ),
+        (None, None, None, Some(name)) => Area::Mask(pictures.get(keys, "mask", name)?),
         _ => return Err(keys.fault("", format!("an edit has one area; give only one of {AREAS}"))),
     }))
-}
-
-fn picture(keys: &Keys, key: &str, name: &str, pictures: ReadPicture) -> Result<Heightmap> {
-    let picture = pictures(name).and_then(|bytes| Heightmap::read(&bytes));
-    picture.map_err(|error| keys.fault(key, format!("{name}: {error}")))
 }
 
 fn key(choice: impl ToString) -> [String; 1] {

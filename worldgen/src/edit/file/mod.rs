@@ -2,6 +2,7 @@
 
 mod action;
 mod keys;
+mod pictures;
 
 use std::str::FromStr;
 
@@ -11,15 +12,14 @@ use sov_savefmt::{Code, Error, Finding, Result, Size, TextPosition, limits};
 pub use self::action::Kind;
 pub(super) use self::action::{Action, NationChange, NationRef};
 use self::keys::Keys;
+use self::pictures::Pictures;
+pub use self::pictures::ReadPicture;
 use crate::recipe::source::Source;
 
 /// The key of the list of edits.
 const LIST: &str = "edit";
 const MOST_EDITS: usize = 10_000;
 const MOST_BYTES: usize = 4 << 20;
-
-/// Gives the bytes of a picture that an edit names.
-pub type ReadPicture<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
 
 /// A list of edits, checked as far as they can be without a map.
 #[derive(Clone, Debug, Default)]
@@ -48,11 +48,13 @@ impl Place {
     /// Says which edit an error is about.
     pub fn locate(&self, error: Error) -> Error {
         let Error::Unsuitable { message, .. } = error else { return error };
-        let file = self.file.as_ref().map(|file| format!(" of {file}")).unwrap_or_default();
-        let mut finding =
-            Finding::new(Code::BadValue, format!("edit {}{file}: {message}", self.number));
+        let message = format!("edit {}: {message}", self.number);
+        let mut finding = Finding::new(Code::BadValue, message);
         finding.place.text = self.text;
-        finding.into()
+        match &self.file {
+            Some(file) => Error::unsuitable(format!("{file}: {finding}")),
+            None => finding.into(),
+        }
     }
 }
 
@@ -62,7 +64,14 @@ impl Edits {
         if text.len() > MOST_BYTES {
             return Err(Finding::new(Code::OverLimit, "an edit file is limited to 4 MiB").into());
         }
-        let source = Source::new(text);
+        let list = text.trim_start_matches('\u{feff}').trim_start().strip_prefix('[');
+        if list.is_some_and(|list| list.trim_start().starts_with(['{', ']'])) {
+            return Self::parse(
+                &format!("{{\"{LIST}\":{}}}", text.trim_start_matches('\u{feff}')),
+                pictures,
+            );
+        }
+        let (source, mut pictures) = (Source::new(text), Pictures::new(pictures));
         let values = source.parse()?;
         let mut file = Keys::new(&values, |key| source.position_of(key));
         let (size, margin) = (file.optional("size", size)?, file.optional("margin", keys::margin)?);
@@ -73,7 +82,7 @@ impl Edits {
         let edits = entries.into_iter().enumerate().map(|(index, values)| {
             let written = places.get(index);
             let mut keys = Keys::new(values, |key| Some(source.position(written?.offset_of(key))));
-            let (kind, action) = action::read(&mut keys, pictures)?;
+            let (kind, action) = action::read(&mut keys, &mut pictures)?;
             let margin = keys.optional("margin", keys::margin)?.or(margin);
             keys.finish(&format!("a `{kind}` edit"))?;
             let text = written.map(|entry| source.position(entry.start));

@@ -5,7 +5,7 @@
 use sov_savefmt::{Point, Result, Size};
 
 use crate::earthlike::climate::{RIDGE_CHILL, RIDGE_DRYING};
-use crate::earthlike::field::{self, Enlarged, Field, mix};
+use crate::earthlike::field::{self, Enlarged, Field, mix, ramp};
 use crate::earthlike::tectonics::BASE_SIDE;
 use crate::earthlike::winds;
 use crate::edit::map::{Map, part_of};
@@ -16,6 +16,8 @@ use crate::{Generator, stages};
 
 /// A smaller change in the rain is left out, so that an edit's reach ends where it matters.
 const LEAST_RAIN_CHANGE: f32 = 0.01;
+/// How far a rain shadow reaches beyond the area's own thickness, on a map of 2000×2000.
+const SHADOW: f32 = 90.0;
 
 /// Cools high ground, dries ridges, and moves the rain to the side of a range that faces the wind.
 pub(in crate::edit) fn weather_follows_relief(map: &mut Map, site: &Site) -> Result<()> {
@@ -34,7 +36,7 @@ pub(in crate::edit) fn weather_follows_relief(map: &mut Map, site: &Site) -> Res
         Generator::Earthlike => (rises, recipe.climate.elevation_cooling, 0.0),
     };
     let climb = |at: Point| heights[1][at] - heights[0][at];
-    let rain = rain_factors(map, site, rises)?;
+    let (rain, shadow) = (rain_factors(map, site, rises)?, site.thickness + SHADOW * map.unit());
 
     site.update(&mut map.world.temperature, |at, warmth| {
         let [before, after] = exposures(at);
@@ -42,7 +44,8 @@ pub(in crate::edit) fn weather_follows_relief(map: &mut Map, site: &Site) -> Res
     });
     site.update(&mut map.world.humidity, |at, humidity| {
         let [before, after] = exposures(at).map(|exposure| 1.0 - RIDGE_DRYING * exposure);
-        let change = (rain[at] - 1.0) * site.fade(at);
+        let near = ramp(-shadow, -0.5 * shadow, site.depth[at]) * site.fade(at);
+        let change = if rises[1][at] > 0.0 { (rain[at] - 1.0) * near } else { 0.0 };
         let change = change - change.clamp(-LEAST_RAIN_CHANGE, LEAST_RAIN_CHANGE);
         (humidity * (after / before) * (1.0 + change) - climb(at) * drying as f32).clamp(0.0, 1.0)
     });

@@ -10,11 +10,16 @@ use crate::edit::site::Site;
 
 const LOOSENESS: f32 = 0.5;
 
-/// Shifts the climate of an area, or of the whole map if there is no `site` for one.
-pub(super) fn climate(map: &mut Map, site: &Site, warmth: f64, wetness: f64) -> Result<Outcome> {
-    let is_everywhere = site.thickness >= crate::edit::distance::FAR;
+/// Shifts the climate of an area's site, or of the whole map.
+pub(super) fn climate(
+    map: &mut Map,
+    area: Option<Site>,
+    warmth: f64,
+    wetness: f64,
+) -> Result<Outcome> {
     let inside =
-        (!is_everywhere).then(|| site.frayed(map, "climate", LOOSENESS, 0.6)).transpose()?;
+        area.as_ref().map(|site| site.frayed(map, "climate", LOOSENESS, 0.6)).transpose()?;
+    let site = &area.map_or_else(|| Site::everywhere(map), Ok)?;
     let (outer, inner) =
         (-(0.5 * site.margin).min(site.thickness) - 0.01, 0.25 * site.thickness.min(site.margin));
     let weight = |at: Point| inside.as_ref().map_or(1.0, |inside| ramp(outer, inner, inside[at]));

@@ -18,6 +18,8 @@ const BLEND: f32 = 12.0;
 const STRAY: (f32, f32) = (0.3, 30.0);
 /// How many tiles wide the terraces of a picture with few greys are smoothed over.
 const TERRACE: usize = 4;
+/// How many times its own size and the map's a picture may be enlarged to.
+const LARGEST: usize = 4;
 
 pub(super) fn heights(
     map: &mut Map,
@@ -28,6 +30,12 @@ pub(super) fn heights(
 ) -> Result<Outcome> {
     let corner = at.map_or(Ok(Point::default()), |at| scale.tile(at))?;
     let frame = Rect { origin: corner, size: scale.size(picture.size()) };
+    if frame.size.tiles() > LARGEST * map.world.size().tiles().max(picture.size().tiles()) {
+        let (drawn, written) = (picture.size(), scale.written);
+        return Err(Error::unsuitable(format!(
+            "a picture has a pixel a tile, and {drawn} is far larger than {written}"
+        )));
+    }
     let Greys { grey, step } = picture.elevations(&Default::default(), map.world.sea_level)?;
     let (on_black, opacity) =
         (field::resample(&grey, frame.size)?, field::resample(&picture.coverage()?, frame.size)?);
@@ -81,7 +89,7 @@ fn blended(map: &Map, site: &Site, change: &Field) -> Result<Field> {
         Ok([field::blurred(field, widths[0])?, field::blurred(field, widths[1])?])
     };
     let (sums, weights) = (blurs(&at_rim)?, blurs(&rim)?);
-    let noise = site.noise(map, "heights", site.thickness.min(site.margin), site.roughness)?;
+    let noise = site.noise(map, "heights", site.margin, site.roughness)?;
     field::from_cells(size, |at| {
         let near_first = |fields: &[Field; 2]| fields[0][at] + 0.02 * fields[1][at];
         let step = near_first(&sums) / (near_first(&weights) + 1e-6);

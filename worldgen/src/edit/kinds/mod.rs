@@ -52,7 +52,7 @@ pub(super) fn apply(map: &mut Map, edit: &Edit) -> Result<Outcome> {
             .or_because("there is no land there with another biome"),
         Action::Deposit { area, resource, density } => {
             cover::deposit(map, &around(map, area)?, *resource, *density)?.or_because(
-                "no tile there can take it: fish need a shore or a river, and the others dry land",
+                "it is there already, or no tile can hold it: fish need water, and the others land",
             )
         }
         Action::Claim { area, nation, snap } => {
@@ -63,9 +63,8 @@ pub(super) fn apply(map: &mut Map, edit: &Edit) -> Result<Outcome> {
             .or_because("the nation is already so"),
         Action::Flood { by } => flood(map, *by)?.or_because("the sea stays where it is"),
         Action::Climate { area, warmth, wetness } => {
-            let site =
-                area.as_ref().map_or_else(|| Site::everywhere(map), |area| around(map, area))?;
-            climate::climate(map, &site, *warmth, *wetness)?
+            let area = area.as_ref().map(|area| around(map, area)).transpose()?;
+            climate::climate(map, area, *warmth, *wetness)?
                 .or_because("give it a `warmth` or a `wetness`")
         }
         Action::Name { at, name, kind } => {

@@ -1,6 +1,6 @@
 //! `nation`: changing one, or founding the next.
 
-use sov_savefmt::{Error, Point, Result, UNCLAIMED};
+use sov_savefmt::{Biome, Error, Point, Result, UNCLAIMED};
 
 use crate::edit::area::{self, Outline, Scale, squared_distance};
 use crate::edit::file::{NationChange, NationRef};
@@ -8,11 +8,17 @@ use crate::edit::follow::settle_capital;
 use crate::edit::map::Map;
 use crate::edit::outcome::Outcome;
 use crate::edit::site::Site;
+use crate::job::patches::Patches;
 use crate::next_nation;
+use crate::stages::Terrain;
 use crate::support::suggest;
 
 /// Stands for the next nation, whatever its number is.
 const NEW: &str = "new";
+/// How far a capital at sea moves to reach land, on a map of 2000×2000.
+const SHORE_REACH: f32 = 24.0;
+/// Land that is less than this share of the map is too small to found a nation on.
+const ISLET: f64 = 0.003;
 
 pub(super) fn nation(
     map: &mut Map,
@@ -32,8 +38,12 @@ pub(super) fn nation(
         return Err(Error::unsuitable(format!("a world has at most {UNCLAIMED} nations")));
     }
     let number = if founds { count as u8 } else { known? };
-    let mut capital =
-        change.capital.map(|at| checked_seat(map, number, scale.tile(at)?)).transpose()?;
+    let asked = change.capital.map(|at| scale.tile(at)).transpose()?;
+    let mut capital = asked.map(|at| checked_seat(map, number, at, margin)).transpose()?;
+    let mut notes = Vec::new();
+    if let Some((asked, at)) = asked.zip(capital).filter(|(asked, at)| asked != at) {
+        notes.push(format!("{asked} is at sea, so the capital is on the shore at {at}"));
+    }
     if founds {
         let at = capital.map_or_else(|| remotest_seat(map), Ok)?;
         let nation =
@@ -46,10 +56,14 @@ pub(super) fn nation(
     nation.name = change.name.clone().unwrap_or(nation.name.clone());
     nation.color = change.color.unwrap_or(nation.color);
     nation.government = change.government.unwrap_or(nation.government);
-    let founded = capital
-        .filter(|_| founds)
-        .map(|at| format!("nation {number}, {}, is founded at {at}", nation.name));
-    let mut outcome = Outcome::without_tiles(false, Vec::from_iter(founded));
+    let name = nation.name.clone();
+    notes.extend(
+        capital.filter(|_| founds).map(|at| format!("nation {number}, {name}, is founded at {at}")),
+    );
+    if change.name.is_some() && named(map, &name).len() > 1 {
+        notes.push(format!("another nation is named {name} too"));
+    }
+    let mut outcome = Outcome::without_tiles(false, notes);
     if let Some(at) = capital {
         let site =
             Site::around(map, &Outline::stroke(vec![at], 0.0, map.world.size()), margin.min(8.0))?;
@@ -71,12 +85,12 @@ pub(super) fn number_of(map: &Map, which: &NationRef) -> Result<u8> {
             names.len()
         )),
         NationRef::Name(name) => {
-            let is_meant =
-                |(_, other): &(u8, &&str)| other.trim().to_lowercase() == name.to_lowercase();
-            let numbers: Vec<u8> =
-                (0..UNCLAIMED).zip(&names).filter(is_meant).map(|found| found.0).collect();
+            let numbers = named(map, name);
             match numbers[..] {
                 [number] => Ok(number),
+                [] if let Ok(number) = name.parse() => {
+                    return number_of(map, &NationRef::Number(number));
+                }
                 [] if names.is_empty() => {
                     Err(format!("there is no nation {name:?}, nor any other"))
                 }
@@ -88,36 +102,57 @@ pub(super) fn number_of(map: &Map, which: &NationRef) -> Result<u8> {
     found.map_err(Error::unsuitable)
 }
 
-fn checked_seat(map: &Map, nation: u8, at: Point) -> Result<Point> {
+fn named(map: &Map, name: &str) -> Vec<u8> {
+    let nations = (0..UNCLAIMED).zip(&map.world.nations);
+    nations
+        .filter(|(_, it)| it.name.trim().to_lowercase() == name.to_lowercase())
+        .map(|it| it.0)
+        .collect()
+}
+
+/// The tile asked for, or the shore beside it if the coast has moved since the edit was written.
+fn checked_seat(map: &Map, nation: u8, at: Point, margin: f32) -> Result<Point> {
     let (world, sea) = (&map.world, map.sea());
-    if let Some((other, _)) = map.capitals().find(|&(other, there)| other != nation && there == at)
-    {
-        let name = &world.nations[usize::from(other)].name;
-        return Err(Error::unsuitable(format!("{at} is already the capital of {name}")));
-    }
-    if sea.is_land(world.elevation[at]) {
-        return Ok(at);
-    }
     let land = area::nearest(world.size(), at, |tile| sea.is_land(world.elevation[tile]));
-    let advice = land.map(|land| format!("; the nearest land is at {land}")).unwrap_or_default();
-    Err(Error::unsuitable(format!("a capital must be on land, and {at} is at sea{advice}")))
+    let reach = (SHORE_REACH * map.unit()).max(4.0).min(margin - 5.0).max(0.0);
+    let Some(seat) = land.filter(|&land| squared_distance(land, at) as f32 <= reach * reach) else {
+        let advice =
+            land.map(|land| format!("; the nearest land is at {land}")).unwrap_or_default();
+        return Err(Error::unsuitable(format!(
+            "a capital must be on land, and {at} is at sea{advice}"
+        )));
+    };
+    match map.capitals().find(|&(other, there)| other != nation && there == seat) {
+        Some((other, _)) => {
+            let name = &world.nations[usize::from(other)].name;
+            Err(Error::unsuitable(format!("{seat} is already the capital of {name}")))
+        }
+        None => Ok(seat),
+    }
 }
 
 /// Where a nation with no given capital settles: on good land that is free, far from the others.
 fn remotest_seat(map: &Map) -> Result<Point> {
-    let (world, sea, size) = (&map.world, map.sea(), map.world.size());
+    let (world, size) = (&map.world, map.world.size());
     let capitals: Vec<Point> = map.capitals().map(|(_, at)| at).collect();
     let step = ((8.0 * map.unit()) as usize).max(1);
-    let seats = area::tiles_of(size.bounds()).filter(|at| at.x % step == 0 && at.y % step == 0);
-    let seats = seats.filter(|&at| sea.is_land(world.elevation[at]) && !capitals.contains(&at));
-    let best = seats.max_by_key(|&at| {
-        let biome = sov_savefmt::Biome::from_id(world.biome_ids[at]);
-        let is_good = world.river_mask[at] == 0 && biome.and_then(|it| it.appeal()).is_some();
+    let land = Terrain::new(&map.job(size.bounds()), &world.elevation, world.sea_level)?.land;
+    let seats = Patches::of(&land).spans().filter(|span| span.0 % step == 0).flat_map(
+        |(y, columns, patch)| {
+            columns
+                .step_by(step)
+                .map(move |x| (Point::new(x, y), patch.tiles as f64 >= ISLET * size.tiles() as f64))
+        },
+    );
+    let best = seats.filter(|(at, _)| !capitals.contains(at)).max_by_key(|&(at, is_roomy)| {
+        let appeal = Biome::from_id(world.biome_ids[at]).and_then(Biome::appeal);
+        let nearest = capitals.iter().map(|&other| squared_distance(at, other)).min();
         (
-            is_good,
+            is_roomy,
+            world.river_mask[at] == 0 && appeal.is_some(),
             world.ownership[at] == UNCLAIMED,
-            capitals.iter().map(|&other| squared_distance(at, other)).min(),
+            nearest,
         )
     });
-    best.ok_or_else(|| Error::unsuitable("there is no land to found a nation on"))
+    best.map(|(at, _)| at).ok_or_else(|| Error::unsuitable("there is no land to found a nation on"))
 }

@@ -46,13 +46,11 @@ pub(super) fn river(
     });
     line.truncate(ashore);
 
-    let random = GridRandom::new(
-        crate::support::random::Stream::new(&map.seed, "river").pick(1 << 31) as u32,
-    );
+    let random = map.random("river");
     let mut search = Search::new(world.size())?;
     let mut way = along_line(map, &winding(map, &line, random), &mut search, random)?;
     let drawn = way.len();
-    go_on(map, &mut way, &mut search, random);
+    go_on(map, &mut way, &mut search, random)?;
 
     let course = Course::along(world, way);
     let widest = width.unwrap_or(WIDEST);
@@ -122,12 +120,13 @@ fn along_line(
     })
 }
 
-/// Adds the way on to the sea, the map's edge or a river that is low enough to take the water.
-fn go_on(map: &Map, way: &mut Vec<Point>, search: &mut Search, random: GridRandom) {
+/// Adds the way on to the sea, the map's edge or a running river that is low enough to take the water.
+fn go_on(map: &Map, way: &mut Vec<Point>, search: &mut Search, random: GridRandom) -> Result<()> {
     let (world, sea, size) = (&map.world, map.sea(), map.world.size());
     let lowest = way.iter().map(|&at| world.elevation[at]).fold(1.0, f32::min);
+    let running = Running::survey(world, size.bounds())?;
     let is_end = |at: Point| {
-        let joins = is_river(world, at) && world.elevation[at] <= lowest;
+        let joins = running.has(at) && world.elevation[at] <= lowest;
         joins || !sea.is_land(world.elevation[at]) || area::neighbours(size, at).count() < 4
     };
     // The way so far is dear and not closed, since a river drawn uphill may have walled itself in.
@@ -143,6 +142,7 @@ fn go_on(map: &Map, way: &mut Vec<Point>, search: &mut Search, random: GridRando
             None => way.push(at),
         }
     }
+    Ok(())
 }
 
 /// The old beds below the places where the first `drawn` tiles of a course leave a running river.

@@ -1,5 +1,7 @@
 //! Keeping rivers running when the ground under them changes.
 
+use std::collections::HashSet;
+
 use sov_savefmt::{Point, Rect, Result};
 
 use super::course::Course;
@@ -39,7 +41,12 @@ pub(in crate::edit) fn reshape(map: &mut Map, site: &Site, elevation: &Field) ->
 pub(in crate::edit) fn mend(map: &mut Map, site: &Site, ran: &Running) -> Result<()> {
     let mut running = Running::survey(&map.world, site.rect)?;
     let is_stranded = |&at: &Point| ran.has(at) && !running.has(at);
-    let stranded: Vec<Point> = rivers_in(&map.world, site.rect).filter(is_stranded).collect();
+    let mut stranded: Vec<Point> = rivers_in(&map.world, site.rect).filter(is_stranded).collect();
+    // A few tiles of a classic river can run by chance. They stay with the rest of it.
+    let mut apart: HashSet<Point> = stranded.iter().copied().collect();
+    let still = rivers_in(&map.world, site.rect).filter(|&at| !ran.has(at) && !running.has(at));
+    area::spread(map.world.size(), still.collect(), |_, to| apart.remove(&to));
+    stranded.retain(|at| apart.contains(at));
     if stranded.is_empty() {
         return Ok(());
     }

@@ -6,6 +6,7 @@ use sov_savefmt::{Grid, Point, Rect, Result, World};
 
 use crate::earthlike::elevation::Sea;
 use crate::edit::area::{neighbours, spread, tiles_of};
+use crate::edit::rules::is_lake;
 
 /// How many steps upstream a river is measured over.
 const MEASURED_STEPS: usize = 12;
@@ -52,9 +53,10 @@ pub(super) fn stretch_above(world: &World, at: Point) -> (HashSet<Point>, bool) 
     (tiles, !front.is_empty())
 }
 
-/// About how wide the river at a tile is. A lake counts as the widest of generated rivers.
+/// About how wide the river at a tile is, up to the widest of generated rivers.
 pub(in crate::edit) fn width_at(world: &World, at: Point) -> f32 {
-    (stretch_above(world, at).0.len() as f32 / MEASURED_STEPS as f32).clamp(1.0, 4.0)
+    let tiles = stretch_above(world, at).0.into_iter().filter(|&at| !is_lake(world, at));
+    (tiles.count() as f32 / MEASURED_STEPS as f32).clamp(1.0, 4.0)
 }
 
 /// Which of the river tiles in a rectangle run, and of those downstream of them.

@@ -8,6 +8,7 @@ fn spelling_and_line_endings_do_not_matter() {
     let results = [
         "[[edit]]\ndo = 'biome'\nat = [130, 100]\nradius = 60\nbiome = 'cold_steppe'",
         "\u{feff}\r\n[[Edit]]\r\n  Do = ' Biome '\r\nAT = [130.0, 100]\r\n\r\nradius = 60.0\r\nbiome = 'Cold Steppe'\r\n",
+        r#"[{"do": "biome", "at": [130, 100], "radius": 60, "biome": "cold steppe"}]"#,
         "edit = [{ do = 'biome', at = [130, 100], radius = 60, biome = 'cold-steppe' }]",
         r#" {"size": "260 x 200", "edit": [{"do": "biome", "at": [130, 100], "radius": 60, "biome": "cold_steppe", "margin": null}]}"#,
     ]

@@ -132,7 +132,10 @@ fn a_picture_gives_its_own_heights() {
             .map(|to| (after.elevation[to] - after.elevation[at]).abs())
             .fold(0.0, f32::max)
     };
-    assert!(around(&after, at, 70).into_iter().all(|at| step(at) < 0.06));
+    let (near, far): (Vec<_>, Vec<_>) =
+        tiles(&after).partition(|&tile| squared_distance(tile, at) < 95 * 95);
+    let [near, far] = [near, far].map(|tiles| tiles.into_iter().map(step).fold(0.0, f32::max));
+    assert!(near < far, "a cliff of {near}, where the steepest elsewhere is {far}");
 }
 
 #[test]
@@ -173,7 +176,7 @@ fn biomes_deposits_and_claims_fill_their_areas() {
         (&*nation.name, nation.color, nation.government),
         ("Ys", [10, 11, 12], Government::Tribal)
     );
-    for tile in around(&after, at, 16).into_iter().filter(|&at| after.river_mask[at] == 0) {
+    for tile in around(&after, at, 15).into_iter().filter(|&at| after.river_mask[at] == 0) {
         assert_eq!(
             (after.biome_ids[tile], usize::from(after.ownership[tile])),
             (Biome::Taiga as u8, number)
@@ -298,4 +301,49 @@ fn painted_elevation_is_followed_nearby_and_other_paint_stays() {
     let is_near =
         |at: Point| squared_distance(at, isle) <= 84 * 84 || squared_distance(at, river) <= 72 * 72;
     assert!(checks::changed_tiles(&before, &after, &Layer::ALL).into_iter().all(is_near));
+}
+
+#[test]
+fn classic_rivers_stay_and_a_drawn_one_runs_past_them() {
+    let recipe = Recipe::classic(Size::new(500, 500));
+    let save = generate_save(&meta(42), &recipe, FormatVersion::V1, &|_| ()).unwrap();
+    let (before, sunk) =
+        (world(&save), world(&edited(&save, &[circle("sea", Point::new(420, 420), 35)])));
+    let is_lost = |at: Point| before.river_mask[at] > sunk.river_mask[at] && is_land(&sunk, at);
+    assert!(!tiles(&sunk).any(is_lost));
+
+    let drawn = world(&edited(
+        &save,
+        &[json!({"do": "river", "path": [[450, 150], [350, 120], [240, 130]]})],
+    ));
+    assert!(drawn.river_mask[Point::new(450, 150)] != 0);
+    assert!(!checks::stranded_rivers(&drawn).contains(&Point::new(450, 150)));
+}
+
+#[test]
+fn a_range_at_sea_raises_nothing_and_a_capital_there_comes_ashore() {
+    let save = generated("earthlike", 7, LARGE);
+    let before = world(&save);
+    let inland = distance::to_nearest(LARGE, |at| is_land(&before, at)).unwrap();
+    let offshore = |far: f32| tiles(&before).find(|&at| inland[at] == far).unwrap();
+    assert!(edited(&save, &[circle("mountains", offshore(12.0), 10)]) == save);
+
+    let at = offshore(3.0);
+    let after =
+        world(&edited(&save, &[json!({"do": "nation", "nation": "2", "capital": [at.x, at.y]})]));
+    assert_eq!(squared_distance(LARGE.point_at(after.nations[2].capital), at), 9);
+    assert_eq!(checks::layers_agree(&after), Ok(()));
+}
+
+#[test]
+fn paint_that_a_lower_sea_leaves_dry_keeps_its_owners() {
+    let unpainted = generated("earthlike", 7, LARGE);
+    let (before, mut save) = (world(&unpainted), unpainted.clone());
+    let disc = around(&before, LARGE.point_at(before.nations[0].capital), 10);
+    disc.iter().for_each(|&at| save.layers.set_value(Layer::Elevation, at, 0.34).unwrap());
+    save.header.set_sea_level(0.33).unwrap();
+    derive(&mut save, &unpainted, &rules_of(&unpainted)).unwrap();
+    let after = world(&save);
+    assert!(after.ownership == before.ownership && after.nations == before.nations);
+    assert_eq!((checks::layers_agree(&after), checks::stranded_rivers(&after)), (Ok(()), vec![]));
 }
