@@ -40,7 +40,7 @@ pub(super) fn land(map: &mut Map, site: &Site, height: Option<f64>) -> Result<Ou
         if is_new(at) {
             return sea.land((FIRST_SLOPE * inland[at]).min(0.02));
         }
-        let out = mix(-coast[at], from_new[at], 0.4).max(0.3)
+        let out = mix(-coast[at], from_new[at], 0.4).min(1.4 * from_new[at]).max(0.3)
             / (shelf * (1.0 + 0.4 * hills[at].clamp(-1.0, 1.0)));
         let floor = sea.water(SHELF_DEPTH * out.min(1.0));
         let weight = (1.0 - ramp(0.6, 3.0, out)) * site.fade(at);
