@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use sov_savefmt::json::{self, Document};
 use sov_savefmt::limits::MAX_RECIPE_BYTES;
-use sov_savefmt::{Code, Layer, Layers, TileRun, TileSet, TilesByLayer, keys, parallel};
+use sov_savefmt::{Biome, Code, Layer, Layers, TileRun, TileSet, TilesByLayer, keys, parallel};
 use sov_worldgen::Generator;
 
 use super::payload::{Offsets, SECTOR, is_most, value};
@@ -216,13 +216,15 @@ impl Map<'_> {
             }
             Layer::ResourceType => at(Layer::ResourceDensity, inside)? > 0.0,
             Layer::ResourceDensity => at(Layer::ResourceType, inside)? > 0.0,
-            // Nation 0 holds no sea, and none of its borders is a slit one row high.
+            // Nation 0 holds no sea, and no slit one row high through the land of others.
             Layer::Ownership => {
+                let is_sea =
+                    |tile| Some(at(Layer::BiomeIds, tile)? <= f32::from(Biome::Ocean as u8));
                 let opposite = (2 * inside).wrapping_sub(outside);
-                let is_slit =
-                    run.tiles.len() >= zeros::SHORTEST_RUN && at(run.layer, opposite) > Some(0.0);
-                is_slit
-                    || at(Layer::BiomeIds, inside)? <= f32::from(sov_savefmt::Biome::Ocean as u8)
+                let is_slit = run.tiles.len() >= zeros::SHORTEST_RUN
+                    && at(run.layer, opposite) > Some(0.0)
+                    && [outside, opposite].map(is_sea) != [Some(true); 2];
+                is_slit || is_sea(inside)?
             }
         })
     }
