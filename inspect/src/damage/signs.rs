@@ -26,6 +26,8 @@ const LOW_BANK_SHARE: usize = 4;
 /// that they border.
 const FEWEST_CUTS: usize = 3;
 const CUT_SHARE: usize = 3;
+/// A field needs more, since a polar ridge takes a few tiles down to zero as steeply.
+const FEWEST_FLOAT_CUTS: usize = 6;
 /// Zeros that miss no more of a rectangle than a tile at either end still count as one.
 const END_TILES: usize = 2;
 /// Zeros are closed in if no more than one in this many tiles above and below them is uncut.
@@ -70,6 +72,7 @@ pub(super) fn holes(
         {
             // Every river of a classic world has a bank, so one that ends without it was cut.
             Layer::RiverMask if is_classic => *cuts > 0,
+            layer if layer.is_float() => *cuts >= FEWEST_FLOAT_CUTS.max(borders / CUT_SHARE),
             _ => *cuts >= FEWEST_CUTS.max(borders / CUT_SHARE),
         };
         let is_sectors = bytes.start.wrapping_neg() % SECTOR <= OWN_ZEROS

@@ -155,7 +155,7 @@ impl Heightmap {
 fn is_a_sketch(cause: &str) -> Error {
     let message =
         format!("{cause}; use it as a land mask, which gets ranges and rivers of its own");
-    Error::Unsuitable { message: message.into(), remedies: &[Remedy::Landmask] }
+    Error::Unsuitable { message, remedies: &[Remedy::Landmask] }
 }
 
 /// A setting, unless it is 0.
