@@ -33,7 +33,7 @@ const JOBS: &[(&str, &str)] = &[
     ),
     (
         "generate --heightmap",
-        "sov generate --seed 1 --size {side}x{side} --preset earthlike --heightmap png/elevation.png -o out",
+        "sov generate --seed 1 --size {side}x{side} --preset earthlike --heightmap png/elevation.png --set map.landRatio=0.4 -o out",
     ),
     ("unpack, npy", "sov unpack a.sov --layers npy -o out"),
     ("pack, npy", "sov pack npy -o out"),

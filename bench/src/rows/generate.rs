@@ -30,7 +30,12 @@ pub fn rows() -> Vec<Row> {
         ),
         row("search, 2000 seeds", time(SEARCH), NOISE, NOISE / 5.0),
         // The first release took 0.17 × NOISE a seed. The limits are a half and a tenth of that.
-        row("search, earthlike, 20 seeds on land shapes", time(EARTHLIKE_SEARCH), NOISE * 1.7, NOISE * 0.34),
+        row(
+            "search, earthlike, 20 seeds on land shapes",
+            time(EARTHLIKE_SEARCH),
+            NOISE * 1.7,
+            NOISE * 0.34,
+        ),
     ];
     rows.extend(tenfold(
         ["generate, 10× the tiles", "generate, 10× the tiles, memory"],

@@ -84,8 +84,12 @@ pub(super) fn holes(
         else {
             let is_seldom_zero = |it: &TileRun| it.layer.is_float() || it.layer == Layer::Ownership;
             let layers = offsets.tiles(bytes.clone()).filter(is_seldom_zero).count();
-            // A deep sea has thousands of runs, and one of them fits the sectors by chance.
-            let fades_out = |it: TileRun| it.layer.is_float() && map.cuts(&it).0 == 0;
+            // A deep sea or a large nation 0 has thousands of runs, and one fits the sectors by chance.
+            let fades_out = |it: TileRun| {
+                let (cuts, borders, neighbours) = map.cuts(&it);
+                let is_in_nation_0 = it.layer == Layer::Ownership && !is_most(borders, neighbours);
+                cuts == 0 && (it.layer.is_float() || is_in_nation_0)
+            };
             let is_telling = is_sectors && !offsets.tiles(bytes.clone()).all(fades_out);
             return (layers > usize::from(!is_telling))
                 .then(|| spot(TilesByLayer::default(), Verdict::Edit));

@@ -71,11 +71,15 @@ impl TileReport {
         check_on_map(size, at)?;
         let base = seed_base(reading)?;
         let base = base.as_ref().map(Base::save);
-        let rows_of = |layer| match layer {
-            Layer::Elevation | Layer::RiverMask => {
-                at.y.saturating_sub(LAKE_REACH)..size.height.min(at.y + LAKE_REACH + 1)
-            }
-            _ => at.y..at.y + 1,
+        // Telling a lake from a river takes more rows, which may lie in a second band.
+        let is_river = reading.value(Layer::RiverMask, at, base)? != 0.0;
+        let rows_of = |layer| {
+            let reach = match layer {
+                Layer::Elevation | Layer::RiverMask if is_river => LAKE_REACH,
+                Layer::Elevation => 1,
+                _ => 0,
+            };
+            at.y.saturating_sub(reach)..size.height.min(at.y + reach + 1)
         };
         let read = |layer| reading.rows(layer, rows_of(layer), base);
         let rows = match summary.format_version {
