@@ -20,8 +20,9 @@
 //! margin around that. The rivers are then mended, and the other layers follow.
 
 // Each module imports only from those above it.
-mod area;
 mod distance;
+
+mod area;
 mod file;
 mod map;
 mod slopes;

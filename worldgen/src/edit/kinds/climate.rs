@@ -9,6 +9,9 @@ use crate::edit::outcome::Outcome;
 use crate::edit::site::Site;
 
 const LOOSENESS: f32 = 0.5;
+/// A tile that would get less of the shift gets none. A lone tile that changed in its last bit
+/// looks like damage.
+const LEAST_WEIGHT: f32 = 0.002;
 
 /// Shifts the climate of an area's site, or of the whole map.
 pub(super) fn climate(
@@ -26,7 +29,10 @@ pub(super) fn climate(
     for (layer, shift) in [(&mut map.world.temperature, warmth), (&mut map.world.humidity, wetness)]
     {
         if shift != 0.0 {
-            site.update(layer, |at, value| (value + shift as f32 * weight(at)).clamp(0.0, 1.0));
+            site.update(layer, |at, value| {
+                let weight = if weight(at) < LEAST_WEIGHT { 0.0 } else { weight(at) };
+                (value + shift as f32 * weight).clamp(0.0, 1.0)
+            });
         }
     }
     follow(map, site)
