@@ -89,8 +89,7 @@ struct Member<'a> {
     value: &'a [Token<'a>],
 }
 
-fn tokens(text: &str) -> Vec<Token<'_>> {
-    let mut lexer = Lexer::new(text);
+fn tokens(mut lexer: Lexer<'_>) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();
     while lexer.token != End {
         tokens.push(lexer.token);
@@ -143,9 +142,13 @@ impl Member<'_> {
 
 /// Goes by a member that gives the kind away, or else by all the keys fitting one kind.
 fn of_literal(text: &str) -> Option<TextKind> {
-    let tokens = tokens(text);
+    let mut lexer = Lexer::new(text);
+    let is_module = lexer.enter_module();
+    let tokens = tokens(lexer);
     let members = members(&tokens);
-    if let Some(kind) = members.iter().find_map(Member::proves) {
+    // A game's other modules, such as its dialogues, have rules deep among their own keys.
+    let mut telling = members.iter().filter(|it| !is_module || it.depth == 1);
+    if let Some(kind) = telling.find_map(Member::proves) {
         return Some(kind);
     }
     let is_state = |it: &Member| match it.value {
@@ -198,6 +201,14 @@ mod tests {
         assert_all(Some(Items), &["k7| _s|a,,rock", "inv:k7/_s|a,,ore", "default:_s", "k|;a,,b"]);
         assert_all(Some(State), &[r#"{"flags": {}, "version": 2}"#, "'{}'"]);
         assert_all(Some(State), &[r#"'{"tags":{"q":{"a":"b"}}}'"#, r#""{\"flags\":{\"i\":{"#]);
+    }
+
+    #[test]
+    fn a_module_holds_rules_only_if_its_body_does() {
+        let module = |body| format!("ig.module('a').requires('b').defines(function() {{{body}}});");
+        assert_all(Some(Rules), &[&module("R.a = {i: []};"), &module("R = {a: {k: true}}")]);
+        assert_all(None, &[&module("Door = ig.Entity.extend({n: 1});"), &module("")]);
+        assert_all(None, &[&module("Talk.hi = {text: 'Hi', needs: {i: [['t', 'a', '==1']]}};")]);
     }
 
     #[test]

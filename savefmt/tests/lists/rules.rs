@@ -54,6 +54,25 @@ fn a_file_is_one_rule_or_named_rules_or_a_piece_of_script() {
 }
 
 #[test]
+fn rules_may_be_the_body_of_an_impact_module() {
+    let body = "'use strict';\r\nR = {};\r\nR.a = {i: [['t', 'a', '==1']]};\r\nR.b = {k: true}";
+    for (start, end) in [
+        ("ig.module('game.rules').defines(function () {", "});"),
+        (
+            "// Gates\nig.module(\n\t'rules'\n)\n.requires(\n'a', // x\n'b'\n)\n.defines(function(){",
+            "\n})\n",
+        ),
+        ("'use strict'; ig\n.module(\"rules\")\n.defines(() => {", "}) ; // end"),
+    ] {
+        assert_eq!(names(&[start, body, end].concat()), ["R.a", "R.b"]);
+        assert_says(Rules::parse(&[start, body].concat()).unwrap_err(), &["the end of the file"]);
+    }
+    let slip = "ig.module('a').defines(function () {\nR.a = {i: [['t', 'a', ==1]]};\n});";
+    assert_says(Rules::parse(slip).unwrap_err(), &["line 2, column 23", "write '==1'"]);
+    assert_eq!(names("ig = {i: []}"), ["ig"]);
+}
+
+#[test]
 fn a_rule_is_chosen_by_its_name_or_as_the_only_one_of_its_kind() {
     let rules = Rules::parse("R.a = {i: []}; R.b = {l: 'or', i: []}; A.a = {k: true}").unwrap();
     assert!(rules.requirement(Some("a")).unwrap().holds(&State::default()));

@@ -16,6 +16,7 @@ pub(crate) enum Token<'a> {
 }
 
 /// The tokens of a text, one at a time.
+#[derive(Clone)]
 pub(crate) struct Lexer<'a> {
     pub text: &'a str,
     pub token: Token<'a>,
@@ -57,6 +58,29 @@ impl<'a> Lexer<'a> {
             self.advance();
         }
         found
+    }
+
+    /// Steps over ImpactJS's `ig.module(…).requires(…).defines(function () {`, if that is next.
+    pub fn enter_module(&mut self) -> bool {
+        let mut ahead = self.clone();
+        while matches!(ahead.token, Token::Quoted(_) | Token::Mark(';')) {
+            ahead.advance();
+        }
+        if !matches!(ahead.token, Token::Word("ig" | "ig." | "ig.module")) {
+            return false;
+        }
+        let mut is_defining = false;
+        loop {
+            match ahead.token {
+                Token::Word(word) => is_defining |= word.ends_with("defines"),
+                Token::Quoted(_) | Token::Mark('(' | ')' | ',' | '=' | '>') => {}
+                Token::Mark('{') if is_defining => break,
+                _ => return false,
+            }
+            ahead.advance();
+        }
+        *self = ahead;
+        self.take('{')
     }
 }
 

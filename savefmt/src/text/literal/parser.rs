@@ -28,11 +28,18 @@ pub(crate) fn parse_json(text: &str) -> Result<Node<'_>, Finding> {
     }
 }
 
-/// Reads one JSON5 value, or a run of `name = value` and `name: value` as one object.
+/// Reads one JSON5 value, or a run of `name = value` and `name: value` as one object. The run may
+/// be the body of an ImpactJS module.
 pub(crate) fn parse_script(text: &str) -> Result<Node<'_>, Finding> {
     let mut parser = Parser::new(text)?;
+    if parser.lexer.enter_module() {
+        let node = parser.statements(Token::Mark('}'))?;
+        parser.lexer.advance();
+        parser.expect(')', "`)` to end the module")?;
+        return parser.at_the_end(node);
+    }
     match parser.lexer.token {
-        Token::Word(_) | Token::Quoted(_) => parser.statements(),
+        Token::Word(_) | Token::Quoted(_) => parser.statements(Token::End),
         _ => parser.whole_value(),
     }
 }
@@ -67,6 +74,10 @@ impl<'a> Parser<'a> {
 
     fn whole_value(&mut self) -> Result<Node<'a>, Finding> {
         let node = self.value(0)?;
+        self.at_the_end(node)
+    }
+
+    fn at_the_end(&mut self, node: Node<'a>) -> Result<Node<'a>, Finding> {
         self.skip_separators();
         match self.lexer.token {
             Token::End => Ok(node),
@@ -74,9 +85,9 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn statements(&mut self) -> Result<Node<'a>, Finding> {
+    fn statements(&mut self, end: Token) -> Result<Node<'a>, Finding> {
         let mut members = Vec::new();
-        while self.lexer.token != Token::End {
+        while self.lexer.token != end {
             let (mut key_span, mut key) = (self.lexer.span.clone(), self.key()?);
             if key == "use strict" {
                 self.skip_separators();
