@@ -17,8 +17,8 @@ fn every_target_writes_a_folder_with_its_settings() {
     for (target, main_file, count, width) in [
         ("unity", "heightmap.raw", 13, 33),
         ("unreal", "heightmap.png", 11, 127),
-        ("godot", "heightmap.r16", 11, 9),
-        ("tiled", "world.tmx", 3, 9),
+        ("godot", "heightmap.r16", 11, 10),
+        ("tiled", "world.tmx", 4, 9),
         ("lands", "land_0_0.json", 2, 1),
     ] {
         let arguments = format!("export w.sov --for {target} --region 1,1,9,5 -o {target} --json");
@@ -46,6 +46,35 @@ fn an_export_replaces_nothing_without_force_and_is_no_render() {
     assert!(run.stdout.contains("Overall Resolution: 127x127"), "{}", run.stdout);
     assert_eq!(scratch.read("out/notes.txt"), b"mine");
     scratch.refuses("render w.sov -o out/heightmap.png", &["--force"]);
+}
+
+#[test]
+fn tiles_get_a_folder_and_a_position_each() {
+    let scratch = scratch();
+    let run = scratch.run(0, "export w.sov --for unity --tiles 3x2 -o out");
+    assert!(run.stdout.contains("tile_2_0: Position X 8, Position Z 3.5"), "{}", run.stdout);
+    let folders = ["tile_0_0", "tile_0_1", "tile_1_0", "tile_1_1", "tile_2_0", "tile_2_1"];
+    assert_eq!(scratch.names("out")[1..], folders);
+    assert_eq!(scratch.names("out/tile_2_1").len(), 13);
+    let own: serde_json::Value =
+        serde_json::from_slice(&scratch.read("out/tile_1_1/export.json")).unwrap();
+    assert_eq!(
+        (&own["import"]["Position X"], &own["import"]["Resolution"]),
+        (&4.0.into(), &33.into())
+    );
+
+    let run = scratch.run(0, "export w.sov --for unity --tiles 2X2 -o out --force");
+    assert!(run.stderr.contains("2 terrains") && run.stderr.contains("tile_2_0"), "{}", run.stderr);
+}
+
+#[test]
+fn a_map_too_large_for_phaser_is_compressed_and_that_is_said() {
+    let scratch = Scratch::new();
+    scratch.run(0, "generate --seed 1 --size 1025x1024 -o w.sov");
+    let run = scratch.run(0, "export w.sov --for tiled -o out");
+    assert!(run.stderr.contains("Phaser") && run.stderr.contains("region"), "{}", run.stderr);
+    assert_eq!(scratch.names("out"), ["export.json", "tileset.png", "world.tmx"]);
+    assert!(scratch.read("out/world.tmx").len() < 1 << 20);
 }
 
 #[test]
@@ -80,6 +109,10 @@ fn bad_requests_are_refused_and_leave_nothing() {
         ("w.sov --for tiled --region 0,0,13,1 -o out", &["w.sov", "12x7"]),
         ("w.sov --for lands --land-tiles 0 -o out", &["1 to 32768"]),
         ("w.sov --for unity --land-tiles 5 -o out", &["--for lands"]),
+        ("w.sov --for tiled --tiles 2x2 -o out", &["--tiles", "unity"]),
+        ("w.sov --for unity --tiles 0x2 -o out", &["1x1 to 12x7"]),
+        ("w.sov --for godot --tiles 2x8 -o out", &["1x1 to 12x7"]),
+        ("w.sov --for unity --tiles 4 -o out", &["NxM"]),
         ("w.sov --for unity -o -", &["folder"]),
         ("cut.sov --for unity -o out", &["cut.sov", "sov repair"]),
     ] {

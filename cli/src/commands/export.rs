@@ -9,7 +9,7 @@ use sov_inspect::damage::{diagnose, looks_whole};
 use sov_inspect::export::{File, Options, Target, export};
 use sov_inspect::render::{Scene, partial_save};
 use sov_savefmt::items::LandKey;
-use sov_savefmt::{Reading, Rect};
+use sov_savefmt::{Reading, Rect, Size};
 
 use super::Answer;
 use crate::flags::values;
@@ -24,6 +24,7 @@ use crate::print::findings;
 #[command(after_help = "\
 Examples:
   sov export world.sov --for unity -o terrain
+  sov export world.sov --for unreal --tiles 4x4 -o terrains
   sov export world.sov --for tiled --region 800,600,256,256 -o map
   sov export world.sov --for lands --region 800,600,150,150 -o lands
   sov export world.sov --for geojson -o gis
@@ -41,6 +42,10 @@ pub struct Args {
     #[arg(long, value_name = "X,Y,W,H", value_parser = values::region)]
     region: Option<Rect>,
 
+    /// For Unity, Unreal or Godot, make N terrains across and M down that meet, a folder each
+    #[arg(long, value_name = "NxM", value_parser = across_and_down)]
+    tiles: Option<Size>,
+
     /// With `--for lands`, the tiles along one side of a land [default: 50]
     #[arg(long, value_name = "N")]
     land_tiles: Option<usize>,
@@ -53,9 +58,18 @@ pub struct Args {
     force: Force,
 }
 
+fn across_and_down(text: &str) -> Result<Size, String> {
+    values::numbers(text, &['x', 'X', '×'], "NxM, such as 4x2").map(|[n, m]| Size::new(n, m))
+}
+
 pub fn run(args: Args, console: &Console) -> Result<Answer> {
     if args.land_tiles.is_some() && args.target != Target::Lands {
         bail!("--land-tiles has a meaning only with --for lands");
+    }
+    if args.tiles.is_some()
+        && !matches!(args.target, Target::Unity | Target::Unreal | Target::Godot)
+    {
+        bail!("--tiles has a meaning only with --for unity, unreal or godot");
     }
     let land_tiles = args.land_tiles.unwrap_or(Options::default().land_tiles);
     let input = Input::open(&args.save)?;
@@ -63,8 +77,8 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let part = partial_save(&reading, args.target.layers());
     let save = part.map_or_else(|| input.load().map(|file| file.save), Ok)?;
     let scene = Scene::of_save(&save);
-    let export = export(&scene, args.target, &Options { region: args.region, land_tiles })
-        .with_context(|| input.to_string())?;
+    let options = Options { region: args.region, land_tiles, tiles: args.tiles };
+    let export = export(&scene, args.target, &options).with_context(|| input.to_string())?;
     // A zeroed hole in version 1 loads like any terrain.
     let damage = match looks_whole(&input.contents, &reading)? {
         true => Vec::new(),
@@ -77,9 +91,7 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         Ok(out.write_all(bytes)?)
     })?
     .commit()?;
-    if args.target == Target::Lands {
-        warn_of_other_lands(console, &args.output, &export.files);
-    }
+    warn_of_leftovers(console, &args.output, args.target, &export.files);
 
     let folder = args.output.display().to_string();
     let mut summary = export.summary;
@@ -97,16 +109,25 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     Ok(Answer::Yes)
 }
 
-/// The game would load the lands of an earlier, larger export beside the new ones.
-fn warn_of_other_lands(console: &Console, folder: &Path, written: &[File]) {
-    let written: HashSet<&str> = written.iter().map(|file| file.name.as_str()).collect();
+/// What an earlier, different export left in the folder would be taken for a part of this one.
+fn warn_of_leftovers(console: &Console, folder: &Path, target: Target, written: &[File]) {
+    let (noun, is_part): (_, fn(&str) -> bool) = match target {
+        Target::Lands => ("land", |name| LandKey::from_file_name(name).is_some()),
+        Target::Unity | Target::Unreal | Target::Godot => {
+            ("terrain", |name| name.starts_with("tile_"))
+        }
+        Target::Tiled => ("map", |name| name == "world.json"),
+        _ => return,
+    };
+    let written: HashSet<&str> =
+        written.iter().filter_map(|it| it.name.split('/').next()).collect();
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let others: Vec<String> = entries
         .filter_map(|entry| entry.file_name().into_string().ok())
-        .filter(|name| LandKey::from_file_name(name).is_some() && !written.contains(name.as_str()))
+        .filter(|name| is_part(name) && !written.contains(name.as_str()))
         .collect();
     if let Some(first) = others.iter().min() {
-        let (folder, others) = (folder.display(), count(others.len(), "land"));
+        let (folder, others) = (folder.display(), count(others.len(), noun));
         console.warn(format_args!(
             "{folder} also holds {others} that this export did not write, such as {first}"
         ));

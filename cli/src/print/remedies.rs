@@ -13,6 +13,7 @@ pub fn flags(remedies: &[Remedy]) -> String {
         Remedy::RestoreFromSeed => Some("`sov repair --from-seed`"),
         Remedy::RestoreFromBackup => Some("`sov repair --from-backup`"),
         Remedy::Landmask => Some("--landmask"),
+        Remedy::Tiles => Some("--tiles"),
         _ => None,
     };
     match &remedies.iter().filter_map(flag).collect::<Vec<_>>()[..] {

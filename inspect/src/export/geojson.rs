@@ -58,6 +58,7 @@ pub(super) fn export(scene: &Scene, region: Rect) -> Result<TargetFiles> {
         files: vectors?.into_iter().chain(rasters?).collect(),
         size: region.size,
         import,
+        warnings: scene.features()?.warnings.clone(),
     })
 }
 

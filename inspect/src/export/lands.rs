@@ -32,7 +32,8 @@ pub(super) fn export(scene: &Scene, region: Rect, land_tiles: usize) -> Result<T
     })?;
     let items: usize = lands.iter().map(|(_, items)| items).sum();
     let import = json!({ "lands": size.to_string(), "tilesPerLand": land_tiles, "items": items });
-    Ok(TargetFiles { files: lands.into_iter().map(|(file, _)| file).collect(), size, import })
+    let files = lands.into_iter().map(|(file, _)| file).collect();
+    Ok(TargetFiles { files, size, import, warnings: Vec::new() })
 }
 
 fn count_lands(tiles: Size, land_tiles: usize) -> Result<Size> {
@@ -62,9 +63,10 @@ fn land_text(land: LandKey, items: &[PlacedItem], background: &Background) -> Re
 }
 
 /// The id comes from the item's plot, so that editing the world changes no other item's id.
+/// It starts with a letter, since the game uses it as a CSS selector.
 fn id(land: LandKey, item: &PlacedItem) -> String {
     let list = if item.underground { 'u' } else { 's' };
-    format!("{}x{}{list}{}", land.x, land.y, item.plot)
+    format!("x{}y{}{list}{}", land.x, land.y, item.plot)
 }
 
 /// The colour of the commonest biome.

@@ -1,24 +1,20 @@
 //! Worlds as the files that other engines import.
 
-mod engine;
 mod geojson;
 mod geotiff;
-mod ground;
 mod lands;
 mod records;
-mod resample;
 mod scatter;
 mod tables;
 mod terrain;
 #[cfg(test)]
 mod tests;
-mod tileset;
-mod tmx;
+mod tiled;
 
 use serde_json::{Value, json};
 use sov_savefmt::{Code, Finding, Layer, Rect, Result, Size, keyed_enum, parallel};
 
-use self::engine::Engine;
+use self::terrain::Engine;
 use crate::render::Scene;
 
 keyed_enum! {
@@ -56,18 +52,21 @@ pub struct Options {
     pub region: Option<Rect>,
     /// For [`Target::Lands`], the tiles along one side of a land.
     pub land_tiles: usize,
+    /// For a terrain engine, how many terrains to cut the region into, across and down. Each gets
+    /// a folder, `tile_<column>_<row>`.
+    pub tiles: Option<Size>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { region: None, land_tiles: 50 }
+        Self { region: None, land_tiles: 50, tiles: None }
     }
 }
 
 /// One file of an export's folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File {
-    /// The name within the folder.
+    /// The name within the folder, with `/` after any subfolder.
     pub name: String,
     /// The contents.
     pub bytes: Vec<u8>,
@@ -97,16 +96,17 @@ struct TargetFiles {
     /// The extent of the result, in the target's own units.
     size: Size,
     import: Value,
+    warnings: Vec<Finding>,
 }
 
 /// Converts a world, or a region of it. The same save always gives the same bytes.
 pub fn export(scene: &Scene, target: Target, options: &Options) -> Result<Export> {
     let region = scene.checked_region(options.region)?;
-    let TargetFiles { mut files, size, import } = match target {
-        Target::Unity => terrain::export(scene, region, Engine::Unity),
-        Target::Unreal => terrain::export(scene, region, Engine::Unreal),
-        Target::Godot => terrain::export(scene, region, Engine::Godot),
-        Target::Tiled => tmx::export(scene, region),
+    let TargetFiles { mut files, size, import, mut warnings } = match target {
+        Target::Unity => terrain::export(scene, region, Engine::Unity, options.tiles),
+        Target::Unreal => terrain::export(scene, region, Engine::Unreal, options.tiles),
+        Target::Godot => terrain::export(scene, region, Engine::Godot, options.tiles),
+        Target::Tiled => tiled::export(scene, region),
         Target::Lands => lands::export(scene, region, options.land_tiles),
         Target::Geojson => geojson::export(scene, region),
         Target::Csv => tables::export(scene, region),
@@ -120,14 +120,17 @@ pub fn export(scene: &Scene, target: Target, options: &Options) -> Result<Export
         "seaLevel": scene.sea_level,
         "import": import,
     });
-    files.push(File::new("export.json", format!("{summary:#}\n").into_bytes()));
+    files.push(summary_file(&summary));
     let message = format!("elevations outside 0 to 1 were clamped, NaN to 0; tiles: {invalid}");
-    let warnings = match target {
-        // These keep every value as it is stored.
-        Target::Geojson | Target::Csv => scene.features()?.warnings.clone(),
-        _ => Vec::from_iter((invalid > 0).then(|| Finding::warning(Code::BadValue, message))),
-    };
+    // These keep every value as it is stored.
+    if invalid > 0 && !matches!(target, Target::Geojson | Target::Csv) {
+        warnings.push(Finding::warning(Code::BadValue, message));
+    }
     Ok(Export { files, summary, warnings })
+}
+
+fn summary_file(summary: &Value) -> File {
+    File::new("export.json", format!("{summary:#}\n").into_bytes())
 }
 
 /// An elevation within 0 to 1. An engine has no way to hold anything else, so NaN is 0.

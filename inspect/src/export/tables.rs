@@ -31,7 +31,12 @@ pub(super) fn export(scene: &Scene, region: Rect) -> Result<TargetFiles> {
         )?,
     ];
     let import = json!({ "Encoding": "UTF-8", "Separator": "comma" });
-    Ok(TargetFiles { files, size: region.size, import })
+    Ok(TargetFiles {
+        files,
+        size: region.size,
+        import,
+        warnings: scene.features()?.warnings.clone(),
+    })
 }
 
 /// The record of a place, if any of it lies in the region.

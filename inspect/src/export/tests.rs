@@ -4,102 +4,24 @@ use std::collections::BTreeSet;
 use std::io::{self, Cursor};
 use std::path::Path;
 
+use serde_json::Value;
 use sov_savefmt::items::{Background, Land, LandKey, Lands};
-use sov_savefmt::{Biome, FormatVersion, Point, Reading, Resource, Save, keys};
+use sov_savefmt::{Biome, FormatVersion, Layer, Point, Reading, Rect, Resource, Save, Size, keys};
 
-use super::ground::Ground;
-use super::*;
+use super::{Export, File, Options, Scene, Target, export};
 use crate::render::samples::{generated_save, lopsided_save, nation};
 use crate::render::{is_render, partial_save};
 
-/// The elevations of the north-west, north-east, south-west and south-east tiles, as samples.
-const CORNERS: [u16; 4] = [6554, 44891, 14090, 52428];
-
-fn exported(save: &Save, target: Target, region: Option<Rect>) -> Export {
+pub(super) fn exported(save: &Save, target: Target, region: Option<Rect>) -> Export {
     export(&Scene::of_save(save), target, &Options { region, ..Options::default() }).unwrap()
 }
 
-fn file<'a>(export: &'a Export, name: &str) -> &'a [u8] {
+pub(super) fn file<'a>(export: &'a Export, name: &str) -> &'a [u8] {
     &export.files.iter().find(|file| file.name == name).expect(name).bytes
 }
 
-fn picture(export: &Export, name: &str) -> image::DynamicImage {
+pub(super) fn picture(export: &Export, name: &str) -> image::DynamicImage {
     image::load_from_memory(file(export, name)).unwrap()
-}
-
-fn samples(export: &Export, name: &str) -> Vec<u16> {
-    file(export, name).as_chunks().0.iter().map(|&bytes| u16::from_le_bytes(bytes)).collect()
-}
-
-/// The first and last values of the first and last rows.
-fn corners<T: Copy>(values: &[T], width: usize) -> [T; 4] {
-    [0, width - 1, values.len() - width, values.len() - 1].map(|index| values[index])
-}
-
-#[test]
-fn unity_gets_the_south_row_first() {
-    let export = exported(&lopsided_save(), Target::Unity, None);
-    let heights = samples(&export, "heightmap.raw");
-    assert_eq!(heights.len(), 65 * 65);
-    let [north_west, north_east, south_west, south_east] = CORNERS;
-    assert_eq!(corners(&heights, 65), [south_west, south_east, north_west, north_east]);
-    assert_eq!(export.summary["import"]["Resolution"], 65);
-    // Rock is the second channel of the second splat map.
-    assert_eq!(picture(&export, "splat_1.png").into_rgba8()[(63, 63)].0, [0, 255, 0, 0]);
-}
-
-#[test]
-fn unreal_gets_a_16_bit_png_with_north_on_top() {
-    let export = exported(&lopsided_save(), Target::Unreal, None);
-    let heights = picture(&export, "heightmap.png");
-    let heights = heights.as_luma16().expect("16-bit grey");
-    assert_eq!(heights.dimensions(), (127, 127));
-    assert_eq!(corners(heights.as_raw(), 127), CORNERS);
-}
-
-#[test]
-fn godot_gets_the_top_row_first() {
-    let export = exported(&lopsided_save(), Target::Godot, None);
-    let heights = samples(&export, "heightmap.r16");
-    assert_eq!((heights.len(), corners(&heights, 40)), (40 * 24, CORNERS));
-    assert_eq!(export.summary["heightRange"], json!({ "min": 0.1, "max": 0.8 }));
-    assert_eq!(export.summary["seaLevel"], 0.3);
-
-    let part = exported(&lopsided_save(), Target::Godot, Some(Rect::new(37, 22, 3, 2)));
-    let expected = [&heights[22 * 40 + 37..23 * 40], &heights[23 * 40 + 37..]].concat();
-    assert_eq!(samples(&part, "heightmap.r16"), expected);
-}
-
-#[test]
-fn heightmaps_have_sizes_that_the_engines_take() {
-    for (engine, tiles, side) in [
-        (Engine::Unity, 1, 33),
-        (Engine::Unity, 2000, 2049),
-        (Engine::Unity, 6400, 4097),
-        (Engine::Unreal, 2000, 2017),
-        (Engine::Unreal, 9000, 8129),
-        (Engine::Godot, 2000, 2000),
-    ] {
-        assert_eq!(engine.heightmap_size(Size::new(tiles, tiles)), Size::new(side, side));
-    }
-}
-
-#[test]
-fn weight_and_colour_maps_have_north_on_top_and_weights_sum_to_one() {
-    for target in [Target::Unity, Target::Unreal, Target::Godot] {
-        let export = exported(&lopsided_save(), target, None);
-        let colors = picture(&export, "color.png").into_rgb8();
-        let width = colors.width() as usize;
-        let biomes = [Biome::Ocean, Biome::Woodland, Biome::Ocean, Biome::Mountain];
-        assert_eq!(corners(colors.as_chunks().0, width), biomes.map(Biome::color), "{target}");
-
-        let weight = |ground| picture(&export, &format!("weight_{ground}.png")).into_bytes();
-        assert_eq!(corners(&weight(Ground::Forest), width), [0, 255, 0, 0], "{target}");
-        assert_eq!(corners(&weight(Ground::Rock), width), [0, 0, 0, 255], "{target}");
-        let all = Ground::ALL.map(weight);
-        let total = |index: usize| all.iter().map(|map| u32::from(map[index])).sum::<u32>();
-        assert!((0..all[0].len()).all(|index| total(index) == 255), "{target}");
-    }
 }
 
 #[test]
@@ -201,6 +123,33 @@ fn lands_have_trees_on_timber_rocks_on_stone_and_ore_underground() {
     ];
     assert_eq!(Vec::from_iter(seen), expected);
     assert_eq!(lands.lands()[0].background, Some(Background::Rgb { r: 0.0, g: 44.0, b: 84.0 }));
+}
+
+#[test]
+fn lands_have_ids_that_are_css_selectors_and_every_reserved_list() {
+    let options = Options { land_tiles: 4, ..Options::default() };
+    let export = export(&Scene::of_save(&lopsided_save()), Target::Lands, &options).unwrap();
+    for file in export.files.iter().filter(|file| file.name.starts_with("land_")) {
+        let land: Value = serde_json::from_slice(&file.bytes).unwrap();
+        let lists = land["defaultData"].as_str().unwrap().strip_prefix("default:").unwrap();
+        let lists = lists.split('/').map(|list| list.split_once('|').unwrap_or((list, "")));
+        let (mut ids, items): (Vec<_>, Vec<_>) = lists.unzip();
+        ids.sort();
+        assert_eq!(ids, ["_d", "_g", "_me", "_o", "_r", "_s", "_u", "_x"]);
+        let mut items = items.into_iter().flat_map(|it| it.split_terminator(';'));
+        assert!(items.all(|item| item.starts_with(char::is_alphabetic)));
+    }
+}
+
+#[test]
+fn a_compressed_map_has_the_same_cells() {
+    let size = Size::new(1025, 1024);
+    let mut layers = sov_savefmt::Layers::zeroed(size).unwrap();
+    layers.set_value(Layer::BiomeIds, Point::new(1024, 1000), 9.0).unwrap();
+    let export = export(&Scene::of_layers(&layers, 0.4), Target::Tiled, &Options::default());
+    let map = tiled_map(&export.unwrap());
+    let biomes = map.get_layer(0).unwrap().as_tile_layer().unwrap();
+    assert_eq!([1023, 1024].map(|x| biomes.get_tile(x, 1000).unwrap().id()), [0, 9]);
 }
 
 #[test]

@@ -123,4 +123,6 @@ pub enum Remedy {
     RestoreFromBackup,
     /// Give a picture as a land mask, and not as heights.
     Landmask,
+    /// Export several terrains in place of one.
+    Tiles,
 }

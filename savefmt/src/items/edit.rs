@@ -200,13 +200,15 @@ impl ItemWorld<'_> {
         let candidate = |attempt| {
             let mut hash =
                 xxhash_rust::xxh3::xxh3_64_with_seed(text.as_bytes(), attempt ^ self.id_salt);
-            let mut digit = || {
-                let base = ID_DIGITS.len() as u64;
-                let digit = ID_DIGITS[(hash % base) as usize];
+            let digit = |place| {
+                // The game uses an id as a CSS selector, which cannot start with a number.
+                let digits = &ID_DIGITS[if place == 0 { 10 } else { 0 }..];
+                let base = digits.len() as u64;
+                let digit = digits[(hash % base) as usize];
                 hash /= base;
                 char::from(digit)
             };
-            (0..FRESH_ID_LENGTH).map(|_| digit()).collect::<String>()
+            (0..FRESH_ID_LENGTH).map(digit).collect::<String>()
         };
         let is_free = |id: &String| !self.is_taken(id) && self.contents(id).next().is_none();
         (self.moved.entries.len() as u64..).map(candidate).find(is_free).expect("ids never run out")

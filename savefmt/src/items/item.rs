@@ -11,19 +11,21 @@ pub const PLAYER: &str = "_me";
 /// The list of items that are gone. The game itself does not know it.
 pub const GONE: &str = "_x";
 
+/// The reserved lists, with what each is called in prose.
+pub(super) const RESERVED: [(&str, &str); 8] = [
+    (SURFACE, "the surface"),
+    ("_u", "underground"),
+    ("_o", "overhead"),
+    ("_r", "the raised layer"),
+    ("_g", "the ghosts"),
+    ("_d", "the shadows"),
+    (PLAYER, "the player's inventory"),
+    (GONE, "gone"),
+];
+
 /// What a reserved list is called in prose.
 pub fn list_title(list: &str) -> Option<&'static str> {
-    Some(match list {
-        SURFACE => "the surface",
-        "_u" => "underground",
-        "_o" => "overhead",
-        "_r" => "the raised layer",
-        "_g" => "the ghosts",
-        "_d" => "the shadows",
-        PLAYER => "the player's inventory",
-        GONE => "gone",
-        _ => return None,
-    })
+    RESERVED.into_iter().find(|it| it.0 == list).map(|it| it.1)
 }
 
 /// Whether the items of a list have a place in the world, unlike those carried or gone.

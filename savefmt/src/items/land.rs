@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
+use super::item::RESERVED;
 use super::{Item, ItemList};
 use crate::finding::report::{Report, excerpt};
 use crate::text::literal::{self, Node, Value};
@@ -111,14 +112,20 @@ pub struct Land {
 }
 
 impl Land {
-    /// The text of a land file with these items, whose positions are local.
+    /// The text of a land file with these items, whose positions are local. It has every
+    /// reserved list, since the game throws on a moved list that a land lacks.
     pub fn file_text<'i>(
         items: impl IntoIterator<Item = Item<'i>>,
         background: &Background,
     ) -> Result<String> {
         let mut list = ItemList::from_items(items)?;
         list.name = "default".to_owned();
-        let data = if list.entries.is_empty() { "".into() } else { list.to_text()? };
+        let mut data = list.to_text()?.into_owned();
+        for (id, _) in RESERVED {
+            if list.lists.iter().all(|&it| list.text(it) != id) {
+                data.extend([if data.ends_with(':') { "" } else { "/" }, id]);
+            }
+        }
         let (data, background) = (json::stringify(&data)?, json::stringify(background)?);
         Ok(format!("{{\"defaultData\":{data},\"backgroundColor\":{background}}}\n"))
     }

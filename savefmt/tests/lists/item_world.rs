@@ -234,6 +234,15 @@ fn any_edits_that_cross_leave_a_sound_list() {
 }
 
 #[test]
+fn a_fresh_id_starts_with_a_letter() {
+    let mut world = world("moved:");
+    for _ in 0..200 {
+        let id = world.add(Item::new("", "_me", "coin")).unwrap();
+        assert!(id.starts_with(char::is_alphabetic), "{id}");
+    }
+}
+
+#[test]
 fn runtimes_with_different_salts_give_different_fresh_ids() {
     let fresh = |salt| world("moved:").watched(salt).add(Item::new("", "_me", "coin")).unwrap();
     assert_ne!(fresh(1), fresh(2));

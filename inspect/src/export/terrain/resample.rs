@@ -1,6 +1,6 @@
-//! A tent filter that keeps the corners: the outer samples lie on the outer tiles.
+//! A tent filter. A sample depends only on its place on the map, so terrains that meet agree.
 
-use std::ops::{Add, Mul};
+use std::ops::{Add, Mul, Range};
 
 use bytemuck::Pod;
 use sov_savefmt::{Grid, Result, Size, parallel};
@@ -35,38 +35,60 @@ impl Blend for u64 {
     }
 }
 
+/// Where a picture's samples lie along one axis of the map.
+pub(super) struct Axis {
+    /// The map's length.
+    pub tiles: usize,
+    /// Each sample's place. Past the last tile, that tile goes on.
+    pub positions: Vec<f64>,
+    /// The tiles from one sample to the next.
+    pub step: f64,
+}
+
+impl Axis {
+    fn on_the_map(&self) -> impl Iterator<Item = f64> {
+        self.positions.iter().map(|at| at.min((self.tiles - 1) as f64))
+    }
+
+    /// The tiles that are nearest to the samples, and each sample's number among them.
+    pub fn nearest(&self) -> (Range<usize>, Vec<usize>) {
+        counted_from_least(self.on_the_map().map(|at| at.round() as usize).collect(), 1)
+    }
+}
+
+/// The range that holds runs of `length` from all these starts, and the starts within it.
+fn counted_from_least(mut starts: Vec<usize>, length: usize) -> (Range<usize>, Vec<usize>) {
+    let [least, most] = [starts.iter().min(), starts.iter().max()].map(|it| *it.unwrap_or(&0));
+    starts.iter_mut().for_each(|start| *start -= least);
+    (least..most + length, starts)
+}
+
 /// Which tiles make each sample along an axis. Every sample takes `count` consecutive ones.
 struct Taps<B> {
+    /// All the tiles that are read. `firsts` count from its start.
+    tiles: Range<usize>,
     count: usize,
     firsts: Vec<usize>,
     weights: Vec<B>,
 }
 
-/// Where along an axis, in tiles, each sample lies.
-fn positions(tiles: usize, samples: usize) -> impl Iterator<Item = f64> {
-    (0..samples).map(move |sample| (sample * (tiles - 1)) as f64 / (samples - 1).max(1) as f64)
-}
-
-/// The tile nearest to each sample.
-pub(super) fn nearest(tiles: usize, samples: usize) -> Vec<usize> {
-    positions(tiles, samples).map(|at| at.round() as usize).collect()
-}
-
 impl<B: Blend> Taps<B> {
     /// Linear interpolation when enlarging. When shrinking, the tent widens to skip no tile.
-    fn new(tiles: usize, samples: usize, axis: usize) -> Self {
-        let radius = ((tiles - 1) as f64 / (samples - 1).max(1) as f64).max(1.0);
-        let count = ((2.0 * radius).ceil() as usize).min(tiles);
-        let mut taps = Self { count, firsts: Vec::new(), weights: Vec::new() };
-        for centre in positions(tiles, samples) {
-            let first = (((centre - radius).floor() + 1.0).max(0.0) as usize).min(tiles - count);
+    fn new(axis: &Axis, number: usize) -> Self {
+        let radius = axis.step.max(1.0);
+        let count = ((2.0 * radius).ceil() as usize).min(axis.tiles);
+        let (mut firsts, mut weights) = (Vec::new(), Vec::new());
+        for centre in axis.on_the_map() {
+            let first =
+                (((centre - radius).floor() + 1.0).max(0.0) as usize).min(axis.tiles - count);
             let tent =
                 (first..first + count).map(|at| (radius - (at as f64 - centre).abs()).max(0.0));
             let total: f64 = tent.clone().sum();
-            taps.firsts.push(first);
-            taps.weights.extend(B::weights(&Vec::from_iter(tent.map(|it| it / total)), axis));
+            firsts.push(first);
+            weights.extend(B::weights(&Vec::from_iter(tent.map(|it| it / total)), number));
         }
-        taps
+        let (tiles, firsts) = counted_from_least(firsts, count);
+        Self { tiles, count, firsts, weights }
     }
 
     /// The first tile and the weights of each sample, from the sample `start` on.
@@ -75,25 +97,27 @@ impl<B: Blend> Taps<B> {
     }
 }
 
-/// Resamples a grid. `add_row(y, weight, sums)` adds a weighted row of its tiles to `sums`, and
-/// `finish` turns a blend into a sample.
+/// Samples a map. `add_row(indices, weight, sums)` adds the weighted tiles of a part of a row to
+/// `sums`, and `finish` turns a blend into a sample.
 pub(super) fn resample<B: Blend, T: Pod + Send>(
-    tiles: Size,
-    samples: Size,
-    add_row: impl Fn(usize, B, &mut [B]) + Sync,
+    [east, south]: &[Axis; 2],
+    add_row: impl Fn(Range<usize>, B, &mut [B]) + Sync,
     finish: impl Fn(B) -> T + Sync,
 ) -> Result<Grid<T>> {
-    let columns = Taps::<B>::new(tiles.width, samples.width, 0);
-    let rows = Taps::<B>::new(tiles.height, samples.height, 1);
+    let (columns, rows) = (Taps::<B>::new(east, 0), Taps::<B>::new(south, 1));
+    let samples = Size::new(east.positions.len(), south.positions.len());
     let mut grid = Grid::zeroed(samples)?;
     let bands = grid.tiles_mut().chunks_mut(BAND_ROWS * samples.width).enumerate();
     parallel::for_each(bands, |(number, band)| {
-        let mut sums = vec![B::default(); tiles.width];
+        let mut sums = vec![B::default(); columns.tiles.len()];
         for (row, (&top, weights)) in
             band.chunks_mut(samples.width).zip(rows.starting_at(number * BAND_ROWS))
         {
             sums.fill(B::default());
-            (top..).zip(weights).for_each(|(y, &weight)| add_row(y, weight, &mut sums));
+            for (y, &weight) in (rows.tiles.start + top..).zip(weights) {
+                let start = y * east.tiles + columns.tiles.start;
+                add_row(start..start + sums.len(), weight, &mut sums);
+            }
             for (sample, (&left, weights)) in row.iter_mut().zip(columns.starting_at(0)) {
                 let taps = sums[left..][..weights.len()].iter().zip(weights);
                 *sample = finish(match *weights {
@@ -111,12 +135,17 @@ pub(super) fn resample<B: Blend, T: Pod + Send>(
 mod tests {
     use super::*;
 
+    fn corner_to_corner(tiles: usize, samples: usize) -> Axis {
+        let step = (tiles - 1) as f64 / (samples - 1).max(1) as f64;
+        Axis { tiles, positions: (0..samples).map(|it| it as f64 * step).collect(), step }
+    }
+
     fn along_a_row(values: &[f32], samples: usize) -> Vec<f32> {
-        let add_row = |_, weight: f32, sums: &mut [f32]| {
-            sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value);
+        let add_row = |tiles: Range<usize>, weight: f32, sums: &mut [f32]| {
+            sums.iter_mut().zip(&values[tiles]).for_each(|(sum, value)| *sum += weight * value);
         };
-        let sizes = [values.len(), samples].map(|width| Size::new(width, 1));
-        resample(sizes[0], sizes[1], add_row, |value| value).unwrap().into_vec()
+        let axes = [corner_to_corner(values.len(), samples), corner_to_corner(1, 1)];
+        resample(&axes, add_row, |value| value).unwrap().into_vec()
     }
 
     #[test]
@@ -135,8 +164,8 @@ mod tests {
         let add_row =
             |_, weight: u64, sums: &mut [u64]| sums.iter_mut().for_each(|sum| *sum += weight);
         for (tiles, samples) in [(1, 9), (7, 33), (33, 33), (50, 33), (300, 17)] {
-            let sizes = [tiles, samples].map(|side| Size::new(side, side));
-            let blends = resample(sizes[0], sizes[1], add_row, |blend| blend).unwrap();
+            let axes = [(); 2].map(|()| corner_to_corner(tiles, samples));
+            let blends = resample(&axes, add_row, |blend| blend).unwrap();
             assert!(blends.tiles().iter().all(|&blend| blend == 255), "{tiles} to {samples}");
         }
     }
