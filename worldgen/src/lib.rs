@@ -58,7 +58,8 @@ pub use job::progress::{Progress, Stage};
 pub use recipe::{Generator, Recipe};
 pub use saves::*;
 pub use stages::lakes::{LAKE_REACH, is_lake};
-pub use stages::nations::regional::{next_nation, place_name};
+pub use stages::nations::place_names::place_name;
+pub use stages::nations::regional::next_nation;
 pub use support::census::Census;
 // Shared with the other crates of `sov`, and no part of the API.
 #[cfg(feature = "png")]

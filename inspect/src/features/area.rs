@@ -149,6 +149,16 @@ impl Area {
         self.points().next().unwrap_or_default()
     }
 
+    /// Its tile that is nearest to the mean of them all.
+    pub(crate) fn middle(&self) -> Option<Point> {
+        let mean = |twice: fn(&Run) -> u32| {
+            let sums = self.runs.iter().map(|run| twice(run) as usize * run.columns().len());
+            (sums.map(|sum| sum as f64).sum::<f64>() / (2 * self.tiles) as f64).round() as usize
+        };
+        let mean = Point::new(mean(|run| run.start + run.end - 1), mean(|run| 2 * run.y));
+        self.nearest(mean).map(|it| it.1)
+    }
+
     /// Its tile that is nearest to `to`, with the distance.
     pub(crate) fn nearest(&self, to: Point) -> Option<(f32, Point)> {
         let nearest = |run: &Run| {

@@ -21,6 +21,8 @@ mod cells;
 pub mod labels;
 mod lakes;
 pub(crate) mod line;
+#[cfg(test)]
+mod name_tests;
 mod names;
 mod outline;
 mod ranges;
@@ -151,8 +153,7 @@ impl Features {
             Found { kind: PlaceKind::Point, at, shape, forms: &[] }
         }));
 
-        let name = |found| names::from_seed(found, facts.seed, terrain.size());
-        let mut places: Vec<Place> = found.into_iter().map(name).collect();
+        let mut places = names::from_seed(found, facts.seed, terrain.size());
         let warnings = names::apply(facts.names, &mut places, terrain.size());
         Ok(Self { nations: facts.nations, places, broad_rivers, warnings })
     }

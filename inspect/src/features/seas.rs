@@ -1,6 +1,6 @@
 //! Seas: the open water, divided where it narrows.
 
-use sov_savefmt::{Grid, PlaceKind, Point, Vector};
+use sov_savefmt::{Grid, PlaceKind, Point};
 
 use super::area::Area;
 use super::cells::{AROUND, Cells, Zone, clearances, grid_of};
@@ -50,33 +50,40 @@ pub(super) fn find(cells: &Cells, water: &Area) -> Vec<Found> {
         let most = if field[low] >= 6.0 * smallest { 0.8 } else { 0.62 };
         is_notable(low) && (narrows < most * field[low] || is_far && field[low] >= 4.0 * smallest)
     };
-    let sea = |Zone { peak, area }| {
-        let shores = shores_around(&field, peak);
-        let forms: &[&str] = match (field[peak] / cells.side(), shores) {
-            _ if !is_notable(peak)
-                && area.breadth() < 12.0 * SMALLEST * cells.side() * cells.tiles as f32 =>
-            {
-                &[]
-            }
-            (0.125.., _) => &["* Ocean"],
-            (0.05.., _) | (0.03.., ..6) => &["* Sea", "Sea of *"],
-            (0.022.., 6..) => &["Gulf of *", "* Gulf"],
-            (_, 6..) => &["* Bay", "Bay of *"],
-            (_, 4..) => &["* Sound"],
-            _ => &["* Sea"],
+    let zones = cells.zones(water, &field, stays_apart);
+    let enclosures = enclosures(cells, &zones, &field);
+    // The kind of name goes by the whole of a sea, which changes far less than its middle.
+    let sea = |(Zone { peak, area }, enclosure): (Zone, f32)| {
+        let breadth = area.breadth() / (cells.side() * cells.tiles as f32);
+        let forms: &[&str] = match (breadth, enclosure) {
+            (..0.13, _) if !is_notable(peak) => &[],
+            (0.33.., _) => &["* Ocean"],
+            (0.13.., _) | (_, 1.0.. | ..0.5) => &["* Sea", "Sea of *"],
+            (_, ..0.7) => &["* Sound"],
+            (0.065.., _) => &["Gulf of *", "* Gulf"],
+            _ => &["Bay of *", "* Bay"],
         };
         let at = cells.tile_near(peak, &area);
         Found { kind: PlaceKind::Sea, at, shape: Shape::Area(area), forms }
     };
-    cells.zones(water, &field, stays_apart).into_iter().map(sea).collect()
+    zones.into_iter().zip(enclosures).map(sea).collect()
 }
 
-/// In how many of eight directions land is near.
-fn shores_around(radii: &Grid<f32>, from: Point) -> usize {
-    let meets_land = |way: &&Vector| {
-        let reach = radii[from] * if way.x == 0 || way.y == 0 { 3.5 } else { 2.5 };
-        let step = |far| radii.size().step(from, Vector::new(way.x * far, way.y * far));
-        (1..=reach as isize).map_while(step).any(|cell| radii[cell] < 0.0)
-    };
-    AROUND.iter().filter(meets_land).count()
+/// For each zone, the share of its outline that is shore, and not other water or the map's edge.
+fn enclosures(cells: &Cells, zones: &[Zone], radii: &Grid<f32>) -> Vec<f32> {
+    let size = cells.size();
+    let mut numbers = grid_of(size, std::iter::repeat(None));
+    for (number, zone) in zones.iter().enumerate() {
+        cells.pieces(&zone.area).for_each(|(cell, _)| numbers[cell] = Some(number));
+    }
+    let mut outlines = vec![[0.0; 2]; zones.len()];
+    for cell in (0..size.tiles()).map(|index| size.point_at(index)) {
+        let Some(number) = numbers[cell] else { continue };
+        for beside in AROUND.map(|by| size.step(cell, by)) {
+            if beside.is_none_or(|it| numbers[it] != Some(number)) {
+                outlines[number][usize::from(beside.is_some_and(|it| radii[it] < 0.0))] += 1.0;
+            }
+        }
+    }
+    outlines.into_iter().map(|[open, shore]| shore / (open + shore)).collect()
 }

@@ -11,13 +11,13 @@ use super::*;
 use crate::render::Scene;
 use crate::render::samples::{lopsided_world, save_of};
 
-fn earthlike(seed: u64) -> World {
+pub(super) fn earthlike(seed: u64) -> World {
     let mut recipe = Recipe::preset("earthlike").unwrap();
     recipe.merge_text(r#"{"map": {"width": 600, "height": 400}}"#).unwrap();
     generate(&seed.into(), &recipe, &|_| {}).unwrap()
 }
 
-fn features_of(save: &Save) -> Features {
+pub(super) fn features_of(save: &Save) -> Features {
     Scene::of_save(save).features().unwrap().clone()
 }
 
@@ -103,49 +103,6 @@ fn generated_rivers_run_down_to_water_and_cover_their_tiles() {
         near.any(|it| passed.contains(&it))
     };
     assert!(wet.len() > 1000 && wet.iter().filter(is_passed).count() * 100 > wet.len() * 97);
-}
-
-#[test]
-fn an_edit_leaves_the_names_elsewhere() {
-    let mut world = earthlike(7);
-    let before = features_of(&save_of(world.clone()));
-    fill(&mut world.elevation, Rect::new(10, 10, 24, 24), 0.9);
-    fill(&mut world.elevation, Rect::new(18, 18, 8, 8), 0.1);
-    let after = features_of(&save_of(world));
-    let far_names = |features: &Features| {
-        let far = features.places.iter().filter(|it| it.at.x > 250 && it.kind != PlaceKind::Sea);
-        Vec::from_iter(far.filter_map(|it| Some((it.at, it.name.clone()?))))
-    };
-    assert!(after.places.len() > before.places.len() && far_names(&before).len() > 20);
-    assert_eq!(far_names(&before), far_names(&after));
-    for kind in [PlaceKind::Sea, PlaceKind::Island, PlaceKind::Range, PlaceKind::River] {
-        assert!(before.of_kind(kind).any(|it| it.name.is_some()), "{kind}");
-    }
-}
-
-#[test]
-fn an_authors_name_goes_to_what_is_meant() {
-    use PlaceKind::*;
-    for (x, y, kind, named) in [
-        (2, 2, None, Some(Sea)),
-        (15, 3, None, Some(Island)),
-        (31, 5, None, Some(River)),
-        (37, 20, None, Some(Range)),
-        (24, 17, None, Some(Point)),
-        (22, 4, None, Some(Capital)),
-        (30, 5, Some(Island), Some(Island)),
-        (39, 0, Some(Sea), Some(Sea)),
-        (5, 5, Some(Lake), None),
-    ] {
-        let (mut save, at) = (save_of(lopsided_world()), sov_savefmt::Point::new(x, y));
-        let names = ["Old", "Łęczyca"].map(|name| PlaceName { at, name: name.into(), kind });
-        save.header.set_place_names(&names).unwrap();
-        let features = features_of(&save);
-        let authors = features.places.iter().filter(|it| it.is_named_by_author);
-        let authors = Vec::from_iter(authors.map(|it| (it.kind, it.name.as_deref().unwrap())));
-        assert_eq!(authors, Vec::from_iter(named.map(|kind| (kind, "Łęczyca"))), "{at}");
-        assert_eq!(features.warnings.is_empty(), named.is_some());
-    }
 }
 
 const LETTER_WIDTH: f32 = 0.6;

@@ -10,6 +10,7 @@ use super::frame::Frame;
 use super::pen::Pen;
 use super::picture::Picture;
 use super::{Scene, View};
+use crate::features::labels::Viewport;
 
 /// A white-edged diamond on each strategic point, larger the more it is worth.
 pub(super) fn points(picture: &mut Picture, scene: &Scene, frame: &Frame) -> Result<()> {
@@ -36,13 +37,11 @@ fn mark_radius(frame: &Frame) -> Option<u32> {
 /// A disc in the colour of each nation that is smaller than the disc.
 pub(super) fn tiny_nations(picture: &mut Picture, scene: &Scene, frame: &Frame) -> Result<()> {
     let Some(radius) = mark_radius(frame) else { return Ok(()) };
+    // Labels put a capital's mark on the same spot, and leave no more room than that takes.
+    let radius = radius.min(Viewport::new(frame.region, frame.pixels).tiny_nation_radius() as u32);
     for (owner, area) in (0..=u8::MAX).zip(scene.territories()) {
-        let Rect { origin, size } = area.bounds();
-        let middle =
-            area.nearest(Point::new(origin.x + size.width / 2, origin.y + size.height / 2));
-        if let Some((_, tile)) =
-            middle.filter(|_| f64::from(area.breadth()) * frame.scale < radius.into())
-        {
+        let is_tiny = f64::from(area.breadth()) * frame.scale < radius.into();
+        if is_tiny && let Some(tile) = area.middle() {
             picture.pen(BLACK)?.disc(frame.centre_of(tile), radius);
             picture
                 .pen(scene.nation_style(owner).color)?

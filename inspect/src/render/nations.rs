@@ -4,10 +4,9 @@ use sov_savefmt::{Layer, Nation, Point, Result, Rgb, UNCLAIMED};
 use sov_worldgen::{Recipe, nation_names_and_colors};
 
 use super::Scene;
-
 use super::color::owner_color;
 use super::scene::NationStyle;
-use crate::support::tile_scan::positions_other_than;
+use crate::features::Area;
 
 /// Where a nation is ruled from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,7 +68,10 @@ impl Scene<'_> {
             }
             _ => middle,
         };
-        Ok(self.middles().into_iter().map(settled).collect())
+        let middle = |(owner, area): (u8, Area)| {
+            Some(Capital { owner, tile: area.middle()?, estimated: true })
+        };
+        Ok((0..UNCLAIMED).zip(self.territories()).filter_map(middle).map(settled).collect())
     }
 
     /// The tiles where the game founds this seed's nations on this terrain.
@@ -79,37 +81,6 @@ impl Scene<'_> {
         recipe.nations.count = self.owners();
         let (nations, _) = sov_worldgen::nations(&self.layers, self.sea_level, seed, &recipe)?;
         Ok(nations.iter().map(|nation| nation.capital).collect())
-    }
-
-    /// For each nation that holds any tile, its own tile nearest to the mean of them all.
-    fn middles(&self) -> Vec<Capital> {
-        let mut sums = [[0u64; 3]; UNCLAIMED as usize];
-        self.visit_claims(|owner, at| {
-            let [x, y, count] = &mut sums[owner];
-            (*x, *y, *count) = (*x + at.x as u64, *y + at.y as u64, *count + 1);
-        });
-        let means = sums.map(|[x, y, count]| [x, y].map(|sum| sum as f64 / count as f64));
-        let mut nearest = [None::<(f64, Point)>; UNCLAIMED as usize];
-        self.visit_claims(|owner, at| {
-            let [x, y] = means[owner];
-            let distance = (at.x as f64 - x).powi(2) + (at.y as f64 - y).powi(2);
-            if nearest[owner].is_none_or(|(least, _)| distance < least) {
-                nearest[owner] = Some((distance, at));
-            }
-        });
-        let middle = |(owner, nearest): (u8, Option<(f64, Point)>)| {
-            Some(Capital { owner, tile: nearest?.1, estimated: true })
-        };
-        (0..UNCLAIMED).zip(nearest).filter_map(middle).collect()
-    }
-
-    fn visit_claims(&self, mut visit: impl FnMut(usize, Point)) {
-        for tiles in self.intact(Layer::Ownership, self.size.bounds(), 0..self.size.height) {
-            let start = self.size.point_at(tiles.start);
-            let owners = &self.bytes(Layer::Ownership)[tiles];
-            positions_other_than(UNCLAIMED, owners)
-                .for_each(|x| visit(owners[x].into(), Point::new(start.x + x, start.y)));
-        }
     }
 }
 

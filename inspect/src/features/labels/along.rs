@@ -15,12 +15,12 @@ impl Placer<'_> {
         name: &str,
         style: &Style,
         course: &Course,
-        however_short: bool,
+        is_required: bool,
     ) -> Option<(Block, Curve)> {
         let (scale, unit) = (self.viewport.scale(), self.viewport.type_size);
         let pieces = course.pieces_within(self.viewport.region);
         let shown: f32 = pieces.iter().map(|it| line::length(&course.line[it.clone()])).sum();
-        if shown * scale < SHORTEST * unit && !however_short {
+        if shown * scale < SHORTEST * unit && !is_required {
             return None;
         }
         let block = self.blocks(name, style, style.sizes[0], style.tracking).swap_remove(0);
@@ -41,8 +41,13 @@ impl Placer<'_> {
                     |start: f32, pick| widths.iter().copied().fold(start, pick) * scale / 2.0;
                 let bank = [half(f32::MAX, f32::min as fn(_, _) -> _), half(0.0, f32::max)];
                 let off_middle = ((start + count / 2) as f32 / pixels.len() as f32 - 0.55).abs();
-                let fits = curves_beside(stretch, &block, bank);
-                candidates.extend(fits.map(|(cost, curve)| (cost + 0.5 * off_middle, curve)));
+                for (cost, curve) in curves_beside(stretch, &block, bank) {
+                    let crossed = self.boundaries.share_crossed(&block, curve);
+                    let is_legible = crossed < 0.5 || is_required;
+                    candidates.extend(
+                        is_legible.then_some((cost + 0.5 * off_middle + 4.0 * crossed, curve)),
+                    );
+                }
             }
         }
         candidates.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -1,5 +1,7 @@
 //! A level name next to something that is too small to hold it.
 
+use std::f32::consts::PI;
+
 use sov_savefmt::{PlaceKind, Point, Rect, Size};
 
 use super::curve::Curve;
@@ -41,17 +43,30 @@ impl Placer<'_> {
         kind: PlaceKind,
         area: &Area,
     ) -> Option<(Block, Curve)> {
-        let Rect { origin, size } = area.within(self.viewport.region).bounds();
+        let shown = area.within(self.viewport.region);
+        let Rect { origin, size } = shown.bounds();
         let [width, height] = [size.width, size.height].map(|tiles| tiles as f32 / 2.0);
         let middle = Point::new(origin.x as f32 + width, origin.y as f32 + height);
-        let reach = Size::new(width * self.viewport.scale(), height * self.viewport.scale());
-        // The box around a long shore may be far from it.
+        // An oval with as many tiles keeps nearer to a ragged shore than the box around it does.
+        let fullness = (shown.tiles() as f32 / (PI * width * height)).sqrt().clamp(0.85, 1.0);
+        let [width, height] = [width, height].map(|it| it * fullness * self.viewport.scale());
+        let reach = Size::new(width, height);
+        // A long shore may be far from any oval.
         if size.tiles() == 0 || reach.width.max(reach.height) > 5.0 * self.viewport.type_size {
             return None;
         }
         let seas = Vec::from_iter(self.features.of_kind(PlaceKind::Sea).filter_map(Place::area));
         let is_sea = |at| seas.iter().any(|sea| sea.bounds().contains(at) && sea.contains(at));
-        self.around(name, style, middle, reach, &|at| is_sea(at) != (kind == PlaceKind::Island))
+        let misleads = |at| is_sea(at) != (kind == PlaceKind::Island);
+        // Mostly on the wrong side of a shore, it would name something else.
+        let is_clear = |(block, curve): &(Block, Curve)| {
+            5 * self.letters_where(block, *curve, &misleads) <= block.discs(*curve).count()
+        };
+        self.around(name, style, middle, reach, &misleads).filter(is_clear)
+    }
+
+    fn letters_where(&self, block: &Block, curve: Curve, holds: Misleads) -> usize {
+        block.discs(curve).filter(|&it| holds(tile_under(self.viewport.position_of(it)))).count()
     }
 
     /// Next to an oval that reaches this many pixels from a position on the map.
@@ -68,16 +83,15 @@ impl Placer<'_> {
             let curves = SIDES.map(|(east, south)| {
                 let share = if east * south == 0.0 { 1.0 } else { 0.75 };
                 let x = share * (reach.width + 0.45 * block.size) + block.width() / 2.0;
-                let y = share * (reach.height + 0.2 * block.size) + block.height() / 2.0;
+                let y = share * (reach.height + 0.3 * block.size) + block.height() / 2.0;
                 Curve {
                     middle: Heading::east(Point::new(at.x + east * x, at.y + south * y)),
                     bend: 0.0,
                 }
             });
             let astray = |&curve: &Curve| {
-                let tiles =
-                    block.discs(curve).map(|disc| tile_under(self.viewport.position_of(disc)));
-                tiles.filter(|&tile| misleads(tile)).count()
+                let misled = self.letters_where(&block, curve, misleads);
+                misled + (10.0 * self.boundaries.share_crossed(&block, curve)) as usize
             };
             let curve =
                 curves.into_iter().filter(|&it| self.has_room(&block, it)).min_by_key(astray)?;

@@ -15,6 +15,8 @@ const SLOPES: [f32; 7] = [0.0, 0.18, 0.4, 0.7, 1.15, 2.0, 4.0];
 /// How far a label's ends may sink or rise, as a share of its width.
 const SAGS: [f32; 5] = [0.0, 0.045, -0.045, 0.09, -0.09];
 const MOST_CENTRES: usize = 28;
+/// What a label loses if a border or a shore runs through all its letters. Its depth is worth 1.
+const CROSSING: f32 = 2.0;
 
 /// How far each pixel of the shown part of an area is from its edge, on a coarse grid.
 struct Room {
@@ -157,7 +159,9 @@ impl Placer<'_> {
                     middle: Heading { at, direction },
                     bend: 4.0 * sag / fit.block.width(),
                 };
+                let crossed = || CROSSING * self.boundaries.share_crossed(fit.block, curve);
                 let score = fit.depth(curve).map(|depth| depth - cost).filter(|&it| it > to_beat);
+                let score = score.map(|it| it - crossed()).filter(|&it| it > to_beat);
                 if let Some(score) = score.filter(|_| self.has_room(fit.block, curve)) {
                     (best, to_beat) = (Some((score, curve)), score);
                 }

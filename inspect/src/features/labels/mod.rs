@@ -7,17 +7,17 @@
 mod along;
 mod beside;
 mod block;
+mod boundaries;
 mod curve;
 mod inside;
 mod space;
 mod styles;
 
-use std::collections::HashSet;
-
 use serde::Serialize;
 use sov_savefmt::{PlaceKind, Point, Rect, Size};
 
 use self::block::Block;
+use self::boundaries::Boundaries;
 use self::curve::Curve;
 pub(crate) use self::space::Space;
 pub use self::styles::Face;
@@ -107,7 +107,11 @@ impl Viewport {
 
     /// The radius in pixels that labels leave free around a nation's capital.
     pub fn capital_radius(&self, nation: &Territory) -> f32 {
-        self.type_size * if self.is_tiny(nation) { 0.55 } else { 0.3 }
+        if self.is_tiny(nation) { self.tiny_nation_radius() } else { 0.3 * self.type_size }
+    }
+
+    pub(crate) fn tiny_nation_radius(&self) -> f32 {
+        0.55 * self.type_size
     }
 }
 
@@ -126,8 +130,8 @@ pub(crate) fn place_in(
     measure: Measure,
     is_wanted: impl Fn(&Place) -> bool,
 ) -> Vec<Label> {
-    let mut placer =
-        Placer { features, viewport, measure, space, labels: Vec::new(), names: HashSet::new() };
+    let boundaries = Boundaries::of(features, viewport);
+    let mut placer = Placer { features, viewport, measure, space, boundaries, labels: Vec::new() };
     for nation in &features.nations {
         if let Some(capital) = nation.capital.filter(|&at| viewport.region.contains(at)) {
             placer
@@ -157,9 +161,8 @@ struct Placer<'a> {
     viewport: &'a Viewport,
     measure: Measure<'a>,
     space: &'a mut Space,
+    boundaries: Boundaries,
     labels: Vec<Label>,
-    /// The names of the places that have labels.
-    names: HashSet<String>,
 }
 
 impl Placer<'_> {
@@ -168,8 +171,14 @@ impl Placer<'_> {
         let others = || self.features.nations.iter().filter(|it| it.number != nation.number);
         let is_foreign =
             |at| others().any(|it| it.area.bounds().contains(at) && it.area.contains(at));
-        let spot = (self.inside(name, style, &nation.area))
-            .or_else(|| self.across(name, style, &nation.area, &is_foreign))
+        // The name goes on the piece that has the capital, unless that is a small part of the land.
+        let shown = nation.area.within(self.viewport.region);
+        let is_home = |part: &Area| {
+            nation.capital.is_some_and(|at| part.contains(at)) && 4 * part.tiles() > shown.tiles()
+        };
+        let home = shown.parts().into_iter().find(is_home).unwrap_or(shown);
+        let spot = (self.inside(name, style, &home))
+            .or_else(|| self.across(name, style, &home, &is_foreign))
             .or_else(|| {
                 self.beside(name, style, nation.capital?, self.reach_of(nation), &is_foreign)
             });
@@ -187,13 +196,6 @@ impl Placer<'_> {
     fn name_place(&mut self, index: usize, place: &Place) {
         let (name, style) = (place.name.as_deref().unwrap_or_default(), styles::of(place.kind));
         let (scale, unit) = (self.viewport.scale(), self.viewport.type_size);
-        // Made-up names can recur, and one sheet shows each once.
-        if !place.is_named_by_author
-            && place.kind != PlaceKind::Capital
-            && self.names.contains(name)
-        {
-            return;
-        }
         let beside_tile = |reach| self.beside(name, style, place.at, reach, &|_| false);
         let spot = match &place.shape {
             Shape::Capital(number) => {
@@ -203,6 +205,7 @@ impl Placer<'_> {
             Shape::Point(_) => beside_tile(0.4 * unit),
             Shape::Course(course) => self.along(name, style, course, place.is_named_by_author),
             Shape::Area(area) if self.is_named_by_its_nations(place, area) => None,
+            Shape::Area(area) if self.is_only_an_inlet(place, area) => None,
             Shape::Area(area) => self.inside(name, style, area).or_else(|| {
                 let least = match place.kind {
                     PlaceKind::Island => 0.8,
@@ -221,8 +224,15 @@ impl Placer<'_> {
             }
             None => beside_tile(0.0),
         });
-        self.names.extend(spot.is_some().then(|| name.to_owned()));
         self.keep(Subject::Place(index), spot);
+    }
+
+    /// An ocean's name in the small inlet that is all that shows of it would be taken for the inlet's.
+    fn is_only_an_inlet(&self, place: &Place, area: &Area) -> bool {
+        let shown = || area.within(self.viewport.region);
+        place.kind == PlaceKind::Sea
+            && 2 * shown().tiles() < area.tiles()
+            && shown().breadth() * self.viewport.scale() < 11.0 * self.viewport.type_size
     }
 
     /// An island's name across the nations on it would be taken for one of theirs.

@@ -18,7 +18,7 @@ pub enum Face {
     Bold,
     /// Slanted, with serifs.
     Italic,
-    /// Without serifs, for legends and figures.
+    /// Without serifs, for ranges, legends and figures.
     Sans,
 }
 
@@ -49,9 +49,14 @@ pub(super) const NATION: Style =
 
 pub(super) fn of(kind: PlaceKind) -> &'static Style {
     match kind {
-        PlaceKind::Sea => {
-            &Style { face: Face::Italic, sizes: [0.85, 2.3], tracking: 0.22, ..PLAIN }
-        }
+        PlaceKind::Sea => &Style {
+            face: Face::Italic,
+            sizes: [0.85, 2.3],
+            tracking: 0.22,
+            levelness: 2.0,
+            margin: 0.9,
+            ..PLAIN
+        },
         PlaceKind::Lake => {
             &Style { face: Face::Italic, sizes: [0.8, 1.3], tracking: 0.06, ..PLAIN }
         }
@@ -60,10 +65,11 @@ pub(super) fn of(kind: PlaceKind) -> &'static Style {
         }
         PlaceKind::Island => &Style { sizes: [0.82, 2.4], tracking: 0.24, ..PLAIN },
         PlaceKind::Range => &Style {
-            face: Face::Italic,
+            // Thin strokes would be lost in the shading of its slopes.
+            face: Face::Sans,
             is_in_capitals: true,
-            sizes: [0.72, 1.0],
-            tracking: 0.2,
+            sizes: [0.74, 1.0],
+            tracking: 0.16,
             levelness: 0.25,
             // A range has no sharp edge.
             margin: 0.0,

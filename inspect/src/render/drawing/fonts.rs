@@ -1,12 +1,12 @@
 //! The fonts of every picture, and text as their glyphs.
 
-use std::ops::Range;
 use std::sync::LazyLock;
 
-use harfrust::{Buffer, Feature, ShapeOptions, ShaperFont};
+use harfrust::{Buffer, Direction, Feature, ShapeOptions, ShaperFont};
 use skrifa::raw::types::NameId;
 use skrifa::{Font, GlyphId, Tag};
 use sov_savefmt::{Error, Result, Vector};
+use unicode_bidi::ParagraphBidiInfo;
 
 use crate::features::labels::Face;
 
@@ -80,8 +80,8 @@ impl Fonts {
         self.added.iter().chain([&BUILT_IN[face as usize], &BUILT_IN[Face::Sans as usize]])
     }
 
-    /// A text in as few fonts as will do, so that its letters join and its words keep their order.
-    fn runs(&self, text: &str, face: Face) -> Vec<(&Font, Range<usize>)> {
+    /// A text in as few fonts as will do, so that its letters join.
+    fn runs<'t>(&self, text: &'t str, face: Face) -> Vec<(&Font, &'t str)> {
         let (mut runs, mut start) = (Vec::new(), 0);
         while let Some(first) = text[start..].chars().next() {
             let reach =
@@ -89,10 +89,29 @@ impl Fonts {
             let font = self.choices(face).min_by_key(|font| text.len() - reach(font));
             let font = font.expect("there are built-in fonts");
             let end = start + reach(font).max(first.len_utf8());
-            runs.push((font, start..end));
+            runs.push((font, &text[start..end]));
             start = end;
         }
         runs
+    }
+
+    /// The pieces of a text that have one font and one direction, from left to right.
+    fn pieces<'t>(&self, text: &'t str, face: Face) -> Vec<(&Font, &'t str, Direction)> {
+        if text.is_empty() {
+            return Vec::new();
+        }
+        let (levels, spans) = ParagraphBidiInfo::new(text, None).visual_runs(0..text.len());
+        let mut pieces = Vec::new();
+        for span in spans {
+            let (mut runs, mut direction) =
+                (self.runs(&text[span.clone()], face), Direction::LeftToRight);
+            if levels[span.start].is_rtl() {
+                runs.reverse();
+                direction = Direction::RightToLeft;
+            }
+            pieces.extend(runs.into_iter().map(|(font, run)| (font, run, direction)));
+        }
+        pieces
     }
 
     /// A line of text from left to right.
@@ -100,9 +119,10 @@ impl Fonts {
         // A ligature would stand out among spaced letters.
         let features = [Feature::new(Tag::new(b"liga"), 0, ..)];
         let mut glyphs = Vec::new();
-        for (font, run) in self.runs(text, face) {
+        for (font, piece, direction) in self.pieces(text, face) {
             let mut buffer = Buffer::new();
-            buffer.push_str(&text[run]);
+            buffer.push_str(piece);
+            buffer.set_direction(direction);
             buffer.guess_segment_properties();
             let options = ShapeOptions::new().features(&features);
             if harfrust::shape(&ShaperFont::new(font), &mut buffer, options).is_err() {
@@ -121,4 +141,24 @@ impl Fonts {
 
 fn has(font: &Font, character: char) -> bool {
     font.charmap().map_unicode(character).is_some_and(|glyph| glyph != GlyphId::NOTDEF)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_direction_in_a_name_keeps_its_order() {
+        let fonts = Fonts::default();
+        let glyphs =
+            |text: &str| Vec::from_iter(fonts.glyphs(text, Face::Sans).iter().map(|it| it.id));
+        for (typed, from_the_left) in [
+            ("Lake \u{5d0}\u{5d1} 2", "Lake 2 \u{5d1}\u{5d0}"),
+            ("\u{5d0}\u{5d1} 12 (ab)", "(ab) 12 \u{5d1}\u{5d0}"),
+            ("", ""),
+        ] {
+            let each = from_the_left.chars().flat_map(|it| glyphs(&it.to_string()));
+            assert_eq!(glyphs(typed), Vec::from_iter(each), "{typed}");
+        }
+    }
 }

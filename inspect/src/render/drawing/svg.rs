@@ -122,7 +122,10 @@ fn text_element(text: &Text, id: &str, families: &str) -> String {
         let (paint, width) = (painted("stroke", halo), text.halo_width());
         put!(start, "{paint} stroke-width=\"{width:.2}\" paint-order=\"stroke\"");
     }
-    let (words, middle) = (escape(&text.text), text.heading(0.0));
+    let (mut words, middle) = (escape(&text.text), text.heading(0.0));
+    if unicode_bidi::get_base_direction(&*text.text) == unicode_bidi::Direction::Rtl {
+        words = format!("<tspan direction=\"rtl\" unicode-bidi=\"embed\">{words}</tspan>").into();
+    }
     let (x, y, way) = (middle.at.x, middle.at.y, middle.direction);
     if text.baseline.len() > 2 {
         let data = path_data(std::slice::from_ref(&text.baseline));

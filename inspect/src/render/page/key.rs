@@ -85,7 +85,9 @@ impl Sheet<'_> {
         let middle = place(0.5, 0.0);
         match sample {
             Sample::Capital(WHITE) => capital_mark(middle, 0.3 * unit, WHITE).into(),
-            Sample::Capital(color) => capital_mark(middle, 0.55 * unit, *color).into(),
+            Sample::Capital(color) => {
+                capital_mark(middle, self.viewport.tiny_nation_radius(), *color).into()
+            }
             Sample::Border(color) => {
                 let line = vec![vec![place(0.15, 0.0), place(0.85, 0.0)]];
                 band(line.clone(), *color, 0.4 * unit)

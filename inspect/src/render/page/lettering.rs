@@ -20,7 +20,7 @@ fn style_of(kind: Option<PlaceKind>) -> (&'static str, Rgb) {
         Some(PlaceKind::Sea) => ("sea-names", [30, 78, 132]),
         Some(PlaceKind::Lake) => ("lake-names", [16, 66, 126]),
         Some(PlaceKind::River) => ("river-names", [16, 66, 126]),
-        Some(PlaceKind::Range) => ("range-names", [74, 40, 16]),
+        Some(PlaceKind::Range) => ("range-names", [56, 26, 6]),
         Some(PlaceKind::Island) => ("island-names", [62, 58, 52]),
         Some(PlaceKind::Capital) => ("capital-names", INK),
         Some(_) => ("point-names", INK),

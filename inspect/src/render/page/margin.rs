@@ -69,15 +69,9 @@ impl Sheet<'_> {
         let is_chosen = |name: &&str| *name != Meta::DEFAULT_NAME && !name.trim().is_empty();
         let title = given.or(scene.name.as_deref().filter(is_chosen)).map_or_else(
             || {
-                format!(
-                    "The World of {}",
-                    made_up_word(
-                        scene.seed.as_ref(),
-                        scene.size,
-                        Point::default(),
-                        PlaceKind::Point
-                    )
-                )
+                let (seed, corner) = (scene.seed.as_ref(), Point::default());
+                let word = made_up_word(seed, scene.size, corner, PlaceKind::Point, 0);
+                format!("The World of {word}")
             },
             |name| name.chars().take(120).collect(),
         );

@@ -1,7 +1,7 @@
 //! The atlas's ground. Sea and land are two pictures, so that a smooth coast can divide them at
 //! any scale, and both are pale enough to write on.
 
-use sov_savefmt::{Grid, Layer, Rect, Result, Rgb, parallel};
+use sov_savefmt::{Biome, Grid, Layer, Rect, Result, Rgb, parallel};
 
 use super::tints::{ICE, Tint, Tints, lit, mix, rounded, tint};
 use super::{Patch, REACH, Relief, UNDER_WATER, is_valid};
@@ -55,11 +55,29 @@ pub(in crate::render) fn paint_apart(scene: &Scene, region: Rect) -> Result<[Pic
 }
 
 impl Relief<'_> {
+    /// For each tile of a row, the sixteenths of glacier on and around it. The tile's own biome
+    /// would show as steps when the picture is stretched.
+    fn ice_around(&self, y: usize) -> Vec<u8> {
+        let (map, biomes) = (self.scene.size, self.scene.bytes(Layer::BiomeIds));
+        let columns = self.region.columns();
+        let read = columns.start.saturating_sub(1)..map.width.min(columns.end + 1);
+        let mut down = vec![0; read.len()];
+        for y in [y.saturating_sub(1), y, y, (y + 1).min(map.height - 1)] {
+            for (sum, &biome) in down.iter_mut().zip(&biomes[y * map.width..][read.clone()]) {
+                *sum += u8::from(biome == Biome::Glacier as u8);
+            }
+        }
+        // Past the map's edge, its outer tiles go on.
+        let before = &down[..usize::from(columns.start == 0)];
+        let after = &down[down.len() - usize::from(columns.end == map.width)..];
+        [before, &down, after].concat().windows(3).map(|it| it[0] + 2 * it[1] + it[2]).collect()
+    }
+
     fn color_rows(&self, patch: &Patch, row: usize, y: usize, seas: &mut [Rgb], lands: &mut [Rgb]) {
         let (scene, tiles) = (self.scene, self.scene.row_tiles(self.region, y));
         let temperatures = &scene.layers.temperature()[tiles.clone()];
-        let humidities = &scene.layers.humidity()[tiles.clone()];
-        let biomes = &scene.bytes(Layer::BiomeIds)[tiles];
+        let humidities = &scene.layers.humidity()[tiles];
+        let ice = self.ice_around(y);
         let (elevations, sea) = (patch.beside(&patch.elevations, row, 0, 0), scene.highest_water());
         let (lights, near_land) = (patch.lights(row, self.exaggeration), patch.near_land(row, sea));
         let (per_depth, per_rise) =
@@ -77,7 +95,11 @@ impl Relief<'_> {
             }
             if near_land[x] != 0 {
                 let climate = [temperatures[x], humidities[x]].map(f32::from_le_bytes);
-                let ground = self.ground((elevation - sea).max(0.0) * per_rise, climate, biomes[x]);
+                let ground = self.ground(
+                    (elevation - sea).max(0.0) * per_rise,
+                    climate,
+                    f32::from(ice[x]) / 16.0,
+                );
                 let is_sound = climate.into_iter().all(is_valid);
                 lands[x] = if is_sound { pale_land(lit(ground, 0.9 * lights[x])) } else { INVALID };
             }

@@ -150,9 +150,9 @@ impl<'a> Relief<'a> {
 
     /// The colour of level land.
     #[inline]
-    fn ground(&self, rise: f32, [temperature, humidity]: [f32; 2], biome: u8) -> Tint {
+    fn ground(&self, rise: f32, [temperature, humidity]: [f32; 2], ice: f32) -> Tint {
         let ground = self.tints.land(rise, temperature, humidity);
-        if biome == Biome::Glacier as u8 { mix(ground, tint(ICE), 0.9) } else { ground }
+        if ice > 0.0 { mix(ground, tint(ICE), 0.9 * ice) } else { ground }
     }
 
     fn color_row(&self, patch: &Patch, row: usize, y: usize, colors: &mut [Rgb]) {
@@ -177,8 +177,11 @@ impl<'a> Relief<'a> {
             }
             let (temperature, humidity) =
                 (f32::from_le_bytes(temperatures[x]), f32::from_le_bytes(humidities[x]));
-            let ground =
-                self.ground((elevation - sea) * per_rise, [temperature, humidity], biomes[x]);
+            let ground = self.ground(
+                (elevation - sea) * per_rise,
+                [temperature, humidity],
+                f32::from(biomes[x] == Biome::Glacier as u8),
+            );
             let valid = is_valid(elevation) & is_valid(temperature) & is_valid(humidity);
             *color = if valid {
                 rounded(with_water(

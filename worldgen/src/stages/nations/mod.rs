@@ -3,6 +3,7 @@
 mod capitals;
 mod heraldry;
 mod names;
+pub(crate) mod place_names;
 pub(crate) mod regional;
 mod tongues;
 

@@ -11,18 +11,6 @@ const TITLED_SHARE: f64 = 0.15;
 /// Names that begin with this many of the same letters have the same stem.
 const STEM_LETTERS: usize = 3;
 
-/// A name for a sea, a range, a river or any other place, in the language of the nations near it.
-///
-/// It depends only on the seed and on `at`, a tile of a map of `size`. A language has a few
-/// hundred names, so to avoid one that is taken, ask again with the next `attempt`.
-pub fn place_name(seed: &Seed, size: Size, at: Point, attempt: u32) -> String {
-    let tongue = Tongue::at(seed, place_of(size, at));
-    let mut stream = Stream::new(seed, &format!("place-{at}-{attempt}"));
-    let stems = shuffled(tongue.stems.clone(), &mut stream);
-    let name = stems.iter().find_map(|stem| tongue.name_from(stem, &mut stream));
-    name.unwrap_or_else(|| stems[0].to_owned())
-}
-
 /// The nation to add to `nations`, with its capital at a tile of a map of `size`.
 ///
 /// Its name has a stem of its own and the sound of its region, and its colour is unlike those of
@@ -56,7 +44,7 @@ pub(crate) fn nation_at(
     super::new_nation(number, name, color, 0, &mut stream("flag"), &mut stream("traits"))
 }
 
-fn place_of(size: Size, at: Point) -> Point<f64> {
+pub(super) fn place_of(size: Size, at: Point) -> Point<f64> {
     Point::new((at.x as f64 + 0.5) / size.width as f64, (at.y as f64 + 0.5) / size.height as f64)
 }
 
@@ -76,6 +64,7 @@ fn name(spoken: Tongue, words: &Names, nations: &[Nation], stream: &mut Stream) 
         stems: own_stems.unwrap_or(spoken.stems),
         links: own(&words.middles, &usual.middles).unwrap_or(spoken.links),
         endings: own(&words.ends, &usual.ends).unwrap_or(spoken.endings),
+        ..spoken
     };
     let stems = [shuffled(tongue.stems.clone(), stream), shuffled(spare_stems, stream)].concat();
 
@@ -173,15 +162,5 @@ mod tests {
         let nations = founded(&Names { starts, middles, ends, ..Names::default() }, 3);
         let names: Vec<_> = nations.iter().filter_map(|it| it.name.rsplit(' ').next()).collect();
         assert_eq!(names, ["Łęczana", "Banana", "Nation-3"]);
-    }
-
-    #[test]
-    fn places_in_one_region_share_a_few_endings() {
-        let name = |x, attempt| place_name(&7.into(), SIZE, Point::new(x, 3), attempt);
-        let names: HashSet<String> = (0..40).map(|attempt| name(3, attempt)).collect();
-        let endings: HashSet<&str> = names.iter().map(|name| &name[name.len() - 2..]).collect();
-        assert!(names.len() > 30 && endings.len() <= 3, "{names:?}");
-        assert_eq!(name(3, 0), name(3, 0));
-        assert!(!names.contains(&name(157, 0)));
     }
 }

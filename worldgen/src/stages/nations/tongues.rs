@@ -9,6 +9,8 @@ struct Parts {
     stems: &'static str,
     links: &'static str,
     endings: &'static str,
+    /// What follows the stem in the name of a sea or a river, which is no town's or country's.
+    natural_endings: &'static str,
 }
 
 /// No two stems share their first three letters, and there are enough for 255 nations.
@@ -18,54 +20,63 @@ const LANGUAGES: [Parts; 9] = [
                 Skag Stav Sval Thrond Tind Ulv Vard Yng Brok Frod Gaut Holm Rost Sunn",
         links: "e a e er",
         endings: "mark gard heim vik fell dal",
+        natural_endings: "a en ar ur il ing und ey ir else orn ik ann isa ynja ald",
     },
     Parts {
         stems: "Aur Bell Cass Dom Etr Flav Gall Hesp Ill Juv Lav Merc Nov Ost Pal Quir Rav \
                 Sab Tarv Umbr Val Vesp Cor Luc Sev Tib Aem Fab Oct Prisc",
         links: "e a o i",
         endings: "ntia nia ria lia via tium",
+        natural_endings: "a us um is ana inus ona ia ax or ula ens ica ensa urna ix",
     },
     Parts {
         stems: "Aldr Barn Ced Dunst Elm Farr Glast Harr Iv Kest Lind Marl Nett Oak Pemb Redd \
                 Sedg Tam Wend Wyc Yarr Ash Bram Crom Hex Stow Whit Ever Mid Roth",
         links: "en er ing e",
         endings: "shire wick ford mere land moor",
+        natural_endings: "ow en er ey el ock ing et am on ith ern ell ish ary erby",
     },
     Parts {
         stems: "Akh Bakh Dar Esf Fir Gul Hamd Ist Jal Kash Khor Lash Mazd Nish Parv Qaz Rasht \
                 Sam Shir Tabr Urm Yazd Zar Bukh Herm Kerm Meh Sogd Tur Zab",
         links: "a i a u",
         endings: "stan bad kand shahr van dar",
+        natural_endings: "an in ud ab ak ash iz un ar eh ur im at esh and az",
     },
     Parts {
         stems: "Arw Bryn Caer Dyf Eir Ferg Gwyn Inv Kil Llan Morg Niall Oss Pow Rhos Strath \
                 Teg Uist Wyn Ail Conn Derw Glen Mael Tref Bann Clyd Lorn Muir Tyr",
         links: "a e i o",
         endings: "dd nach more wen gal rick",
+        natural_endings: "y an ach og in awy on ith ey ar och ell yn aig ent ow",
     },
     Parts {
         stems: "Bor Chern Dobr Gor Jas Kras Lub Mil Nem Olsh Pol Rad Smol Tver Ustr Vol \
                 Zlat Brez Drav Kost Lesn Mozh Plav Rud Slob Svet Torz Vysh Zven Yel",
         links: "o e a i",
         endings: "via grad vina nsk slav vo",
+        natural_endings: "a ava ina ets yka ich una yn ura ov itsa ega osh ar ik ena",
     },
     Parts {
         stems: "Ach Boet Chalk Delph Eub Hell Ith Kyth Lak Meg Nax Olymb Phok Pyrr Rhag Syr \
                 Thess Xanth Zak Arg Dor Eph Kal Myk Thas Amph Lemn Pel Skyr Tel",
         links: "o e a i",
         endings: "nthos ssa polis kos dos ne",
+        natural_endings: "os on a is e eus ia ys ara ine as ax ida essa ope yra",
     },
     Parts {
         stems: "Ahur Hin Kaim Lan Mah Nuk Oam Puk Rang Tah Uran Waim Whak Aot Hok Kon Moan \
                 Ngar Pih Ruap Tong Ven Tup Kaw Man Op Rew Tik Hav Mot",
         links: "a i o u",
         endings: "nui roa tea lani kai pua",
+        natural_endings: "a i u o ai ea ua iti ara ino aki oa ehu ume iri ato",
     },
     Parts {
         stems: "Amb Bung Daw Gond Jib Kib Lum Mpond Ndol Nyas Okav Ruw Seg Tem Ub Wag Yob \
                 Zamb Bem Chob Kum Mbal Ngom Sok Tsav Bij Kat Mwer Sank Zul",
         links: "a e o u",
         endings: "nda mba ngo zi la we",
+        natural_endings: "a i e o u eri ula isi ani ezi oko ulu aya ire ana uma",
     },
 ];
 
@@ -79,6 +90,7 @@ pub(super) struct Tongue<'a> {
     pub stems: Vec<&'a str>,
     pub links: Vec<&'a str>,
     pub endings: Vec<&'a str>,
+    pub natural_endings: Vec<&'a str>,
 }
 
 impl Tongue<'_> {
@@ -99,7 +111,12 @@ impl Tongue<'_> {
         let first = (draw * endings.len() as f64) as usize;
         endings.rotate_left(first);
         endings.truncate(ENDINGS_A_REGION);
-        Self { stems: words(language.stems), links: words(language.links), endings }
+        Self {
+            stems: words(language.stems),
+            links: words(language.links),
+            endings,
+            natural_endings: words(language.natural_endings),
+        }
     }
 
     /// The stems of every language, for a region that has used up its own.
@@ -123,7 +140,7 @@ fn words(list: &str) -> Vec<&str> {
 }
 
 /// Whether a pair of letters comes twice, as in "Lornovavale".
-fn stutters(name: &str) -> bool {
+pub(super) fn stutters(name: &str) -> bool {
     let letters: Vec<char> = name.to_lowercase().chars().collect();
     let mut pairs = letters.windows(2).enumerate();
     pairs.any(|(at, pair)| letters[at + 1..].windows(2).any(|later| later == pair))

@@ -1,0 +1,114 @@
+//! Names stay through edits, never repeat, and give way to an author's.
+
+use std::collections::HashSet;
+
+use serde_json::json;
+use sov_savefmt::Size;
+use sov_worldgen::edit::{Edits, edit_with};
+use sov_worldgen::{Recipe, generate};
+
+use super::tests::{earthlike, features_of};
+use super::*;
+use crate::render::samples::{lopsided_world, save_of};
+
+fn tiles_in_both(a: &Area, b: &Area) -> usize {
+    let shared = |run: &Run| {
+        let others = b.in_rows(run.y as usize..run.y as usize + 1).iter();
+        others.map(|it| it.end.min(run.end).saturating_sub(it.start.max(run.start))).sum::<u32>()
+    };
+    a.runs().iter().map(shared).sum::<u32>() as usize
+}
+
+/// What a place has become: the one of its kind with the same course or most of its tiles.
+fn successor<'a>(place: &Place, after: &'a Features) -> Option<&'a Place> {
+    let mut kin = after.of_kind(place.kind);
+    match place.area() {
+        Some(area) => kin.max_by_key(|it| tiles_in_both(area, it.area().unwrap())),
+        None => kin.find(|it| (it.at, it.course()) == (place.at, place.course())),
+    }
+}
+
+#[test]
+fn edits_rename_nothing_that_they_leave_alone_and_seldom_a_sea() {
+    let seeds = std::env::var("SOV_NAME_SEEDS").map_or(5, |it| it.parse().unwrap());
+    let (mut seas, mut renamed, mut untouched) = (0, Vec::new(), 0);
+    for seed in 0..seeds {
+        let (save, mut random) = (save_of(earthlike(seed)), fastrand::Rng::with_seed(seed));
+        let before = features_of(&save);
+        let islands = before.of_kind(PlaceKind::Island).filter_map(Place::area);
+        let shores = Vec::from_iter(islands.flat_map(Area::runs).flat_map(|run| {
+            [run.start, run.end - 1].map(|x| Point::new(x as usize, run.y as usize))
+        }));
+        for kind in ["land", "sea", "land", "sea", "mountains"].repeat(2) {
+            let (at, radius) = (shores[random.usize(..shores.len())], random.usize(3..9));
+            let text = json!([{"do": kind, "at": [at.x, at.y], "radius": radius, "margin": 16}]);
+            let edits = Edits::parse(&text.to_string(), &|_| unreachable!()).unwrap();
+            let mut edited = save.clone();
+            if edit_with(&mut edited, &edits, &Recipe::preset("earthlike").unwrap()).is_err() {
+                continue;
+            }
+            let after = features_of(&edited);
+            for place in before.places.iter().filter(|it| it.name.is_some()) {
+                let Some(now) = successor(place, &after) else { continue };
+                let change = || format!("seed {seed}, {text}: {:?} to {:?}", place.name, now.name);
+                if place.area() == now.area() && place.kind != PlaceKind::Sea {
+                    assert_eq!(place.name, now.name, "{}", change());
+                    untouched += 1;
+                } else if place.kind == PlaceKind::Sea {
+                    renamed.extend((place.name != now.name).then(change));
+                    seas += 1;
+                }
+            }
+        }
+    }
+    println!(
+        "{untouched} untouched places; {} of {seas} seas renamed: {renamed:#?}",
+        renamed.len()
+    );
+    assert!(untouched > 500 && seas > 100 && 100 * renamed.len() <= seas);
+}
+
+#[test]
+fn no_name_is_given_twice() {
+    let classic = generate(&42.into(), &Recipe::classic(Size::new(900, 900)), &|_| {}).unwrap();
+    for world in [classic, earthlike(1), earthlike(7)] {
+        let features = features_of(&save_of(world));
+        let mut names = Vec::from_iter(features.places.iter().filter_map(|it| it.name.as_ref()));
+        names.extend(features.nations.iter().map(|it| &it.name));
+        assert!(names.len() > 60);
+        assert_eq!(HashSet::<_>::from_iter(&names).len(), names.len());
+    }
+}
+
+#[test]
+fn a_place_that_draws_a_taken_name_gets_another() {
+    let at = Point::new(5, 5);
+    let twin = || Found { kind: PlaceKind::Capital, at, shape: Shape::Capital(0), forms: &["*"] };
+    let places = names::from_seed(vec![twin(), twin()], None, Size::new(9, 9));
+    assert!(places[1].name.is_some() && places[0].name != places[1].name);
+}
+
+#[test]
+fn an_authors_name_goes_to_what_is_meant() {
+    use PlaceKind::*;
+    for (x, y, kind, named) in [
+        (2, 2, None, Some(Sea)),
+        (15, 3, None, Some(Island)),
+        (31, 5, None, Some(River)),
+        (37, 20, None, Some(Range)),
+        (24, 17, None, Some(Point)),
+        (22, 4, None, Some(Capital)),
+        (30, 5, Some(Island), Some(Island)),
+        (39, 0, Some(Sea), Some(Sea)),
+        (5, 5, Some(Lake), None),
+    ] {
+        let (mut save, at) = (save_of(lopsided_world()), sov_savefmt::Point::new(x, y));
+        let names = ["Old", "Łęczyca"].map(|name| PlaceName { at, name: name.into(), kind });
+        save.header.set_place_names(&names).unwrap();
+        let features = features_of(&save);
+        let authors = features.places.iter().filter(|it| it.is_named_by_author);
+        let authors = Vec::from_iter(authors.map(|it| (it.kind, it.name.as_deref().unwrap())));
+        assert_eq!(authors, Vec::from_iter(named.map(|kind| (kind, "Łęczyca"))), "{at}");
+        assert_eq!(features.warnings.is_empty(), named.is_some());
+    }
+}
