@@ -115,6 +115,15 @@ fn a_missing_glyph_is_named_and_a_font_supplies_it() {
 }
 
 #[test]
+fn a_title_that_reads_from_the_right_still_stands_at_the_left() {
+    let scratch = world_with_nations(&[]);
+    scratch.run(0, "render w.sov --view atlas --title '\u{5d9}\u{5dd} 2' -o a.svg");
+    let svg = String::from_utf8(scratch.read("a.svg")).unwrap();
+    let title = svg.lines().find(|line| line.contains('\u{5d9}')).unwrap();
+    assert!(title.contains(r#"direction="rtl""#) && title.contains(r#"text-anchor="end""#));
+}
+
+#[test]
 fn odd_sizes_and_scales_are_drawn() {
     let scratch = Scratch::new();
     let all = "--view atlas,political,resource --overlay borders,labels,resources,points,grid --legend -o maps";

@@ -205,7 +205,7 @@ impl Placer<'_> {
             Shape::Point(_) => beside_tile(0.4 * unit),
             Shape::Course(course) => self.along(name, style, course, place.is_named_by_author),
             Shape::Area(area) if self.is_named_by_its_nations(place, area) => None,
-            Shape::Area(area) if self.is_only_an_inlet(place, area) => None,
+            Shape::Area(area) if self.is_barely_shown(place, area) => None,
             Shape::Area(area) => self.inside(name, style, area).or_else(|| {
                 let least = match place.kind {
                     PlaceKind::Island => 0.8,
@@ -227,12 +227,18 @@ impl Placer<'_> {
         self.keep(Subject::Place(index), spot);
     }
 
-    /// An ocean's name in the small inlet that is all that shows of it would be taken for the inlet's.
-    fn is_only_an_inlet(&self, place: &Place, area: &Area) -> bool {
-        let shown = || area.within(self.viewport.region);
-        place.kind == PlaceKind::Sea
-            && 2 * shown().tiles() < area.tiles()
-            && shown().breadth() * self.viewport.scale() < 11.0 * self.viewport.type_size
+    /// An ocean's name on the one inlet that shows of it would be taken for the inlet's, and a
+    /// continent's on a close-up for a district's.
+    fn is_barely_shown(&self, place: &Place, area: &Area) -> bool {
+        let shown = area.within(self.viewport.region);
+        let breadth = shown.breadth() * self.viewport.scale() / self.viewport.type_size;
+        let share = shown.tiles() as f32 / area.tiles() as f32;
+        match place.kind {
+            _ if place.is_named_by_author => false,
+            PlaceKind::Sea => share < 0.5 && breadth < 11.0,
+            PlaceKind::Island => share < 0.1,
+            _ => share < 0.5 && breadth < 4.0,
+        }
     }
 
     /// An island's name across the nations on it would be taken for one of theirs.

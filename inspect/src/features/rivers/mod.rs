@@ -106,7 +106,15 @@ pub(super) fn find(terrain: &Terrain, wet: &Area, lakes: &[Area]) -> Result<(Vec
         let width = network.placed[node].map_or(tiles, |it| it.1.max(tiles / 2.0));
         width >= Course::BROAD && !network.lakes.contains(at)
     };
-    Ok((rivers, wet.points().filter(is_broad).map(|at| Run::new(at.y, at.x..at.x + 1)).collect()))
+    let broad = wet.points().filter(is_broad).map(|at| Run::new(at.y, at.x..at.x + 1));
+    // A small patch on a narrower river is the outside of a bend, which its line shows better.
+    let is_bend = |part: &Area| {
+        let around = part.points().flat_map(|at| AROUND.map(|by| terrain.size().step(at, by)));
+        part.breadth() < Course::BROAD
+            && around.flatten().any(|at| wet.contains(at) && !part.contains(at))
+    };
+    let parts = Area::from_iter(broad).parts();
+    Ok((rivers, Area::union(parts.iter().filter(|part| !is_bend(part)))))
 }
 
 /// Where water leaves the land by a step from a tile, if it does.

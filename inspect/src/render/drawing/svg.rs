@@ -8,6 +8,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use quick_xml::escape::escape;
 use sov_savefmt::{Result, parallel};
+use unicode_bidi::{Direction, get_base_direction};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::fonts::{Fonts, file_of};
@@ -108,11 +109,15 @@ fn text_element(text: &Text, id: &str, families: &str) -> String {
     let [family, weight, slant] = css_of(text.face);
     let others =
         if text.face == Face::Sans { "sans-serif" } else { "'DejaVu Sans Condensed',serif" };
+    // SVG's start is the right end of such a text.
+    let is_from_right = get_base_direction(&*text.text) == Direction::Rtl;
+    let anchors =
+        if is_from_right { ["end", "middle", "start"] } else { ["start", "middle", "end"] };
     let mut start = format!(
         "<text font-family=\"{families}'{family}',{others}\" font-weight=\"{weight}\" \
          font-style=\"{slant}\" font-size=\"{:.2}\" text-anchor=\"{}\"{}",
         text.size,
-        ["start", "middle", "end"][text.align as usize],
+        anchors[text.align as usize],
         painted("fill", (text.color, 1.0))
     );
     if text.spacing > 0.0 {
@@ -122,10 +127,10 @@ fn text_element(text: &Text, id: &str, families: &str) -> String {
         let (paint, width) = (painted("stroke", halo), text.halo_width());
         put!(start, "{paint} stroke-width=\"{width:.2}\" paint-order=\"stroke\"");
     }
-    let (mut words, middle) = (escape(&text.text), text.heading(0.0));
-    if unicode_bidi::get_base_direction(&*text.text) == unicode_bidi::Direction::Rtl {
-        words = format!("<tspan direction=\"rtl\" unicode-bidi=\"embed\">{words}</tspan>").into();
+    if is_from_right {
+        put!(start, " direction=\"rtl\"");
     }
+    let (words, middle) = (escape(&text.text), text.heading(0.0));
     let (x, y, way) = (middle.at.x, middle.at.y, middle.direction);
     if text.baseline.len() > 2 {
         let data = path_data(std::slice::from_ref(&text.baseline));

@@ -70,6 +70,7 @@ impl Sheet<'_> {
     /// Half the width in pixels that a river is drawn with, at each of its positions.
     fn half_widths(&self, course: &Course) -> Vec<f32> {
         let (scale, length) = (self.viewport.scale(), course.length());
+        let is_stream = course.widths.iter().all(|&width| width < 3.0);
         let mut from_source = 0.0;
         let half = |(index, &width): (usize, &f32)| {
             from_source += distance(course.line[index.saturating_sub(1)], course.line[index]);
@@ -79,6 +80,8 @@ impl Sheet<'_> {
             let grown = (from_spring / TAPER).min(1.0);
             // A stream is far narrower than its one tile, and a broad river is as wide as its own.
             let width = width.clamp(1.0, Course::BROAD);
+            // A few level tiles at a spring would make a stream broader there than below.
+            let width = if is_stream { 1.0 + (width - 1.0) * grown } else { width };
             let narrowing = (0.75 - 0.45 * grown) * ((3.0 - width) / 1.6).clamp(0.0, 1.0);
             let width = (width * (1.0 - narrowing)).min(0.2 + 0.25 * from_spring.min(to_dry_end));
             let finest = self.unit() * (0.03 + 0.05 * grown) * scale.min(1.0).sqrt();
