@@ -91,7 +91,8 @@ impl Placer<'_> {
             });
             let astray = |&curve: &Curve| {
                 let misled = self.letters_where(&block, curve, misleads);
-                misled + (10.0 * self.boundaries.share_crossed(&block, curve)) as usize
+                // A line through a letter or two is not worth leaving the best side for.
+                misled + (3.0 * self.boundaries.share_crossed(&block, curve)) as usize
             };
             let curve =
                 curves.into_iter().filter(|&it| self.has_room(&block, it)).min_by_key(astray)?;

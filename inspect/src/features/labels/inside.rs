@@ -75,7 +75,14 @@ impl Room {
 }
 
 impl Placer<'_> {
-    pub(super) fn inside(&self, name: &str, style: &Style, area: &Area) -> Option<(Block, Curve)> {
+    /// `near` is a tile that the name should keep close to.
+    pub(super) fn inside(
+        &self,
+        name: &str,
+        style: &Style,
+        area: &Area,
+        near: Option<Point>,
+    ) -> Option<(Block, Curve)> {
         let shown = area.within(self.viewport.region);
         let breadth = shown.breadth() * self.viewport.scale() / self.viewport.type_size;
         if breadth < 2.0 {
@@ -84,6 +91,11 @@ impl Placer<'_> {
         let room = Room::of(&shown, self.viewport);
         let centres = room.centres();
         let deepest = room.clearance(*centres.first()?);
+        let near = near.filter(|&at| self.viewport.region.contains(at));
+        let near = near.map(|at| self.viewport.pixel_of(centre_of(at)));
+        let straying =
+            |at| near.map_or(0.0, |it| distance(at, it) / (breadth * self.viewport.type_size));
+        let centres = Vec::from_iter(centres.into_iter().map(|at| (at, straying(at))));
 
         let [least, greatest] = style.sizes;
         let largest = (0.3 * breadth.sqrt() + 0.025 * breadth).clamp(least, greatest);
@@ -114,7 +126,7 @@ impl Placer<'_> {
         misleads: Misleads,
     ) -> Option<(Block, Curve)> {
         let shown = area.within(self.viewport.region);
-        if shown.breadth() * self.viewport.scale() < 3.3 * self.viewport.type_size {
+        if self.viewport.is_small(&shown) {
             return None;
         }
         let centres = Room::of(&shown, self.viewport).centres();
@@ -136,11 +148,11 @@ impl Placer<'_> {
         best.map(|(_, block, curve)| (block, curve))
     }
 
-    /// The free curve with the highest score, if that is above `to_beat`.
+    /// The free curve with the highest score, if that is above `to_beat`. Each centre has a cost.
     fn best_curve(
         &self,
         fit: &Fit,
-        centres: &[Position],
+        centres: &[(Position, f32)],
         mut to_beat: f32,
     ) -> Option<(f32, Curve)> {
         let mut best = None;
@@ -151,16 +163,20 @@ impl Placer<'_> {
             let cost =
                 fit.style.levelness * (0.5 * direction.y.abs() + sag.abs()) + 0.2 * sag.abs();
             // Two lines are hard to read on a slant.
-            if 1.0 - cost <= to_beat || fit.block.lines.len() > 1 && slope.abs() > 0.5 {
+            let is_steep = slope.abs() * fit.style.levelness.max(0.7) > 0.3;
+            if 1.0 - cost <= to_beat || fit.block.lines.len() > 1 && is_steep {
                 continue;
             }
-            for &at in centres {
+            for &(at, straying) in centres {
                 let curve = Curve {
                     middle: Heading { at, direction },
                     bend: 4.0 * sag / fit.block.width(),
                 };
                 let crossed = || CROSSING * self.boundaries.share_crossed(fit.block, curve);
-                let score = fit.depth(curve).map(|depth| depth - cost).filter(|&it| it > to_beat);
+                let score = fit
+                    .depth(curve)
+                    .map(|depth| depth - cost - straying)
+                    .filter(|&it| it > to_beat);
                 let score = score.map(|it| it - crossed()).filter(|&it| it > to_beat);
                 if let Some(score) = score.filter(|_| self.has_room(fit.block, curve)) {
                     (best, to_beat) = (Some((score, curve)), score);

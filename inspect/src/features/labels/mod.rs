@@ -105,6 +105,11 @@ impl Viewport {
         nation.area.breadth() * self.scale() < 1.1 * self.type_size
     }
 
+    /// Whether an area is too small at this scale for a name to lie across it.
+    pub(crate) fn is_small(&self, area: &Area) -> bool {
+        area.breadth() * self.scale() < 3.3 * self.type_size
+    }
+
     /// The radius in pixels that labels leave free around a nation's capital.
     pub fn capital_radius(&self, nation: &Territory) -> f32 {
         if self.is_tiny(nation) { self.tiny_nation_radius() } else { 0.3 * self.type_size }
@@ -139,9 +144,8 @@ pub(crate) fn place_in(
                 .take(viewport.pixel_of(centre_of(capital)), viewport.capital_radius(nation));
         }
     }
-    let is_small =
-        |it: &&Territory| it.area.breadth() * viewport.scale() < 3.3 * viewport.type_size;
-    let (small, large): (Vec<_>, Vec<_>) = features.nations.iter().partition(is_small);
+    let (small, large): (Vec<_>, Vec<_>) =
+        features.nations.iter().partition(|it| viewport.is_small(&it.area));
     small.into_iter().for_each(|nation| placer.name_nation(nation));
 
     let mut places = Vec::from_iter(
@@ -177,7 +181,7 @@ impl Placer<'_> {
             nation.capital.is_some_and(|at| part.contains(at)) && 4 * part.tiles() > shown.tiles()
         };
         let home = shown.parts().into_iter().find(is_home).unwrap_or(shown);
-        let spot = (self.inside(name, style, &home))
+        let spot = (self.inside(name, style, &home, None))
             .or_else(|| self.across(name, style, &home, &is_foreign))
             .or_else(|| {
                 self.beside(name, style, nation.capital?, self.reach_of(nation), &is_foreign)
@@ -196,6 +200,7 @@ impl Placer<'_> {
     fn name_place(&mut self, index: usize, place: &Place) {
         let (name, style) = (place.name.as_deref().unwrap_or_default(), styles::of(place.kind));
         let (scale, unit) = (self.viewport.scale(), self.viewport.type_size);
+        let summit = (place.kind == PlaceKind::Range).then_some(place.at);
         let beside_tile = |reach| self.beside(name, style, place.at, reach, &|_| false);
         let spot = match &place.shape {
             Shape::Capital(number) => {
@@ -206,7 +211,7 @@ impl Placer<'_> {
             Shape::Course(course) => self.along(name, style, course, place.is_named_by_author),
             Shape::Area(area) if self.is_named_by_its_nations(place, area) => None,
             Shape::Area(area) if self.is_barely_shown(place, area) => None,
-            Shape::Area(area) => self.inside(name, style, area).or_else(|| {
+            Shape::Area(area) => self.inside(name, style, area, summit).or_else(|| {
                 let least = match place.kind {
                     PlaceKind::Island => 0.8,
                     PlaceKind::Lake => 1.1,

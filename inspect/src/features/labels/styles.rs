@@ -68,7 +68,7 @@ pub(super) fn of(kind: PlaceKind) -> &'static Style {
             // Thin strokes would be lost in the shading of its slopes.
             face: Face::Sans,
             is_in_capitals: true,
-            sizes: [0.74, 1.15],
+            sizes: [0.74, 1.05],
             tracking: 0.16,
             levelness: 0.25,
             // A range has no sharp edge.

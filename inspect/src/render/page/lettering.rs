@@ -39,7 +39,7 @@ impl Sheet<'_> {
         let viewport = &self.viewport;
         let capitals = features.nations.iter().filter_map(|nation| {
             let at = nation.capital.filter(|&at| viewport.region.contains(at))?;
-            let color = if viewport.is_tiny(nation) { nation.color } else { WHITE };
+            let color = if viewport.is_small(&nation.area) { nation.color } else { WHITE };
             Some(capital_mark(
                 viewport.pixel_of(centre_of(at)),
                 viewport.capital_radius(nation),
