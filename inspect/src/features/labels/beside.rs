@@ -91,8 +91,9 @@ impl Placer<'_> {
             });
             let astray = |&curve: &Curve| {
                 let misled = self.letters_where(&block, curve, misleads);
-                // A line through a letter or two is not worth leaving the best side for.
-                misled + (3.0 * self.boundaries.share_crossed(&block, curve)) as usize
+                let crossed = (10.0 * self.boundaries.share_crossed(&block, curve)) as usize;
+                // A name that is level with its place is the least likely to be taken for another's.
+                misled + crossed + if curve.middle.at.y == at.y { 0 } else { 1 }
             };
             let curve =
                 curves.into_iter().filter(|&it| self.has_room(&block, it)).min_by_key(astray)?;

@@ -93,8 +93,9 @@ impl Placer<'_> {
         let deepest = room.clearance(*centres.first()?);
         let near = near.filter(|&at| self.viewport.region.contains(at));
         let near = near.map(|at| self.viewport.pixel_of(centre_of(at)));
-        let straying =
-            |at| near.map_or(0.0, |it| distance(at, it) / (breadth * self.viewport.type_size));
+        let straying = |at| {
+            near.map_or(0.0, |it| 0.4 * distance(at, it) / (breadth * self.viewport.type_size))
+        };
         let centres = Vec::from_iter(centres.into_iter().map(|at| (at, straying(at))));
 
         let [least, greatest] = style.sizes;

@@ -12,9 +12,10 @@ mod curve;
 mod inside;
 mod space;
 mod styles;
+mod viewport;
 
 use serde::Serialize;
-use sov_savefmt::{PlaceKind, Point, Rect, Size};
+use sov_savefmt::PlaceKind;
 
 use self::block::Block;
 use self::boundaries::Boundaries;
@@ -22,6 +23,7 @@ use self::curve::Curve;
 pub(crate) use self::space::Space;
 pub use self::styles::Face;
 use self::styles::Style;
+pub use self::viewport::Viewport;
 use super::line::{Position, centre_of};
 use super::{Area, Features, Place, Shape, Territory};
 
@@ -57,67 +59,6 @@ pub struct Line {
     pub text: String,
     /// What the letters stand on, in pixels. The text is centred on its length.
     pub baseline: Vec<Position>,
-}
-
-/// A region of the map, shown on some pixels.
-#[derive(Clone, Copy, Debug)]
-pub struct Viewport {
-    /// The tiles.
-    pub region: Rect,
-    /// The size of the picture.
-    pub pixels: Size,
-    /// The size of ordinary type in pixels. All other sizes follow it.
-    pub type_size: f32,
-}
-
-impl Viewport {
-    /// With type that can be read when the picture is fitted to a screen or a page.
-    pub fn new(region: Rect, pixels: Size) -> Self {
-        let type_size = (6.0 + (pixels.tiles() as f32).sqrt() / 170.0).clamp(11.0, 18.0);
-        Self { region, pixels, type_size }
-    }
-
-    /// Pixels a tile.
-    pub fn scale(&self) -> f32 {
-        (self.pixels.tiles() as f32 / self.region.size.tiles() as f32).sqrt()
-    }
-
-    /// The pixel that shows a position on the map.
-    pub fn pixel_of(&self, at: Position) -> Position {
-        let Rect { origin, size } = self.region;
-        Point::new(
-            (at.x - origin.x as f32) * self.pixels.width as f32 / size.width as f32,
-            (at.y - origin.y as f32) * self.pixels.height as f32 / size.height as f32,
-        )
-    }
-
-    /// The position on the map that a pixel shows.
-    pub fn position_of(&self, pixel: Position) -> Position {
-        let Rect { origin, size } = self.region;
-        Point::new(
-            origin.x as f32 + pixel.x * size.width as f32 / self.pixels.width as f32,
-            origin.y as f32 + pixel.y * size.height as f32 / self.pixels.height as f32,
-        )
-    }
-
-    /// Whether a nation is too small at this scale to be seen without a mark in its colour.
-    pub fn is_tiny(&self, nation: &Territory) -> bool {
-        nation.area.breadth() * self.scale() < 1.1 * self.type_size
-    }
-
-    /// Whether an area is too small at this scale for a name to lie across it.
-    pub(crate) fn is_small(&self, area: &Area) -> bool {
-        area.breadth() * self.scale() < 3.3 * self.type_size
-    }
-
-    /// The radius in pixels that labels leave free around a nation's capital.
-    pub fn capital_radius(&self, nation: &Territory) -> f32 {
-        if self.is_tiny(nation) { self.tiny_nation_radius() } else { 0.3 * self.type_size }
-    }
-
-    pub(crate) fn tiny_nation_radius(&self) -> f32 {
-        0.55 * self.type_size
-    }
 }
 
 /// The width of a text in a face, as a multiple of the type's size.
@@ -175,18 +116,21 @@ impl Placer<'_> {
         let others = || self.features.nations.iter().filter(|it| it.number != nation.number);
         let is_foreign =
             |at| others().any(|it| it.area.bounds().contains(at) && it.area.contains(at));
-        // The name goes on the piece that has the capital, unless that is a small part of the land.
+        // Each large piece of a nation carries its name, and the one with the capital must.
         let shown = nation.area.within(self.viewport.region);
-        let is_home = |part: &Area| {
-            nation.capital.is_some_and(|at| part.contains(at)) && 4 * part.tiles() > shown.tiles()
-        };
-        let home = shown.parts().into_iter().find(is_home).unwrap_or(shown);
+        let large = shown.parts().into_iter().filter(|part| 4 * part.tiles() > shown.tiles());
+        let (mut homes, mut exclaves): (Vec<_>, Vec<_>) =
+            large.partition(|part| nation.capital.is_some_and(|at| part.contains(at)));
+        let home = homes.pop().or_else(|| exclaves.pop()).unwrap_or(shown);
         let spot = (self.inside(name, style, &home, None))
             .or_else(|| self.across(name, style, &home, &is_foreign))
             .or_else(|| {
                 self.beside(name, style, nation.capital?, self.reach_of(nation), &is_foreign)
             });
         self.keep(Subject::Nation(nation.number), spot);
+        for exclave in exclaves {
+            self.keep(Subject::Nation(nation.number), self.inside(name, style, &exclave, None));
+        }
     }
 
     /// How far from its capital a nation's labels start. They clear all of a very small one.
