@@ -29,7 +29,7 @@ Examples:
   sov repair broken.sov -o mended.sov
 
 Exit codes: 0 done, or yes; 1 no (invalid, different, not found); 2 the job could not be done.
-`-` is stdin or stdout. A gzipped save is an ordinary save."
+`-` is stdin or stdout. A gzipped save, or a browser's blob file, is an ordinary save."
 )]
 struct Cli {
     #[command(subcommand)]

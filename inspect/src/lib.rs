@@ -35,6 +35,8 @@ pub mod merge;
 #[cfg(feature = "files")]
 pub mod migrate;
 mod png;
+#[cfg(feature = "files")]
+pub mod profile;
 pub mod render;
 pub mod repair;
 mod support;

@@ -68,9 +68,10 @@ const OPTIONS = {
   },
 };
 
-/** Starts `chromium` or `firefox`, on a new profile unless one is given. */
-export function launch(name, userDataDir) {
+/** Starts `chromium` or `firefox`, on a new profile unless one is given, with any `flags`. */
+export function launch(name, userDataDir, flags = []) {
   const defaultViewport = { width: 1280, height: 860 };
   const executablePath = findBrowser(name);
-  return puppeteer.launch({ ...OPTIONS[name], executablePath, userDataDir, defaultViewport });
+  const args = [...(OPTIONS[name].args ?? []), ...flags];
+  return puppeteer.launch({ ...OPTIONS[name], args, executablePath, userDataDir, defaultViewport });
 }

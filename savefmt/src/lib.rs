@@ -75,7 +75,7 @@ pub use format::{
     Base, BaseName, Content, Form, FormatVersion, Region, RegionState, Salvage, Summary, Survey,
 };
 pub use model::{Float, Grid, Header, Layers, Meta, Part, Save, Seed, Tile, World, keys};
-pub use reading::{Contents, FindBase, Reading, SaveFile, TextKind};
+pub use reading::{BrowserRecord, Contents, FindBase, Reading, SaveFile, TextKind};
 pub use vocabulary::*;
 // Shared with the other crates of `sov`, and no part of the API.
 #[doc(hidden)]
@@ -83,6 +83,7 @@ pub use {
     format::v2::{FRAME_MAGIC, LINE_ENDING_PROBE},
     format::{HEADER_START, gzip, has_extension, is_gzip_name, is_save_name, trailing_bytes},
     model::check_field,
+    reading::browser::parts as browser,
     support::{memory, parallel},
     text::json,
 };

@@ -22,6 +22,7 @@ macro_rules! areas {
 mod atlas;
 mod check;
 mod edit;
+mod extract;
 mod folders;
 mod generate;
 mod items;
@@ -40,5 +41,6 @@ areas! {
     render,
     atlas,
     folders,
+    extract,
     edit,
 }

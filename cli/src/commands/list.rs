@@ -4,24 +4,31 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
+use sov_inspect::profile::Profile;
 use sov_savefmt::files::{FolderStore, Listed};
 use sov_savefmt::{Finding, Summary};
 
 use super::Answer;
-use crate::print::console::{BAD, Console, DOUBTFUL, STRONG, file_size, styled};
+use crate::flags::profile::Selection;
+use crate::print::console::Console;
 use crate::print::escape::plain;
-use crate::print::table;
+use crate::print::listing;
+use crate::print::profile::Report;
 
-/// List a folder's saves, newest first, from their headers alone
+/// List the saves of a folder or of a browser's profile, newest first
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   sov list saves/
+  sov list ~/.config/google-chrome/Default
   sov list --json | jq -r '.saves[0].path'")]
 pub struct Args {
-    /// The folder, or one save
+    /// The folder, the profile, or one save
     #[arg(default_value = ".")]
     dir: PathBuf,
+
+    #[command(flatten)]
+    selection: Selection,
 }
 
 #[derive(Serialize)]
@@ -39,15 +46,17 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         true => FolderStore::new(&args.dir).list().with_context(name)?,
         false => vec![Listed::of(args.dir.clone())],
     };
+    let has_no_saves = saves.iter().all(|save| save.path == args.dir && save.summary.is_none());
+    if args.selection.is_given() || has_no_saves && Profile::is_at(&args.dir) {
+        return list_profile(&args, console);
+    }
     if console.json {
         console
             .json(&serde_json::json!({ "saves": saves.iter().map(entry).collect::<Vec<_>>() }))?;
     } else if saves.is_empty() {
         console.note(format_args!("no .sov files in {}", name()));
     } else {
-        let titles = ["FILE", "SAVED (UTC)", "NAME", "SEED", "MAP", "FORMAT", "SIZE", "DAMAGE"];
-        let titles = titles.map(|title| styled(STRONG, title));
-        table::print(console, [titles].into_iter().chain(saves.iter().map(row)));
+        listing::print(console, saves.iter().map(row));
     }
     Ok(Answer::Yes)
 }
@@ -57,25 +66,19 @@ fn entry(save: &Listed) -> Entry<'_> {
     Entry { path, bytes: save.bytes, summary: save.summary.as_ref(), findings: &save.findings }
 }
 
-fn row(save: &Listed) -> [String; 8] {
-    let field = |read: fn(&Summary) -> Option<String>| {
-        save.summary.as_ref().and_then(read).map_or("?".to_owned(), table::cell)
-    };
-    let code =
-        |finding: &Finding| styled(if finding.is_error() { BAD } else { DOUBTFUL }, finding.code);
-    let mut codes: Vec<String> = save.findings.iter().map(code).collect();
-    codes.dedup();
-    [
-        plain(save.path.file_name().unwrap_or_default().display()),
-        field(|summary| crate::process::clock::date(summary.created_at?)),
-        field(|summary| summary.name.clone()),
-        field(|summary| Some(summary.seed.as_ref()?.to_string())),
-        field(|summary| Some(summary.size?.to_string())),
-        field(|summary| {
-            let kind = if summary.base.is_some() { " delta" } else { "" };
-            Some(format!("{}{kind}", summary.format_version))
-        }),
-        file_size(save.bytes),
-        codes.join(", "),
-    ]
+fn row(save: &Listed) -> listing::Row {
+    let file = plain(save.path.file_name().unwrap_or_default().display());
+    listing::row(file, save.summary.as_ref(), "?", save.bytes, &save.findings)
+}
+
+fn list_profile(args: &Args, console: &Console) -> Result<Answer> {
+    let name = || args.dir.display().to_string();
+    let profile = Profile::open(&args.dir, &args.selection.options()).with_context(name)?;
+    let mut files = Vec::new();
+    profile.extract(|found, _| {
+        files.push(found);
+        anyhow::Ok(())
+    })?;
+    Report::new(&args.dir, &profile, files).print(console, true)?;
+    Ok(Answer::Yes)
 }

@@ -4,6 +4,7 @@ mod completions;
 mod diff;
 mod edit;
 mod export;
+mod extract;
 mod generate;
 mod inspect;
 mod items;
@@ -67,6 +68,7 @@ commands! {
     Inspect => inspect,
     Diff => diff,
     Merge => merge,
+    Extract => extract,
     Repair => repair,
     Items => items,
     State => state,

@@ -1,4 +1,5 @@
 //! Flags and values that several commands take.
 
+pub mod profile;
 pub mod recipe;
 pub mod values;

@@ -19,7 +19,7 @@ pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// A file or stdin, out of its gzip. Its `Display` form is its name.
+/// A file or stdin, out of its gzip or browser's record. Its `Display` form is its name.
 pub struct Input {
     pub path: PathBuf,
     pub contents: Contents,
@@ -37,7 +37,7 @@ impl Input {
         Ok(Self { path: path.to_owned(), contents, kind: OnceLock::new() })
     }
 
-    /// Opens a file whose gzip, if it has one, is whole.
+    /// Opens a file whose gzip or record, if it has one, is whole.
     pub fn open(path: &Path) -> Result<Self> {
         let input = Self::open_damaged(path).with_context(|| name(path))?;
         input.contents.check().map_err(|finding| input.refusal(finding.into()))?;

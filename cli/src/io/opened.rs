@@ -14,9 +14,12 @@ struct Opened {
     files: BTreeMap<PathBuf, Option<Watch>>,
     /// By the path that the user gave.
     mapped: Vec<(PathBuf, Watch)>,
+    /// A browser's blob files, by [`real_path`].
+    blobs: Vec<PathBuf>,
 }
 
-static OPENED: Mutex<Opened> = Mutex::new(Opened { files: BTreeMap::new(), mapped: Vec::new() });
+static OPENED: Mutex<Opened> =
+    Mutex::new(Opened { files: BTreeMap::new(), mapped: Vec::new(), blobs: Vec::new() });
 
 fn opened() -> MutexGuard<'static, Opened> {
     OPENED.lock().unwrap_or_else(PoisonError::into_inner)
@@ -33,12 +36,18 @@ pub fn record(path: &Path, contents: Option<&Contents>) {
     let watch = contents.and_then(Contents::watch).cloned();
     let mapped = watch.clone().filter(|_| contents.is_some_and(|it| it.access() == Access::Map));
     let (real_path, mut opened) = (real_path(path), opened());
+    let is_blob = contents.is_some_and(Contents::was_browser_record);
+    opened.blobs.extend(real_path.clone().filter(|_| is_blob));
     opened.files.extend(real_path.map(|path| (path, watch)));
     opened.mapped.extend(mapped.map(|watch| (path.to_owned(), watch)));
 }
 
 pub fn is_input(path: &Path) -> bool {
     real_path(path).is_some_and(|real| opened().files.contains_key(&real))
+}
+
+pub fn is_blob(path: &Path) -> bool {
+    real_path(path).is_some_and(|real| opened().blobs.contains(&real))
 }
 
 pub fn watch_of(real_path: &Path) -> Option<Watch> {

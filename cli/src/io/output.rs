@@ -140,6 +140,12 @@ impl Output {
         &self,
         stage: impl FnOnce(&Path, Existing, bool) -> Result<T, Error>,
     ) -> Result<T> {
+        if opened::is_blob(&self.path) {
+            bail!(
+                "{} is a browser's blob file, which the browser could not read if it were replaced; name another output",
+                self.path.display()
+            );
+        }
         if self.lock.is_none() && self.path.is_file() && opened::is_input(&self.path) {
             bail!(
                 "{} is also an input, which this would destroy; name another output",
@@ -167,7 +173,28 @@ pub struct StagedFolder<'f> {
     files: Vec<(String, StagedFile)>,
 }
 
-impl StagedFolder<'_> {
+impl<'f> StagedFolder<'f> {
+    pub fn new(folder: &'f Path) -> Result<Self> {
+        if is_standard_stream(folder) {
+            bail!("the output is several files, which cannot go to stdout; name a folder");
+        }
+        Ok(Self { folder, files: Vec::new() })
+    }
+
+    /// Writes one more file, and returns its length.
+    pub fn add(
+        &mut self,
+        console: &Console,
+        name: &str,
+        existing: Existing,
+        write: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
+    ) -> Result<u64> {
+        let (staged, length) =
+            Output::new(&self.folder.join(name), existing)?.stage(console, write)?;
+        self.files.extend(Some(name.to_owned()).zip(staged));
+        Ok(length)
+    }
+
     /// Replaces the old files as a set, and returns the total length of the new ones.
     pub fn commit(self) -> Result<u64> {
         let length = self.files.iter().map(|(_, file)| file.length()).sum();
@@ -185,16 +212,14 @@ pub fn stage_folder<'f, F: Send>(
     files: impl IntoIterator<Item = (String, F)>,
     write: impl Fn(F, &mut dyn Write) -> Result<(), Error> + Send + Sync,
 ) -> Result<StagedFolder<'f>> {
-    if is_standard_stream(folder) {
-        bail!("the output is several files, which cannot go to stdout; name a folder");
-    }
+    let empty = StagedFolder::new(folder)?;
     let check =
         |(name, file): (String, F)| Ok((Output::new(&folder.join(&name), existing)?, name, file));
     let outputs = files.into_iter().map(check).collect::<Result<Vec<_>>>()?;
     let staged = parallel::try_map(outputs, |(output, name, file)| {
         output.stage(console, |out| write(file, out)).map(|(staged, _)| Some(name).zip(staged))
     })?;
-    Ok(StagedFolder { folder, files: staged.into_iter().flatten().collect() })
+    Ok(StagedFolder { files: staged.into_iter().flatten().collect(), ..empty })
 }
 
 fn failure(path: &Path, error: Error) -> anyhow::Error {

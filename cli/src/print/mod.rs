@@ -3,7 +3,9 @@
 pub mod console;
 pub mod escape;
 pub mod findings;
+pub mod listing;
 pub mod outcomes;
+pub mod profile;
 pub mod remedies;
 pub mod state_change;
 pub mod table;

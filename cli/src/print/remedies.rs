@@ -14,6 +14,8 @@ pub fn flags(remedies: &[Remedy]) -> String {
         Remedy::RestoreFromBackup => Some("`sov repair --from-backup`"),
         Remedy::Landmask => Some("--landmask"),
         Remedy::Tiles => Some("--tiles"),
+        Remedy::Origin => Some("--origin"),
+        Remedy::Deleted => Some("--deleted"),
         _ => None,
     };
     match &remedies.iter().filter_map(flag).collect::<Vec<_>>()[..] {

@@ -34,6 +34,8 @@ use self::payload::Offsets;
 pub(crate) use self::payload::{bits_between, copy_tiles};
 pub use self::record::RECORD_KEY;
 pub(crate) use self::record::{is_in as has_record, joined as joined_records};
+#[cfg(feature = "files")]
+pub(crate) use self::record::{record_holes, tiles_at};
 pub(crate) use self::remains::Remains;
 use self::restore::is_version_1;
 pub(crate) use self::restore::{Hints, Restored};

@@ -11,7 +11,7 @@ use super::payload::Offsets;
 use super::shifts::{self, Guide};
 use super::transport::decoded::{self, Residue};
 use super::transport::{endings, wrapped};
-use super::zeros;
+use super::{record, zeros};
 
 /// More wrappings than this are no accident.
 const MOST_WRAPPINGS: usize = 8;
@@ -56,6 +56,9 @@ impl<'a> Restored<'a> {
             other => other?,
         };
         restored.note_gzip(contents.check().err());
+        if !contents.holes().is_empty() && restored.causes.is_empty() {
+            restored.lost.extend(record::tiles_at(&restored.bytes, contents.holes()).runs());
+        }
         Ok(restored)
     }
 

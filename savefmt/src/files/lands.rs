@@ -60,7 +60,7 @@ impl LandFolder {
 }
 
 fn parse(key: LandKey, file: Contents) -> Result<Land> {
-    let file = file.unzipped(Extent::Whole)?;
+    let file = file.unwrapped(Extent::Whole)?;
     file.check()?;
     Ok(Land::parse(key, &text::decode(&file)?)?)
 }

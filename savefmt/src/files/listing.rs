@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use super::open::Access;
 use crate::reading::Extent;
-use crate::{Code, Contents, Error, Finding, FormatVersion, Reading, Result, Summary, memory};
+use crate::{
+    BrowserRecord, Code, Contents, Error, Finding, FormatVersion, Reading, Result, Summary, memory,
+};
 
 /// What is read of each end beyond the header's stated length.
 const MARGIN: usize = 4096;
@@ -51,11 +53,12 @@ impl Listed {
     /// zeros, which take no memory, so a result that could depend on it is not used.
     fn from_ends(path: &Path, length: u64) -> Option<Self> {
         let length = usize::try_from(length).ok().filter(|&length| length > 2 * MARGIN)?;
-        let (mut file, mut first) = (File::open(path).ok()?, [0; 4]);
+        let (mut file, mut first) = (File::open(path).ok()?, [0; 5]);
         file.read_exact(&mut first).and_then(|()| file.rewind()).ok()?;
         let amount = match first {
             [0x1F, 0x8B, ..] => GZIP_BYTES,
-            _ => MARGIN.saturating_add(u32::from_le_bytes(first) as usize),
+            _ if BrowserRecord::starts_as_value(&first) => return None,
+            [length @ .., _] => MARGIN.saturating_add(u32::from_le_bytes(length) as usize),
         };
         (amount < length / 2).then_some(())?;
         let mut bytes = memory::untouched(length).ok()?;
@@ -72,7 +75,7 @@ impl Listed {
     }
 
     fn from_contents(stored: Contents) -> Result<Self> {
-        let contents = stored.unzipped(Extent::Header)?;
+        let contents = stored.unwrapped(Extent::Header)?;
         let (reading, is_gzipped) = (Reading::new(&contents), contents.was_gzipped());
         let mut findings = reading.first_findings();
         if is_gzipped && reading.stated_length().is_some() {

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::map::Map;
 use crate::reading::Extent;
 use crate::support::watch::Watch;
-use crate::{Contents, Error, Result, TextKind, memory};
+use crate::{BrowserRecord, Contents, Error, Result, TextKind, memory};
 
 /// A shorter file is quicker to read than to map.
 const SHORTEST_MAPPED: u64 = 64 << 10;
@@ -35,12 +35,16 @@ impl Contents {
     /// Reads or maps a file. Text is always read, since a `str` must stay valid UTF-8.
     pub fn open_with(path: impl AsRef<Path>, access: Access) -> Result<Self> {
         let mut stored = Self::open_verbatim(&path, access)?;
-        let is_binary = |bytes: &[u8]| TextKind::starts_as_save(bytes) || Self::is_gzip(bytes);
+        let is_binary = |bytes: &[u8]| {
+            TextKind::starts_as_save(bytes)
+                || Self::is_gzip(bytes)
+                || BrowserRecord::starts_as_value(bytes)
+        };
         if stored.access() == Access::Map && !is_binary(&stored) {
             stored.check_unwritten()?;
             stored = Self::open_verbatim(&path, Access::Read)?;
         }
-        let contents = stored.unzipped(Extent::Whole)?;
+        let contents = stored.unwrapped(Extent::Whole)?;
         contents.check_unwritten().map(|()| contents)
     }
 

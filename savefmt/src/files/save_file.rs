@@ -49,8 +49,11 @@ impl SaveFile<'_> {
     /// Replaces the file that the save was opened from or last written to.
     ///
     /// If another program has changed that file since, this fails with [`Error::Changed`] and
-    /// leaves it alone.
+    /// leaves it alone. A browser's blob file is never replaced.
     pub fn write(&mut self) -> Result<()> {
+        if self.is_browsers {
+            return Err(Error::unsuitable("the file is a browser's; write the save to another"));
+        }
         let unnamed =
             || Error::Misuse("the save has no file yet; give it one with write_to".into());
         let original = self.on_disk.as_ref().ok_or_else(unnamed)?;
@@ -74,7 +77,7 @@ impl SaveFile<'_> {
     ) -> Result<()> {
         let (staged, watch) = self.stage(path, existing, is_gzipped)?;
         StagedFile::commit_all([staged])?;
-        (self.on_disk, self.is_gzipped) = (watch, is_gzipped);
+        (self.on_disk, self.is_gzipped, self.is_browsers) = (watch, is_gzipped, false);
         Ok(())
     }
 

@@ -64,6 +64,14 @@ keyed_enum! {
         BackupMismatch = "backup-mismatch",
         /// A folder's files were being replaced as a set, and that did not finish.
         Unfinished = "unfinished",
+        /// A file of a browser's store is missing, cut short or fails its checksums.
+        StoreDamaged = "store-damaged",
+        /// A browser's store has a save's record, and not the blob file that holds the save.
+        MissingBlob = "missing-blob",
+        /// A save survives in a browser's store, and no sound record leads to it.
+        MissingRecord = "missing-record",
+        /// A browser keeps its data in a kind of store that is not read.
+        UnsupportedStore = "unsupported-store",
 
         /// Text does not follow its format.
         Syntax = "syntax",
@@ -125,4 +133,8 @@ pub enum Remedy {
     Landmask,
     /// Export several terrains in place of one.
     Tiles,
+    /// Name the site whose data is wanted from a browser's profile.
+    Origin,
+    /// Ask for a profile's deleted and replaced saves too.
+    Deleted,
 }

@@ -1,7 +1,7 @@
-//! The bytes of an input, wherever they came from, with one layer of gzip taken off.
+//! The bytes of an input, wherever they came from, out of one layer of gzip and a browser's record.
 
 use std::io::{self, Read};
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use flate2::bufread::GzDecoder;
 
@@ -9,38 +9,41 @@ use crate::json::Document;
 use crate::limits::MAX_UNSTATED_BYTES;
 #[cfg(feature = "files")]
 use crate::support::watch::Watch;
-use crate::{Code, Error, Finding, Reading, Result, memory};
+use crate::{BrowserRecord, Code, Error, Finding, Reading, Result, memory};
 
 /// Deflate cannot do better than this.
 const MAX_GZIP_RATIO: u64 = 1032;
 /// Room for the largest save, in base64.
 const MAX_STREAM_BYTES: u64 = 8 << 30;
 
-/// An input's bytes. A gzipped file is an ordinary file, so these are what the gzip holds.
+/// An input's bytes. A gzip or a browser's blob file is an ordinary file, so these are what it holds.
 pub struct Contents {
     bytes: Box<dyn Deref<Target = [u8]> + Send + Sync>,
     gzipped: bool,
-    gzip_damage: Option<Finding>,
+    /// The holes of the browser's record that the bytes came out of, if they did.
+    record_holes: Option<Vec<Range<usize>>>,
+    damage: Option<Finding>,
     #[cfg(feature = "files")]
     watch: Option<Watch>,
 }
 
 impl Contents {
-    /// Takes the bytes of a file. A damaged gzip gives all that comes before the damage.
+    /// Takes the bytes of a file. A damaged gzip or blob file gives all that survives.
     pub fn new(stored: impl Deref<Target = [u8]> + Send + Sync + 'static) -> Result<Self> {
-        Self::verbatim(stored).unzipped(Extent::Whole)
+        Self::verbatim(stored).unwrapped(Extent::Whole)
     }
 
     /// Reads a stream to its end.
     pub fn read(stream: impl Read) -> Result<Self> {
-        Self::read_verbatim(stream)?.unzipped(Extent::Whole)
+        Self::read_verbatim(stream)?.unwrapped(Extent::Whole)
     }
 
     pub(crate) fn verbatim(bytes: impl Deref<Target = [u8]> + Send + Sync + 'static) -> Self {
         Self {
             bytes: Box::new(bytes),
             gzipped: false,
-            gzip_damage: None,
+            record_holes: None,
+            damage: None,
             #[cfg(feature = "files")]
             watch: None,
         }
@@ -53,7 +56,17 @@ impl Contents {
         }
     }
 
-    pub(crate) fn unzipped(mut self, extent: Extent) -> Result<Self> {
+    pub(crate) fn unwrapped(self, extent: Extent) -> Result<Self> {
+        let mut contents = self.unzipped(extent)?;
+        if let Some(record) = BrowserRecord::read(&contents)? {
+            contents.damage = contents.damage.or(record.damage().into_iter().next());
+            contents.record_holes = Some(record.holes().to_vec());
+            contents.bytes = Box::new(record);
+        }
+        Ok(contents)
+    }
+
+    fn unzipped(mut self, extent: Extent) -> Result<Self> {
         if !Self::is_gzip(&self) {
             return Ok(self);
         }
@@ -68,7 +81,7 @@ impl Contents {
             };
             Finding::new(code, format!("the gzip {what}, after giving {} bytes", bytes.len()))
         });
-        (self.bytes, self.gzipped, self.gzip_damage) = (Box::new(bytes), true, gzip_damage);
+        (self.bytes, self.gzipped, self.damage) = (Box::new(bytes), true, gzip_damage);
         Ok(self)
     }
 
@@ -99,9 +112,19 @@ impl Contents {
         self.gzipped
     }
 
-    /// Fails if the gzip around the bytes was damaged, so that they may be cut short or wrong.
+    /// Whether the input was a [`BrowserRecord`], such as a blob file of Chromium's.
+    pub fn was_browser_record(&self) -> bool {
+        self.record_holes.is_some()
+    }
+
+    /// The bytes that such a record has lost, and that are zeros here.
+    pub fn holes(&self) -> &[Range<usize>] {
+        self.record_holes.as_deref().unwrap_or_default()
+    }
+
+    /// Fails if what was around the bytes was damaged, so that they may be cut short or wrong.
     pub fn check(&self) -> Result<(), Finding> {
-        self.gzip_damage.clone().map_or(Ok(()), Err)
+        self.damage.clone().map_or(Ok(()), Err)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The one reader. It reports what is wrong and what is readable; callers decide what stops them.
 
+pub(crate) mod browser;
 mod contents;
 mod save_file;
 mod text_kind;
@@ -9,6 +10,7 @@ use std::io::Write;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+pub use browser::BrowserRecord;
 pub use contents::Contents;
 #[cfg(feature = "files")]
 pub(crate) use contents::Extent;

@@ -23,6 +23,9 @@ pub struct SaveFile<'a> {
     /// The file that it was read from or last written to, as it was then.
     #[cfg(feature = "files")]
     pub(crate) on_disk: Option<crate::support::watch::Watch>,
+    /// Whether that file is a browser's, which must not be replaced.
+    #[cfg(feature = "files")]
+    pub(crate) is_browsers: bool,
 }
 
 impl<'a> SaveFile<'a> {
@@ -34,6 +37,8 @@ impl<'a> SaveFile<'a> {
             is_gzipped: false,
             #[cfg(feature = "files")]
             on_disk: None,
+            #[cfg(feature = "files")]
+            is_browsers: false,
         }
     }
 
@@ -52,6 +57,8 @@ impl<'a> SaveFile<'a> {
             is_gzipped: contents.was_gzipped(),
             #[cfg(feature = "files")]
             on_disk: contents.watch().cloned(),
+            #[cfg(feature = "files")]
+            is_browsers: contents.was_browser_record(),
         })
     }
 
@@ -68,6 +75,8 @@ impl<'a> SaveFile<'a> {
             is_gzipped: self.is_gzipped,
             #[cfg(feature = "files")]
             on_disk: self.on_disk,
+            #[cfg(feature = "files")]
+            is_browsers: self.is_browsers,
         })
     }
 }

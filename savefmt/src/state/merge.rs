@@ -15,6 +15,20 @@ pub struct Edit {
     pub value: Option<Value>,
 }
 
+impl Edit {
+    /// Reads an edit as the npm package notes it: the JSON of `[kind, partition, name]`, and that of
+    /// the value.
+    pub fn parse(key: String, value: Option<String>) -> Option<Self> {
+        let [kind, partition, name]: [String; 3] = serde_json::from_str(&key).ok()?;
+        let value = value.map(|json| match (crate::json::string(&json), json.parse()) {
+            (Some(text), _) => Value::Tag(text),
+            (_, Ok(number)) => Value::Flag(number),
+            _ => Value::Null,
+        });
+        Some(Self { kind: ValueKind::from_key(&kind)?, partition, name, value })
+    }
+}
+
 impl LiveState {
     /// An edit for each name that was set or unset since the last call, even to what it already
     /// held. The temporary partition is left out.

@@ -1,6 +1,6 @@
 //! Flags, tags, requirements and actions.
 
-use sov_savefmt::json::{string, stringify};
+use sov_savefmt::json::stringify;
 use sov_savefmt::state::{Change, Edit, LiveState, Rules, State, Value, ValueKind};
 use sov_savefmt::{Code, Finding};
 use wasm_bindgen::prelude::*;
@@ -72,7 +72,7 @@ impl HeldState {
 
     /// Becomes `stored` with `edits` laid over it, and gives the positions of those that it lacked.
     pub fn rebase(&mut self, stored: Option<String>, edits: &str) -> Result<Vec<usize>> {
-        let edits = edits::read(edits, read_edit)?;
+        let edits = edits::read(edits, Edit::parse)?;
         let state = self.read(stored)?;
         Ok(self.live.rebase(state, &edits))
     }
@@ -168,14 +168,4 @@ impl HeldState {
             .as_deref()
             .map_or_else(|| Ok(state.to_json()), |it| state.to_json_over(it))?)
     }
-}
-
-fn read_edit(key: String, value: Option<String>) -> Option<Edit> {
-    let [kind, partition, name]: [String; 3] = serde_json::from_str(&key).ok()?;
-    let value = value.map(|json| match (string(&json), json.parse()) {
-        (Some(text), _) => Value::Tag(text),
-        (_, Ok(number)) => Value::Flag(number),
-        _ => Value::Null,
-    });
-    Some(Edit { kind: ValueKind::from_key(&kind)?, partition, name, value })
 }
