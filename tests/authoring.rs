@@ -95,6 +95,8 @@ fn a_save_keeps_its_form() {
             (file.form.version(), file.is_gzipped)
         };
         assert_eq!(form("out.sov"), form(name), "{name}");
+        let piped = scratch.run(0, &format!("edit {name} edits.toml -o -")).bytes;
+        assert!(piped == scratch.read("out.sov"), "{name}");
     }
 }
 

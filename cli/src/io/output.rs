@@ -56,10 +56,11 @@ impl Output {
         Ok(())
     }
 
-    /// Fails if a save and its `preview` would go to one place.
-    pub fn refuse_sharing(&self, preview: &Self) -> Result<()> {
-        if std::path::absolute(&self.path)? == std::path::absolute(&preview.path)? {
-            bail!("the save and its preview cannot both go to {}", preview.path.display());
+    /// Fails if a result and its `picture` would go to one place.
+    pub fn refuse_sharing(&self, picture: &Self) -> Result<()> {
+        let place = |path| opened::real_path(path).or_else(|| std::path::absolute(path).ok());
+        if place(&self.path) == place(&picture.path) {
+            bail!("the result and its picture cannot both go to {}", picture.path.display());
         }
         Ok(())
     }
@@ -119,7 +120,7 @@ impl Output {
     ) -> Result<(Option<StagedFile>, u64)> {
         if is_standard_stream(&self.path) {
             let mut out = Counted { out: BufWriter::new(console.take_stdout()), length: 0 };
-            return match write(&mut out).and_then(|()| Ok(out.flush()?)) {
+            return match gzip(self.gzipped, &mut out, write).and_then(|()| Ok(out.flush()?)) {
                 Err(Error::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
                     Ok((None, out.length))
                 }

@@ -2,7 +2,7 @@
 
 mod report;
 
-use std::path::{self, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use sov_inspect::classify::FileKind;
@@ -18,7 +18,7 @@ use crate::io::edit::stage_text;
 use crate::io::input::{Input, is_standard_stream};
 use crate::io::output::{self, Force, Output};
 use crate::io::part::{PartText, noun};
-use crate::io::{opened, picture};
+use crate::io::picture;
 use crate::print::console::Console;
 use crate::print::findings;
 
@@ -84,11 +84,8 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         bail!("only one of BASE, OURS and THEIRS can be stdin");
     }
     let png = args.png.as_deref().map(|path| picture::output(path, args.force)).transpose()?;
-    let place = |path: &PathBuf| opened::real_path(path).or_else(|| path::absolute(path).ok());
-    if args.png.as_ref().is_some_and(|png| place(png) == place(&args.output)) {
-        bail!("--png and -o cannot both be {}", args.output.display());
-    }
     let output = Output::new(&args.output, args.force.existing())?;
+    png.iter().try_for_each(|png| output.refuse_sharing(png))?;
     let output = paths.iter().try_fold(output, |output, input| output.editing(input))?;
 
     let inputs = parallel::try_map(paths, |path| Input::open(path))?;
