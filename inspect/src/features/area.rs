@@ -164,7 +164,7 @@ impl Area {
         let nearest = |run: &Run| {
             Point::new(to.x.clamp(run.start as usize, run.end as usize - 1), run.y as usize)
         };
-        let squared = |at: &Point| at.x.abs_diff(to.x).pow(2) + at.y.abs_diff(to.y).pow(2);
+        let squared = |at: &Point| at.squared_distance(to);
         let at = if self.contains(to) {
             to
         } else {

@@ -64,6 +64,13 @@ impl<T> Size<T> {
     }
 }
 
+impl Point {
+    /// The square of the straight distance to another tile.
+    pub const fn squared_distance(self, to: Self) -> usize {
+        self.x.abs_diff(to.x).pow(2) + self.y.abs_diff(to.y).pow(2)
+    }
+}
+
 impl Add<Vector<f64>> for Point<f64> {
     type Output = Self;
     fn add(self, by: Vector<f64>) -> Self {

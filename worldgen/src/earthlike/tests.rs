@@ -187,8 +187,7 @@ fn capitals_keep_their_least_distance_even_if_fewer_nations_fit() {
     let capitals = Vec::from_iter(world.nations.iter().map(|it| world.size().point_at(it.capital)));
     assert!((3..24).contains(&capitals.len()));
     for (number, a) in capitals.iter().enumerate() {
-        let squared = |b: &Point| a.x.abs_diff(b.x).pow(2) + a.y.abs_diff(b.y).pow(2);
-        assert!(capitals[..number].iter().all(|b| squared(b) >= 70 * 70));
+        assert!(capitals[..number].iter().all(|&b| a.squared_distance(b) >= 70 * 70));
     }
 }
 

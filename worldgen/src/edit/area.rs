@@ -245,10 +245,6 @@ pub(super) fn neighbours(size: Size, at: Point) -> impl Iterator<Item = Point> {
     around.into_iter().map(|(x, y)| Point::new(x, y)).filter(move |&to| size.contains(to))
 }
 
-pub(super) fn squared_distance(a: Point, b: Point) -> usize {
-    a.x.abs_diff(b.x).pow(2) + a.y.abs_diff(b.y).pow(2)
-}
-
 /// The nearest tile to `at` that is `wanted`.
 pub(super) fn nearest(size: Size, at: Point, wanted: impl Fn(Point) -> bool) -> Option<Point> {
     let mut reach = 8;
@@ -256,9 +252,9 @@ pub(super) fn nearest(size: Size, at: Point, wanted: impl Fn(Point) -> bool) -> 
         let around = grown(Rect::new(at.x, at.y, 1, 1), reach, size);
         let found = tiles_of(around)
             .filter(|&tile| wanted(tile))
-            .min_by_key(|&tile| squared_distance(at, tile));
+            .min_by_key(|&tile| at.squared_distance(tile));
         if around.size == size
-            || found.is_some_and(|tile| squared_distance(at, tile) <= reach * reach)
+            || found.is_some_and(|tile| at.squared_distance(tile) <= reach * reach)
         {
             return found;
         }

@@ -6,7 +6,6 @@ use sov_savefmt::{Point, PointKind, Result, StrategicPoint, parallel};
 
 use crate::Generator;
 use crate::earthlike::field;
-use crate::edit::area::squared_distance;
 use crate::edit::map::Map;
 use crate::edit::rules::Rules;
 use crate::edit::site::Site;
@@ -74,6 +73,6 @@ impl Nearby {
         let squares =
             around(point.x).flat_map(|x| around(point.y).map(move |y| (point.kind, x, y)));
         let mut near = squares.filter_map(|square| self.squares.get(&square)).flatten();
-        near.any(|&at| squared_distance(at, point.position()) <= self.distance.pow(2))
+        near.any(|&at| at.squared_distance(point.position()) <= self.distance.pow(2))
     }
 }

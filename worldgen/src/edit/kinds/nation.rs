@@ -2,7 +2,7 @@
 
 use sov_savefmt::{Biome, Error, Point, Result, UNCLAIMED};
 
-use crate::edit::area::{self, Outline, Scale, squared_distance};
+use crate::edit::area::{self, Outline, Scale};
 use crate::edit::file::{NationChange, NationRef};
 use crate::edit::follow::settle_capital;
 use crate::edit::map::Map;
@@ -115,7 +115,7 @@ fn checked_seat(map: &Map, nation: u8, at: Point, margin: f32) -> Result<Point> 
     let (world, sea) = (&map.world, map.sea());
     let land = area::nearest(world.size(), at, |tile| sea.is_land(world.elevation[tile]));
     let reach = (SHORE_REACH * map.unit()).max(4.0).min(margin - 5.0).max(0.0);
-    let Some(seat) = land.filter(|&land| squared_distance(land, at) as f32 <= reach * reach) else {
+    let Some(seat) = land.filter(|&land| land.squared_distance(at) as f32 <= reach * reach) else {
         let advice =
             land.map(|land| format!("; the nearest land is at {land}")).unwrap_or_default();
         return Err(Error::unsuitable(format!(
@@ -146,7 +146,7 @@ fn remotest_seat(map: &Map) -> Result<Point> {
     );
     let best = seats.filter(|(at, _)| !capitals.contains(at)).max_by_key(|&(at, is_roomy)| {
         let appeal = Biome::from_id(world.biome_ids[at]).and_then(Biome::appeal);
-        let nearest = capitals.iter().map(|&other| squared_distance(at, other)).min();
+        let nearest = capitals.iter().map(|&other| at.squared_distance(other)).min();
         (
             is_roomy,
             world.river_mask[at] == 0 && appeal.is_some(),

@@ -118,9 +118,8 @@ fn way_out(
 fn restore_sea(map: &mut Map, site: &Site, mouth: Point) {
     let (sea, around) =
         (map.sea(), area::grown(Rect::new(mouth.x, mouth.y, 1, 1), REMNANT, map.world.size()));
-    let is_near = |&tile: &Point| {
-        site.reaches(tile) && area::squared_distance(tile, mouth) <= REMNANT * REMNANT
-    };
+    let is_near =
+        |&tile: &Point| site.reaches(tile) && tile.squared_distance(mouth) <= REMNANT * REMNANT;
     for tile in area::tiles_of(around).filter(is_near) {
         let before = site.before.elevation[in_rect(site.rect, tile)];
         if !sea.is_land(before) {

@@ -6,7 +6,7 @@ use serde_json::Value;
 use sov_savefmt::{Biome, Layer, Point, PointKind, UNCLAIMED, World};
 
 use super::{is_land, tiles};
-use crate::edit::area::{neighbours, squared_distance};
+use crate::edit::area::neighbours;
 
 pub fn changed_tiles(before: &World, after: &World, layers: &[Layer]) -> Vec<Point> {
     let differs = |&at: &Point| {
@@ -102,7 +102,7 @@ pub fn is_local(edit: &Value, before: &World, after: &World) -> Result<(), Strin
         tiles(after).filter(|&at| edit["do"] == "river" && after.river_mask[at] != 0).collect();
     let is_near = |at: Point| match edit["do"] == "river" {
         true => {
-            rivers.iter().any(|&river| (squared_distance(at, river) as f64).sqrt() <= margin + 3.0)
+            rivers.iter().any(|&river| (at.squared_distance(river) as f64).sqrt() <= margin + 3.0)
         }
         false => distance(edit, at) <= margin,
     };

@@ -19,7 +19,7 @@ fn remotest(world: &World, on_land: bool) -> Point {
 }
 
 fn around(world: &World, centre: Point, radius: usize) -> Vec<Point> {
-    tiles(world).filter(|&at| squared_distance(at, centre) <= radius * radius).collect()
+    tiles(world).filter(|&at| at.squared_distance(centre) <= radius * radius).collect()
 }
 
 fn circle(kind: &str, at: Point, radius: usize) -> Value {
@@ -44,7 +44,7 @@ fn an_island_is_ragged_and_has_a_shelf_hills_and_streams() {
         .flat_map(|&at| neighbours(LARGE, at))
         .filter(|&at| !is_land(&after, at))
         .collect();
-    let radii = offshore.iter().map(|&tile| squared_distance(at, tile).isqrt());
+    let radii = offshore.iter().map(|&tile| at.squared_distance(tile).isqrt());
     assert!(radii.clone().max().unwrap() > radii.min().unwrap() + 15);
     assert!(offshore.iter().all(|&at| after.biome_ids[at] == Biome::Ocean as u8));
     assert!(
@@ -133,7 +133,7 @@ fn a_picture_gives_its_own_heights() {
             .fold(0.0, f32::max)
     };
     let (near, far): (Vec<_>, Vec<_>) =
-        tiles(&after).partition(|&tile| squared_distance(tile, at) < 95 * 95);
+        tiles(&after).partition(|&tile| tile.squared_distance(at) < 95 * 95);
     let [near, far] = [near, far].map(|tiles| tiles.into_iter().map(step).fold(0.0, f32::max));
     assert!(near < far, "a cliff of {near}, where the steepest elsewhere is {far}");
 }
@@ -143,7 +143,7 @@ fn a_soft_brush_on_a_clear_picture_digs_no_moat() {
     let mut save = generated("earthlike", 7, LARGE);
     let (before, at) = (world(&save), remotest(&world(&save), true));
     let dab = image::GrayAlphaImage::from_fn(60, 60, |x, y| {
-        let out = squared_distance(Point::new(x as usize, y as usize), Point::new(30, 30));
+        let out = Point::new(x as usize, y as usize).squared_distance(Point::new(30, 30));
         [250, 255_usize.saturating_sub(out / 2) as u8].into()
     });
     let mut file = std::io::Cursor::new(Vec::new());
@@ -181,7 +181,7 @@ fn biomes_deposits_and_claims_fill_their_areas() {
             (after.biome_ids[tile], usize::from(after.ownership[tile])),
             (Biome::Taiga as u8, number)
         );
-        match squared_distance(at, tile) {
+        match at.squared_distance(tile) {
             ..25 => assert_eq!(
                 (after.resource_type[tile], after.resource_density[tile]),
                 (Resource::Iron as u8, 99)
@@ -299,7 +299,7 @@ fn painted_elevation_is_followed_nearby_and_other_paint_stays() {
     );
     assert_eq!((after.river_mask[river], after.biome_ids[river]), (0, Biome::Mountain as u8));
     let is_near =
-        |at: Point| squared_distance(at, isle) <= 84 * 84 || squared_distance(at, river) <= 72 * 72;
+        |at: Point| at.squared_distance(isle) <= 84 * 84 || at.squared_distance(river) <= 72 * 72;
     assert!(checks::changed_tiles(&before, &after, &Layer::ALL).into_iter().all(is_near));
 }
 
@@ -331,7 +331,7 @@ fn a_range_at_sea_raises_nothing_and_a_capital_there_comes_ashore() {
     let at = offshore(3.0);
     let after =
         world(&edited(&save, &[json!({"do": "nation", "nation": "2", "capital": [at.x, at.y]})]));
-    assert_eq!(squared_distance(LARGE.point_at(after.nations[2].capital), at), 9);
+    assert_eq!(LARGE.point_at(after.nations[2].capital).squared_distance(at), 9);
     assert_eq!(checks::layers_agree(&after), Ok(()));
 }
 

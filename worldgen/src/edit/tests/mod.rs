@@ -9,7 +9,7 @@ mod random;
 use serde_json::{Value, json};
 use sov_savefmt::{Error, FormatVersion, Meta, Point, Result, Save, Size, World};
 
-use super::area::{squared_distance, tiles_of};
+use super::area::tiles_of;
 use super::map::Map;
 use super::{Edits, Outcome, edit, rules_of};
 use crate::earthlike::field::{self, Field};
@@ -70,7 +70,7 @@ fn png(greys: &Field) -> Vec<u8> {
 fn picture(name: &str) -> Result<Vec<u8>> {
     let round = |side: usize, middle: f32, edge: f32| {
         let out = |at| {
-            (squared_distance(at, Point::new(side / 2, side / 2)) as f32).sqrt() / (side / 2) as f32
+            (at.squared_distance(Point::new(side / 2, side / 2)) as f32).sqrt() / (side / 2) as f32
         };
         field::from_cells(Size::new(side, side), |at| field::mix(middle, edge, out(at).min(1.0)))
     };
@@ -79,7 +79,7 @@ fn picture(name: &str) -> Result<Vec<u8>> {
         "pit.png" => round(30, 0.38, 0.5)?,
         "deep.png" => round(24, 0.1, 0.4)?,
         "two.png" => field::from_cells(SIZE, |at| {
-            let is_near = |x, y| squared_distance(at, Point::new(x, y)) < 200;
+            let is_near = |x, y| at.squared_distance(Point::new(x, y)) < 200;
             f32::from(u8::from(is_near(70, 60) || is_near(190, 130)))
         })?,
         _ => return Err(Error::unsuitable("there is no such file")),

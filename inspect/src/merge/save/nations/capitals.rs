@@ -53,10 +53,8 @@ impl Nations<'_> {
                 stays.push(true);
                 continue;
             };
-            let distance = |&tile: &usize| {
-                let [a, b] = [tile, lost].map(|tile| size.point_at(tile));
-                a.x.abs_diff(b.x).pow(2) + a.y.abs_diff(b.y).pow(2)
-            };
+            let distance =
+                |&tile: &usize| size.point_at(tile).squared_distance(size.point_at(lost));
             let owned = memchr::memchr_iter(number as u8, map.merged.bytes(Layer::Ownership));
             let nearest = owned.filter(|&tile| !map.result().is_water(tile)).min_by_key(distance);
             record.overrule_capital(nearest)?;
