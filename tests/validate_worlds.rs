@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use sov_savefmt::FormatVersion::{V1, V2};
-use sov_savefmt::{Layer, Meta, Point, Save, Size};
+use sov_savefmt::{Contents, Layer, Meta, Point, Reading, Save, Size};
 use sov_worldgen::{Recipe, generate_save};
 
 use crate::edits::{isles, put};
@@ -104,7 +104,35 @@ fn deep_forgives_the_last_bit_of_another_engines_pow() {
 fn a_sea_that_fits_the_sectors_by_chance_is_no_sign_of_damage() {
     let scratch = Scratch::new();
     scratch.run(0, "generate --seed 226 --created-at 1798761600000 -o world.sov");
-    let contents = sov_savefmt::Contents::open(scratch.path("world.sov")).unwrap();
-    let reading = sov_savefmt::Reading::new(&contents);
-    assert!(sov_inspect::damage::looks_whole(&contents, &reading).unwrap());
+    assert!(looks_whole(scratch.read("world.sov")));
+}
+
+#[test]
+fn a_cliff_beside_a_river_is_no_sign_of_damage() {
+    let scratch = Scratch::new();
+    scratch.run(0, "generate --seed 42 --size 900x600 -o world.sov");
+    let mut save = Save::decode(&scratch.read("world.sov")).unwrap().into_owned().unwrap();
+    let (size, rivers) = (save.layers.size(), save.layers.bytes(Layer::RiverMask));
+    let banks = (size.width..size.tiles()).filter(|&it| rivers[it - size.width] > rivers[it]);
+    let banks = banks.step_by(20).map(|tile| size.point_at(tile));
+    let banks = Vec::from_iter(banks.filter(|&at| save.tile(at).unwrap().elevation > 0.4));
+    assert!(banks.len() > 20);
+    for (at, layer) in banks.iter().flat_map(|at| [(at, Layer::Elevation), (at, Layer::Humidity)]) {
+        put(&mut save, layer, [at.x, at.y], 0.99);
+    }
+    assert!(looks_whole(save.encode(V1).unwrap()));
+}
+
+#[test]
+fn a_few_warm_tiles_at_the_pole_are_no_sign_of_damage() {
+    let mut save = isles(&Scratch::new(), 1);
+    save.layers.bytes_mut(Layer::Temperature).unwrap().fill(0);
+    (70..74).for_each(|x| put(&mut save, Layer::Temperature, [x, 60], 0.1));
+    assert!(looks_whole(save.encode(V1).unwrap()));
+}
+
+/// Whether commands take a file as it is, without generating its world.
+fn looks_whole(file: Vec<u8>) -> bool {
+    let contents = Contents::new(file).unwrap();
+    sov_inspect::damage::looks_whole(&contents, &Reading::new(&contents)).unwrap()
 }

@@ -377,3 +377,38 @@ fn layers_that_disagree_are_warnings_of_validate_and_pack() {
         assert!(case.scratch.run(0, "pack folder -o packed.sov").stderr.contains(words));
     }
 }
+
+#[test]
+fn damage_that_starts_in_the_header_is_followed_into_the_layers() {
+    let (save, other) = (classic(), v1(&games(43, SIZE)));
+    let (file, start) = (v1(&save), place(&save, Layer::Elevation).start);
+    let (first, end) = (start / 512 * 512, start.next_multiple_of(512));
+    with_backup(filled(&file, first..end, 0), &file).repair(0, "--backup backup.sov").is(&file);
+
+    // A block of another save, with the end of its header and then valid floats.
+    let block = [&br#"{"x":1}"#.repeat(300)[..end + 1024 - first], &other[end + 1024..end + 4096]];
+    let case = with_backup(overwritten(&file, first, &block.concat()), &file);
+    case.repair(0, "--backup backup.sov").is(&file);
+}
+
+#[test]
+fn floats_in_the_midst_of_a_conquest_are_no_play() {
+    let mut save = classic();
+    paint_land(&mut save, Layer::Ownership, SIZE.bounds(), 3);
+    let file = v1(&save);
+    let [from, to] = [Layer::Humidity, Layer::Ownership]
+        .map(|layer| (place(&save, layer).start + 20_000).next_multiple_of(512));
+    let case = with_backup(overwritten(&file, to, &file[from..from + 512]), &file);
+    assert_eq!(case.findings(&["overwritten"])[0]["offset"], to);
+    assert_eq!(case.repair(1, "").losses(), ["ownership"]);
+    case.repair(0, "--backup backup.sov").is(&file);
+}
+
+#[test]
+fn a_write_torn_over_another_world_in_the_resources_takes_the_backup() {
+    let (save, other) = (classic(), v1(&games(43, SIZE)));
+    let (file, at) = (v1(&save), place(&save, Layer::ResourceType).start.next_multiple_of(512));
+    let case =
+        with_backup([&file[..at], &other[other.len() + at + 800 - file.len()..]].concat(), &file);
+    case.repair(0, "--backup backup.sov").is(&file);
+}

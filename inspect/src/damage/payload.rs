@@ -14,6 +14,12 @@ use crate::support::tile_scan::cut;
 pub(super) const SECTOR: usize = 512;
 /// The bytes that one thread probes at a time.
 const JOB_BYTES: usize = 4 << 20;
+/// The layers in which any byte can be valid, so that only [`is_noise`] shows foreign ones.
+pub(super) const ANY_BYTE: [Layer; 2] = [Layer::ResourceDensity, Layer::Ownership];
+/// So many bytes are noise if they jump by more than a step this many times.
+const NOISE_BYTES: usize = 32;
+const NOISE_STEP: u8 = 24;
+const NOISE_JUMPS: usize = 18;
 
 /// The offsets of the layers of a map.
 #[derive(Clone, Copy)]
@@ -97,11 +103,11 @@ impl Offsets {
             jobs.map(find).collect()
         };
         let mut runs = TileSet::from_iter(runs.concat()).to_vec();
-        // A file's last sector may be of any length.
-        let last = self.sectors(self.end() - 1..self.end());
-        runs.retain(|run| {
-            run.len() >= SHORTEST_RUN || run.start <= last.start && run.end == last.end
-        });
+        // The payload's part of its first and last sector may be of any length.
+        let ends = [self.start, self.end() - 1].map(|at| self.sectors(at..at + 1));
+        let holds =
+            |run: &Range<usize>, end: &Range<usize>| run.start <= end.start && end.end <= run.end;
+        runs.retain(|run| run.len() >= SHORTEST_RUN || ends.iter().any(|end| holds(run, end)));
         runs
     }
 }
@@ -130,6 +136,14 @@ pub(crate) fn copy_tiles(
         to.bytes_mut(layer)?[bytes.clone()].copy_from_slice(&from.bytes(layer)[bytes]);
     }
     Ok(())
+}
+
+/// Whether bytes jump about as those of floats do. Scattered mines and claims jump too, but from
+/// and to a blank.
+pub(super) fn is_noise(bytes: &[u8; NOISE_BYTES]) -> bool {
+    let is_jump =
+        |&&[a, b]: &&[u8; 2]| a.abs_diff(b) > NOISE_STEP && a.min(b) > 0 && a.max(b) < 255;
+    bytes.array_windows().filter(is_jump).count() >= NOISE_JUMPS
 }
 
 pub(super) fn is_most(part: usize, whole: usize) -> bool {

@@ -8,7 +8,7 @@ use sov_savefmt::limits::MAX_RECIPE_BYTES;
 use sov_savefmt::{Biome, Code, Layer, Layers, TileRun, TileSet, TilesByLayer, keys, parallel};
 use sov_worldgen::Generator;
 
-use super::payload::{Offsets, SECTOR, is_most, value};
+use super::payload::{ANY_BYTE, Offsets, SECTOR, is_most, is_noise, value};
 use super::spot::{Spot, Verdict};
 use super::zeros;
 use crate::values::Flaws;
@@ -40,10 +40,6 @@ const SEAM_TILES: usize = 120;
 /// On a larger map those floats are looked at only if the first breaks with the one before it. The
 /// fields of a small map can be too rough to show that.
 const SMALL_MAP_TILES: usize = 1 << 18;
-/// A sector is noise if its first bytes jump by more than a step this many times.
-const NOISE_BYTES: usize = 32;
-const NOISE_STEP: u8 = 24;
-const NOISE_JUMPS: usize = 20;
 /// A float beside a hole may hold this many zero bytes of its own.
 const OWN_ZEROS: usize = 3;
 /// The runs of zeros that one thread looks at.
@@ -141,21 +137,13 @@ pub(super) fn has_seam(layers: &Layers, offsets: Offsets) -> bool {
         let mut starts = starts.filter(|&tile| tile >= 2 * width.max(2));
         starts.any(|tile| (is_small || breaks(tile, 1, 2)) && breaks(tile, length, width))
     };
-    // Any byte is valid in these two layers.
     let has_noise = |layer: Layer| {
-        let bytes =
-            layers.bytes(layer).get(offsets.of_layer(layer).start.wrapping_neg() % SECTOR..);
-        let mut starts = bytes
-            .unwrap_or_default()
-            .chunks(SECTOR)
-            .filter_map(|it| it.first_chunk::<NOISE_BYTES>());
-        let jumps = |start: &[u8]| {
-            start.array_windows().filter(|[a, b]| a.abs_diff(*b) > NOISE_STEP).count()
-        };
-        starts.any(|start| jumps(start) >= NOISE_JUMPS)
+        let (bytes, start) = (layers.bytes(layer), offsets.of_layer(layer).start);
+        let sectors = bytes.get(start.wrapping_neg() % SECTOR..).unwrap_or_default().chunks(SECTOR);
+        sectors.filter_map(<[u8]>::first_chunk).any(is_noise)
     };
     parallel::map(Layer::ALL.into_iter().filter(|layer| layer.is_float()), has_seam).contains(&true)
-        || [Layer::ResourceDensity, Layer::Ownership].into_iter().any(has_noise)
+        || ANY_BYTE.into_iter().any(has_noise)
 }
 
 /// Whether `here` does not go on from `next` as that does from `beyond`.
@@ -212,14 +200,22 @@ impl Map<'_> {
         let at = |layer: Layer, tile| {
             value(self.layers, layer, tile).filter(|_| !self.lost[layer].has(tile))
         };
+        let is_cliff = || {
+            let [inside, outside, beyond] =
+                [inside, outside, beyond].map(|it| at(Layer::Elevation, it));
+            Some(is_break(inside?, outside?, beyond?))
+        };
         Some(match run.layer {
             Layer::Elevation | Layer::Temperature | Layer::Humidity => {
                 is_break(0.0, at(run.layer, outside)?, at(run.layer, beyond)?)
             }
             // Deep ocean lies below every other biome.
             Layer::BiomeIds => at(Layer::Elevation, inside)? > at(Layer::Elevation, outside)?,
+            // A cliff in the ground may hide a bank as well.
             Layer::RiverMask => {
-                self.bank > BANK && bank(self.layers, [inside, outside, inside])? < BANK
+                self.bank > BANK
+                    && bank(self.layers, [inside, outside, inside])? < BANK
+                    && !is_cliff().unwrap_or(false)
             }
             Layer::ResourceType => at(Layer::ResourceDensity, inside)? > 0.0,
             Layer::ResourceDensity => at(Layer::ResourceType, inside)? > 0.0,

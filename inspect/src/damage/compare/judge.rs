@@ -7,7 +7,7 @@ use sov_savefmt::{Code, Layer, TileRun, TileSet, TilesByLayer};
 
 use super::outline::{FEWEST_TILES, Outline};
 use super::runs::{CHANCE_TILES, Run, Sides};
-use crate::damage::payload::{SECTOR, bits_between, is_most, stored};
+use crate::damage::payload::{ANY_BYTE, SECTOR, bits_between, is_most, is_noise, stored};
 use crate::damage::remains::WIDEST_GAP;
 use crate::damage::spot::{Spot, Verdict, tiles_of};
 
@@ -69,6 +69,8 @@ impl Judge<'_> {
                 reshaped = reshaped.union(&differing[layer].without(&spotted[layer]));
             }
         }
+        let damaged = tiles_of(&spots, Spot::is_damage);
+        spots.extend(ANY_BYTE.into_iter().flat_map(|layer| self.noise(layer, &damaged)));
         // A foreign block may be zeros in parts. Beside a copy, a hole among it settles the doubt.
         let damaged = tiles_of(&spots, |it| it.is_damage() && self.is_copy);
         for spot in
@@ -150,9 +152,10 @@ impl Judge<'_> {
             let bytes = save.offsets.of_layer(layer);
             !self.sides.has_true_bytes(bytes.start.max(from)..bytes.end.max(from))
         };
-        // Play can change its layers all over, but gives no tile to a nation that is not there.
+        // Play can change its layers all over, but leaves no invalid value in them.
         let is_no_play = !run.layer.changes_in_play() && verdict != Verdict::Edit
-            || run.layer != Layer::Ownership && !save.flaws.bad[Layer::Ownership].is_empty();
+            || run.layer != Layer::Ownership
+                && !save.offsets.among(&save.flaws.bad, from..save.offsets.end()).is_empty();
         (run.layer.is_float() || is_no_play)
             && !self.has_new_sea
             && !run.is_zeros
@@ -181,6 +184,30 @@ impl Judge<'_> {
             }
         }
         Vec::from_iter(Spot::of(save.offsets, found.into_iter().collect(), Code::BadValue))
+    }
+
+    /// Sectors of noise that are not yet `known`. Play around them can hide their outline. They are
+    /// damage if all noise starts and ends with a sector.
+    fn noise(&self, layer: Layer, known: &TilesByLayer) -> Vec<Spot> {
+        let Sides { save, theirs, differing } = self.sides;
+        let (open, mut found, mut verdict) =
+            (differing.without(known), Vec::new(), Verdict::Damage);
+        for sector in self.sides.sectors_of(&open) {
+            for (_, part) in save.offsets.in_layers(sector.clone()).filter(|it| it.0 == layer) {
+                let [ours, theirs] = [&save.layers, theirs].map(|layers| {
+                    let bytes = &layers.bytes(layer)[part.clone()];
+                    [bytes.first_chunk(), bytes.last_chunk()].map(|it| it.is_some_and(is_noise))
+                });
+                if ours.contains(&true) && !theirs.contains(&true) {
+                    verdict = if ours.contains(&false) { Verdict::Doubt } else { verdict };
+                    found.push(sector.clone());
+                }
+            }
+        }
+        let spot = |bytes: &Range<usize>| {
+            Spot::new(save.offsets, bytes.clone(), Code::Overwritten, verdict)
+        };
+        TileSet::from_iter(found).iter().map(spot).collect()
     }
 
     /// Whether zeros run on from one layer into the next as far as a sector or the file goes.

@@ -70,12 +70,11 @@ impl Sides<'_> {
         Some(if is_small || in_reach.any(holds) { Outline::Drawable } else { Outline::Stepped })
     }
 
-    /// How far some floats are from the reference's in all. One that is no number counts as 1.
+    /// How far the valid ones of some floats are from the reference's in all.
     fn change(&self, layer: Layer, tiles: &TileSet) -> f32 {
         let change = |tile| {
-            let (ours, theirs) = (&self.save.layers, self.theirs);
-            Some((value(ours, layer, tile)? - value(theirs, layer, tile)?).abs().min(1.0))
+            Some((value(&self.save.layers, layer, tile)? - value(self.theirs, layer, tile)?).abs())
         };
-        tiles.tiles().filter_map(change).sum()
+        tiles.without(&self.save.flaws.bad[layer]).tiles().filter_map(change).sum()
     }
 }

@@ -109,7 +109,7 @@ impl Sides<'_> {
     }
 
     /// Each sector that holds some of `tiles`.
-    fn sectors_of(&self, tiles: &TilesByLayer) -> std::vec::IntoIter<Range<usize>> {
+    pub fn sectors_of(&self, tiles: &TilesByLayer) -> std::vec::IntoIter<Range<usize>> {
         let offsets = self.save.offsets;
         let hit: TileSet = tiles.runs().map(|it| offsets.sectors(offsets.of_tiles(&it))).collect();
         Vec::from_iter(hit.iter().flat_map(|it| cut(it.clone(), SECTOR))).into_iter()
