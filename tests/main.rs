@@ -28,3 +28,4 @@ mod support;
 mod unpacked;
 mod validate;
 mod validate_worlds;
+mod view;

@@ -75,7 +75,7 @@ impl Lab {
             Source::Time(command) => self.median(command)?.seconds,
             Source::PeakMemory(command) => self.median(command)?.peak_bytes,
             Source::PrintedTime(command) => self.printed_milliseconds(command)? / 1e3,
-            Source::FileSize(name) => fs::metadata(self.input(name)?)?.len() as f64,
+            Source::FileSize(name) => length_of(&self.input(name)?)? as f64,
             Source::OneByte => 1.0,
         };
         Ok(value * quantity.factor)
@@ -192,5 +192,13 @@ fn remove(path: &Path) -> std::io::Result<()> {
         Ok(found) if found.is_dir() => fs::remove_dir_all(path),
         Ok(_) => fs::remove_file(path),
         Err(_) => Ok(()),
+    }
+}
+
+/// The length of a file, or of all the files in a folder.
+fn length_of(path: &Path) -> Result<u64> {
+    match path.is_dir() {
+        true => fs::read_dir(path)?.map(|entry| length_of(&entry?.path())).sum(),
+        false => Ok(fs::metadata(path)?.len()),
     }
 }

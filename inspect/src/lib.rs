@@ -43,8 +43,10 @@ mod support;
 pub mod unpacked;
 pub mod validate;
 mod values;
+pub mod viewer;
 
 pub use support::header_json::Json;
+pub use support::wording::{ShowName, owner_label};
 
 /// The examples of the manual's page for Rust, which use more than one crate.
 #[cfg(doctest)]

@@ -9,8 +9,9 @@ import { build } from 'esbuild';
 import { TARGET, toolchainFor } from './toolchain.js';
 import { cargoProgram, packageFolder, repository, run } from './tools.js';
 
-const MODULES = ['saves', 'worlds', 'checks', 'edits', 'rules'];
+const MODULES = ['saves', 'worlds', 'checks', 'edits', 'viewer', 'rules'];
 const generated = join(packageFolder, 'src/wasm');
+const TSC = join(packageFolder, 'node_modules/typescript/bin/tsc');
 const dist = join(packageFolder, 'dist');
 
 /** Compiles one module, and returns its path, which the next module will take. */
@@ -95,12 +96,25 @@ async function buildCommonJs() {
   writeFileSync(join(outdir, 'package.json'), '{ "type": "commonjs" }\n');
 }
 
+/** The viewer's page, from the crate that embeds it. Its types go beside the sources that use it. */
+async function buildViewer() {
+  const source = join(repository, 'inspect/viewer');
+  rmSync(join(generated, 'page'), { recursive: true, force: true });
+  run(process.execPath, [TSC, '--project', source, '--outDir', join(generated, 'page')]);
+  const sheets = ['base', 'stage', 'panels', 'layout'].map((it) => `@import './${it}.css';`);
+  const stdin = { contents: sheets.join(''), resolveDir: join(source, 'styles'), loader: 'css' };
+  await build({ stdin, bundle: true, outfile: join(dist, 'viewer.css') });
+  const [entryPoints, outdir] = [[join(source, 'viewer.js')], join(generated, 'page')];
+  await build({ entryPoints, outdir, bundle: true, format: 'esm' });
+}
+
 if (!process.argv.includes('--scripts')) buildModules();
 await writeNames();
 rmSync(dist, { recursive: true, force: true });
+await buildViewer();
 const isShipped = (path) => !path.endsWith('.wasm.d.ts');
 cpSync(generated, join(dist, 'wasm'), { recursive: true, filter: isShipped });
-run(process.execPath, ['node_modules/typescript/bin/tsc'], { cwd: packageFolder });
+run(process.execPath, [TSC], { cwd: packageFolder });
 await buildCommonJs();
 await build({
   entryPoints: [join(dist, 'jobs/worker.js')],

@@ -15,6 +15,7 @@ import { npm, output, packageFolder, repository } from '../scripts/tools.js';
 import { bodyText, downloaded, openPage, until } from './support/browser.js';
 import { SMALL } from './support/game.js';
 import { scratch } from './support/machine.js';
+import { pinnedReadout, readoutOfCommand, search } from './support/viewer.js';
 
 const root = scratch();
 const tarball = npm(['pack', '--silent', '--pack-destination', root]).trim();
@@ -216,10 +217,21 @@ test('a build that only keeps state has no other module', async (t) => {
   assert.equal(await bodyText(await openPage(t, url)), 'gold 0');
 });
 
+test("a build without the viewer leaves out the viewer's module", async (t) => {
+  write({ 'game.html': script('game.js'), 'game.js': GAME });
+  assert.deepEqual((await built(t, 'game.html')).modules, [
+    'checks',
+    'edits',
+    'rules',
+    'saves',
+    'worlds',
+  ]);
+});
+
 /** The example page, with calls to press a button and to wait for its status. */
 async function example(t) {
   const page = await openPage(t, (await built(t, 'index.html')).url);
-  const press = (name, options) => page.locator(`button::-p-text(${name})`).click(options);
+  const press = (name, options) => page.locator(`aside button::-p-text(${name})`).click(options);
   const status = () => page.$eval('#status', ({ textContent }) => textContent);
   const says = (text) => until(async () => (await status()).includes(text));
   return { page, press, says };
@@ -227,7 +239,10 @@ async function example(t) {
 
 test('the example page generates, saves, lists, loads, exports and takes a drop', async (t) => {
   const { page, press, says } = await example(t);
-  const map = () => page.$eval('canvas', (canvas) => canvas.toDataURL());
+  const map = async () => {
+    await page.waitForSelector('.map[aria-busy=false]');
+    return page.$eval('.map canvas', (canvas) => canvas.toDataURL());
+  };
 
   await page.select('#preset', 'earthlike');
   await page.$eval('#generate', (form) => form.requestSubmit());
@@ -245,12 +260,17 @@ test('the example page generates, saves, lists, loads, exports and takes a drop'
   await says('Saved <b>Mine</b>.');
 
   await page.reload();
-  assert.notEqual(await map(), drawn);
+  assert.equal(await page.$('.map'), null);
   await press('Load');
   await says('Seed 1337');
   assert.equal(await map(), drawn);
+  assert.match(await page.$eval('#saves small', (it) => it.textContent), /version 2/);
+  await page.select('#version', '1');
   await press('Export');
-  assert.equal((await decode((await downloaded(page)).bytes)).meta.name, '<b>Mine</b>');
+  const exported = await downloaded(page);
+  const { meta } = await decode(exported.bytes);
+  assert.deepEqual([meta.name, meta.formatVersion], ['<b>Mine</b>', 1]);
+  assert.match(exported.name, /^.b.Mine..b.\.sov$/);
 
   const drop = (file) =>
     page.evaluate((base64) => {
@@ -260,9 +280,14 @@ test('the example page generates, saves, lists, loads, exports and takes a drop'
     }, Buffer.from(file).toString('base64'));
   const other = await encode(await generate('Avalon', SMALL));
   await drop(other);
-  await says('Seed Avalon, 160×120');
+  await says('Seed Avalon, 160×120. It is not stored');
+  const folder = scratch();
+  writeFileSync(join(folder, 'other.sov'), other);
+  await search(page, '80,60');
+  assert.deepEqual(await pinnedReadout(page), readoutOfCommand(folder, 'other.sov', '80,60'));
   await drop(other.slice(0, -9));
   await says('truncated');
+  assert.match(await page.$eval('.finding', (it) => it.textContent), /truncated/);
 });
 
 test('the example page opens a file twice, and a double click deletes one save, with undo', async (t) => {
@@ -277,7 +302,7 @@ test('the example page opens a file twice, and a double click deletes one save, 
     await says(`Saved ${name}`);
   }
   const names = () =>
-    page.$$eval('li:not(.deleted) span', (all) => all.map((it) => it.textContent));
+    page.$$eval('#saves li:not(.deleted) span', (all) => all.map((it) => it.textContent));
 
   // The second click of a slow double click comes once the first has done its work.
   const { x, y } = await (await page.$('button::-p-text(Delete)')).clickablePoint();
@@ -295,7 +320,7 @@ test('the example page opens a file twice, and a double click deletes one save, 
 test('it holds no path of the machine that built it', () => {
   const folder = join(root, 'node_modules/sov-save/dist/wasm');
   const modules = readdirSync(folder).filter((name) => name.endsWith('.wasm'));
-  assert.equal(modules.length, 5);
+  assert.equal(modules.length, 6);
   for (const name of modules) {
     assert.doesNotMatch(readFileSync(join(folder, name), 'latin1'), /[/\\]\.cargo[/\\]/, name);
   }

@@ -30,6 +30,7 @@ mod javascript;
 mod merge;
 mod migrate;
 mod render;
+mod web;
 
 areas! {
     generate,
@@ -40,6 +41,7 @@ areas! {
     javascript,
     render,
     atlas,
+    web,
     folders,
     extract,
     edit,

@@ -15,11 +15,12 @@ use super::Answer;
 use crate::flags::values;
 use crate::io::input::Input;
 use crate::io::output::{Force, stage_folder};
+use crate::io::web::WebFolder;
 use crate::print::console::{Console, count, file_size};
 use crate::print::escape::plain;
 use crate::print::findings;
 
-/// Write a world as files for Unity, Unreal, Godot, Tiled, On Land, a GIS or a spreadsheet
+/// Write a world as files for Unity, Unreal, Godot, Tiled, On Land, a GIS, a spreadsheet or a browser
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -28,15 +29,21 @@ Examples:
   sov export world.sov --for tiled --region 800,600,256,256 -o map
   sov export world.sov --for lands --region 800,600,150,150 -o lands
   sov export world.sov --for geojson -o gis
+  sov export world.sov --for web -o site
 
-The folder's export.json holds the size, height range, sea level and import settings.")]
+The folder's export.json holds the size, height range, sea level and import settings. A folder for
+the web has none, and opens by its index.html.")]
 pub struct Args {
     /// The save to export
     save: PathBuf,
 
     /// What will import the files
-    #[arg(long = "for", value_parser = values::one_of(&Target::ALL, Target::key))]
-    target: Target,
+    #[arg(long = "for", value_name = "TARGET", value_parser = values::one_of(&For::ALL, For::key))]
+    target: For,
+
+    /// With `--for web`, a later save to compare it with
+    #[arg(long, value_name = "SAVE")]
+    compare: Option<PathBuf>,
 
     /// Export only these tiles
     #[arg(long, value_name = "X,Y,W,H", value_parser = values::region)]
@@ -62,23 +69,50 @@ fn across_and_down(text: &str) -> Result<Size, String> {
     values::numbers(text, &['x', 'X', '×'], "NxM, such as 4x2").map(|[n, m]| Size::new(n, m))
 }
 
+/// A program that imports files, or a browser.
+#[derive(Clone, Copy)]
+enum For {
+    Import(Target),
+    Web,
+}
+
+impl For {
+    const ALL: [Self; Target::ALL.len() + 1] = {
+        let (mut all, mut index) = ([Self::Web; Target::ALL.len() + 1], 0);
+        while index < Target::ALL.len() {
+            all[index] = Self::Import(Target::ALL[index]);
+            index += 1;
+        }
+        all
+    };
+
+    fn key(self) -> &'static str {
+        match self {
+            Self::Import(target) => target.key(),
+            Self::Web => "web",
+        }
+    }
+}
+
 pub fn run(args: Args, console: &Console) -> Result<Answer> {
-    if args.land_tiles.is_some() && args.target != Target::Lands {
+    let For::Import(target) = args.target else { return for_web(&args, console) };
+    if args.compare.is_some() {
+        bail!("--compare has a meaning only with --for web");
+    }
+    if args.land_tiles.is_some() && target != Target::Lands {
         bail!("--land-tiles has a meaning only with --for lands");
     }
-    if args.tiles.is_some()
-        && !matches!(args.target, Target::Unity | Target::Unreal | Target::Godot)
-    {
+    if args.tiles.is_some() && !matches!(target, Target::Unity | Target::Unreal | Target::Godot) {
         bail!("--tiles has a meaning only with --for unity, unreal or godot");
     }
     let land_tiles = args.land_tiles.unwrap_or(Options::default().land_tiles);
     let input = Input::open(&args.save)?;
     let reading = Reading::new(&input.contents);
-    let part = partial_save(&reading, args.target.layers());
+    let part = partial_save(&reading, target.layers());
     let save = part.map_or_else(|| input.load().map(|file| file.save), Ok)?;
     let scene = Scene::of_save(&save);
     let options = Options { region: args.region, land_tiles, tiles: args.tiles };
-    let export = export(&scene, args.target, &options).with_context(|| input.to_string())?;
+    let export = export(&scene, target, &options).with_context(|| input.to_string())?;
     // A zeroed hole in version 1 loads like any terrain.
     let damage = match looks_whole(&input.contents, &reading)? {
         true => Vec::new(),
@@ -91,7 +125,7 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         Ok(out.write_all(bytes)?)
     })?
     .commit()?;
-    warn_of_leftovers(console, &args.output, args.target, &export.files);
+    warn_of_leftovers(console, &args.output, target, &export.files);
 
     let folder = args.output.display().to_string();
     let mut summary = export.summary;
@@ -101,10 +135,30 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         console.json(&summary)?;
     } else {
         let (files, bytes) = (count(export.files.len(), "file"), file_size(bytes));
-        console.summary(format_args!("{}: {files} for {}, {bytes}", plain(folder), args.target));
+        console.summary(format_args!("{}: {files} for {}, {bytes}", plain(folder), target));
         for (label, value) in summary["import"].as_object().into_iter().flatten() {
             console.summary(format_args!("  {label}: {}", setting(value)));
         }
+    }
+    Ok(Answer::Yes)
+}
+
+fn for_web(args: &Args, console: &Console) -> Result<Answer> {
+    if args.region.is_some() || args.tiles.is_some() || args.land_tiles.is_some() {
+        bail!("--for web shows the whole map, and takes no --region, --tiles or --land-tiles");
+    }
+    let web = WebFolder::of(console, &args.save, args.compare.as_deref())?;
+    let bytes = web.write(console, &args.output, args.force.existing())?;
+    let folder = args.output.display().to_string();
+    if console.json {
+        let files = Vec::from_iter(web.files.iter().map(|file| &file.name));
+        console
+            .json(&json!({ "target": "web", "size": web.size, "path": folder, "files": files }))?;
+    } else {
+        let (files, bytes) = (count(web.files.len(), "file"), file_size(bytes));
+        console.summary(format_args!("{}: {files} for web, {bytes}", plain(folder)));
+        console
+            .summary(format_args!("  Open: {}", plain(args.output.join("index.html").display())));
     }
     Ok(Answer::Yes)
 }

@@ -20,6 +20,7 @@ mod search;
 mod state;
 mod unpack;
 mod validate;
+mod view;
 
 use crate::print::console::Console;
 
@@ -59,6 +60,7 @@ commands! {
     Search => search,
     Edit => edit,
     Render => render,
+    View => view,
     Export => export,
     Unpack => unpack,
     Pack => pack,

@@ -9,3 +9,4 @@ pub mod output;
 pub mod part;
 pub mod picture;
 pub mod tree;
+pub mod web;

@@ -7,5 +7,4 @@ pub mod listing;
 pub mod outcomes;
 pub mod profile;
 pub mod remedies;
-pub mod state_change;
 pub mod table;

@@ -23,8 +23,7 @@ pub fn print<const N: usize>(console: &Console, rows: impl IntoIterator<Item = [
     }
 }
 
-/// `unclaimed`, `nation 3`, or `nation 3 (Avalor)`.
-pub fn owner_label(number: Option<impl std::fmt::Display>, name: Option<&str>) -> String {
-    let name = name.map(|name| format!(" ({})", cell(name.to_owned()))).unwrap_or_default();
-    number.map_or("unclaimed".to_owned(), |number| format!("nation {number}{name}"))
+/// A player's name, as part of a line.
+pub fn name(name: &str) -> String {
+    cell(name.to_owned())
 }

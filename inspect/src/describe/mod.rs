@@ -4,6 +4,7 @@ mod blocks;
 mod byte_map;
 mod stats;
 mod tile;
+mod tile_lines;
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -14,6 +15,7 @@ pub use self::blocks::Block;
 pub use self::byte_map::Stretch;
 pub use self::stats::{LayerStats, NationShare, Share, Stats};
 pub use self::tile::TileReport;
+pub(crate) use self::tile::{StoredTiles, is_read_as_stored};
 use crate::Json;
 use crate::damage::diagnose;
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use serde::Serialize;
 use sov_savefmt::{
-    Base, Biome, Contents, Error, Finding, FormatVersion, Layer, Point, Reading, Resource, Result,
-    Size, UNCLAIMED, Vector, parallel,
+    Base, Biome, Contents, Error, Finding, FormatVersion, Layer, Layers, Point, Reading, Resource,
+    Result, Size, TilesByLayer, UNCLAIMED, Vector, parallel,
 };
 use sov_worldgen::{LAKE_REACH, is_lake, seed_base};
 
@@ -58,8 +58,7 @@ impl TileReport {
     /// Reads one tile. Of a damaged file it gives what survives, unless not even the size does.
     pub fn of(contents: &Contents, at: Point) -> Result<Self> {
         let reading = Reading::new(contents);
-        let looks_whole = contents.check().is_ok() && reading.first_findings().is_empty();
-        match looks_whole.then(|| Self::of_whole(&reading, at)) {
+        match is_read_as_stored(contents, &reading).then(|| Self::of_whole(&reading, at)) {
             None | Some(Err(Error::Refused(_))) => Self::of_damaged(contents, at),
             Some(report) => report,
         }
@@ -87,10 +86,11 @@ impl TileReport {
             FormatVersion::V1 => Layer::ALL.into_iter().map(read).collect(),
             _ => parallel::try_map(Layer::ALL, read),
         }?;
-        let mut report = Self::read(size, at, summary.sea_level, |layer, tile| {
+        let stored = |layer, tile| {
             let first = rows_of(layer).start * size.width;
             Some(&rows[layer as usize][bytes_of(layer, tile - first)])
-        });
+        };
+        let mut report = StoredTiles { size, sea: summary.sea_level, stored }.report(at);
         report.name_owner(reading);
         Ok(report)
     }
@@ -105,42 +105,60 @@ impl TileReport {
         let size = remains.layers.size();
         check_on_map(size, at)?;
         let sea = reading.summary().and_then(|summary| summary.sea_level);
-        let mut report = Self::read(size, at, sea, |layer, tile| {
-            let is_lost = remains.lost[layer].has(tile);
-            (!is_lost).then(|| &remains.layers.bytes(layer)[bytes_of(layer, tile)])
-        });
+        let mut report = StoredTiles::of(&remains.layers, &remains.lost, sea).report(at);
         report.name_owner(&reading);
         Ok(Self { findings, ..report })
     }
 
-    /// `stored` gives a tile's bytes, by its row-major index.
-    fn read<'b>(
-        size: Size,
-        at: Point,
+    fn name_owner(&mut self, reading: &Reading) {
+        let name = |owner| nation_names(reading.readable_header()?).remove(&owner);
+        self.owner_name = self.owner.and_then(name);
+    }
+}
+
+/// Whether a report takes a file's tiles as they are, without looking for damage among them.
+pub(crate) fn is_read_as_stored(contents: &Contents, reading: &Reading) -> bool {
+    contents.check().is_ok() && reading.first_findings().is_empty()
+}
+
+/// What reports are made from.
+pub(crate) struct StoredTiles<F> {
+    size: Size,
+    sea: Option<f64>,
+    /// Gives a tile's bytes by its row-major index, unless they are lost.
+    stored: F,
+}
+
+impl StoredTiles<()> {
+    pub fn of<'b>(
+        layers: &'b Layers,
+        lost: &'b TilesByLayer,
         sea: Option<f64>,
-        stored: impl Fn(Layer, usize) -> Option<&'b [u8]>,
-    ) -> Self {
-        let float =
-            |layer, at| Some(f32::from_le_bytes(*stored(layer, size.index_of(at))?.first_chunk()?));
-        let byte = |layer| Some(stored(layer, size.index_of(at))?[0]);
-        let is_land = |at| Some(f64::from(float(Layer::Elevation, at)?) > sea?);
-        let is_river = |at| Some(stored(Layer::RiverMask, size.index_of(at))?[0] != 0);
-        let water_level = |at| float(Layer::Elevation, at).filter(|_| is_river(at) == Some(true));
-        let edges = [(0, -1), (-1, 0), (1, 0), (0, 1)];
-        let neighbours = edges.into_iter().filter_map(|(x, y)| size.step(at, Vector::new(x, y)));
-        Self {
+    ) -> StoredTiles<impl Fn(Layer, usize) -> Option<&'b [u8]>> {
+        let stored = |layer: Layer, tile| {
+            let is_lost = !lost[layer].is_empty() && lost[layer].has(tile);
+            (!is_lost).then(|| &layers.bytes(layer)[bytes_of(layer, tile)])
+        };
+        StoredTiles { size: layers.size(), sea, stored }
+    }
+}
+
+impl<'b, F: Fn(Layer, usize) -> Option<&'b [u8]>> StoredTiles<F> {
+    /// A tile's report, less its owner's name and any findings.
+    pub fn report(&self, at: Point) -> TileReport {
+        let byte = |layer| self.byte(layer, at);
+        let [river, lake, water, near_shore] = self.waters(at);
+        TileReport {
             at,
             biome: byte(Layer::BiomeIds).and_then(Biome::from_id),
             biome_id: byte(Layer::BiomeIds),
-            elevation: float(Layer::Elevation, at),
-            temperature: float(Layer::Temperature, at),
-            humidity: float(Layer::Humidity, at),
-            river: is_river(at),
-            lake: is_river(at)
-                .and(float(Layer::Elevation, at))
-                .map(|_| is_lake(size, at, water_level)),
-            water: is_land(at).map(|is_land| !is_land),
-            near_shore: is_land(at).map(|here| neighbours.filter_map(is_land).any(|it| it != here)),
+            elevation: self.float(Layer::Elevation, at),
+            temperature: self.float(Layer::Temperature, at),
+            humidity: self.float(Layer::Humidity, at),
+            river,
+            lake,
+            water,
+            near_shore,
             resource: byte(Layer::ResourceType).and_then(Resource::from_id),
             resource_type: byte(Layer::ResourceType),
             resource_density: byte(Layer::ResourceDensity),
@@ -151,12 +169,38 @@ impl TileReport {
         }
     }
 
-    fn name_owner(&mut self, reading: &Reading) {
-        let name = |owner| nation_names(reading.readable_header()?).remove(&owner);
-        self.owner_name = self.owner.and_then(name);
+    /// Whether a tile is river, lake, water and near the shore.
+    #[inline]
+    pub fn waters(&self, at: Point) -> [Option<bool>; 4] {
+        let is_land = |at| Some(f64::from(self.float(Layer::Elevation, at)?) > self.sea?);
+        let is_river = |at| Some(self.byte(Layer::RiverMask, at)? != 0);
+        let water_level =
+            |at| self.float(Layer::Elevation, at).filter(|_| is_river(at) == Some(true));
+        let edges = [(0, -1), (-1, 0), (1, 0), (0, 1)];
+        let neighbours =
+            edges.into_iter().filter_map(|(x, y)| self.size.step(at, Vector::new(x, y)));
+        let (river, land) = (is_river(at), is_land(at));
+        let lake = |river| river && is_lake(self.size, at, water_level);
+        [
+            river,
+            self.float(Layer::Elevation, at).and(river).map(lake),
+            land.map(|is_land| !is_land),
+            land.map(|here| neighbours.filter_map(is_land).any(|it| it != here)),
+        ]
+    }
+
+    #[inline]
+    fn float(&self, layer: Layer, at: Point) -> Option<f32> {
+        Some(f32::from_le_bytes(*(self.stored)(layer, self.size.index_of(at))?.first_chunk()?))
+    }
+
+    #[inline]
+    fn byte(&self, layer: Layer, at: Point) -> Option<u8> {
+        Some((self.stored)(layer, self.size.index_of(at))?[0])
     }
 }
 
+#[inline]
 fn bytes_of(layer: Layer, tile: usize) -> Range<usize> {
     tile * layer.tile_bytes()..(tile + 1) * layer.tile_bytes()
 }

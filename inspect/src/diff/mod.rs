@@ -1,6 +1,7 @@
 //! What differs between two saves, by content: how they are stored and spelt is no difference.
 
 mod fields;
+mod in_words;
 mod items;
 #[cfg(feature = "drawing")]
 mod picture;
@@ -17,6 +18,7 @@ use sov_savefmt::{Finding, Header, Layer, Part, Save, keys, parallel};
 
 pub use self::fields::{Change, FieldChange, NationChange};
 pub(crate) use self::fields::{capital_tile, key_identity, same_value};
+pub use self::in_words::{Section, state_change_in_words};
 pub use self::items::{BackgroundChange, ItemDiff, ItemSide, StateDiff};
 #[cfg(feature = "drawing")]
 pub(crate) use self::picture::{change_map, paint_ground, ring};

@@ -3,7 +3,7 @@
 mod geojson;
 mod geotiff;
 mod lands;
-mod records;
+pub(crate) mod records;
 mod scatter;
 mod tables;
 mod terrain;

@@ -11,7 +11,7 @@ use crate::support::tile_scan::histogram;
 use crate::support::wording::hex_color;
 
 /// Values by the names of their columns, in order.
-pub(super) type Record = Map<String, Value>;
+pub(crate) type Record = Map<String, Value>;
 
 #[rustfmt::skip]
 const NATION_COLUMNS: [&str; 12] = [
@@ -35,7 +35,7 @@ pub(super) fn nation_columns() -> Vec<String> {
 }
 
 /// A record for each nation of [`Features::nations`]. It counts what lies in the region.
-pub(super) fn nation_records(scene: &Scene, region: Rect) -> Result<Vec<Record>> {
+pub(crate) fn nation_records(scene: &Scene, region: Rect) -> Result<Vec<Record>> {
     let features = scene.features()?;
     Ok(parallel::map(&features.nations, |nation| nation_record(scene, features, nation, region)))
 }

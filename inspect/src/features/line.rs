@@ -112,7 +112,6 @@ fn mean_near(line: &[Position], index: usize, reach: usize, is_closed: bool) -> 
 }
 
 /// The line without the positions that it can lose and still stay within `tolerance` of itself.
-#[cfg(feature = "drawing")]
 pub(crate) fn thinned(line: &[Position], tolerance: f32) -> Vec<Position> {
     /// Looking no further ahead keeps the time in step with the length.
     const LONGEST: usize = 256;

@@ -20,12 +20,19 @@ pub struct Png<'a> {
     color: ColorType,
     depth: BitDepth,
     palette: &'a [Rgb],
+    /// Of the palette's first colours. The others are opaque.
+    opacities: &'a [u8],
 }
 
 impl<'a> Png<'a> {
     /// One index a pixel, into a palette of up to 256 colours.
     pub fn indexed(size: Size, indices: &'a [u8], palette: &'a [Rgb]) -> Self {
         Self { color: ColorType::Indexed, palette, ..Self::grey(size, indices) }
+    }
+
+    /// The same indexed pixels, with an opacity for each colour of the palette.
+    pub(crate) fn translucent(self, opacities: &'a [u8]) -> Self {
+        Self { opacities, ..self }
     }
 
     /// One colour a pixel.
@@ -41,7 +48,7 @@ impl<'a> Png<'a> {
     /// 8-bit grey.
     pub fn grey(size: Size, samples: &'a [u8]) -> Self {
         let (color, depth) = (ColorType::Grayscale, BitDepth::Eight);
-        Self { size, samples, color, depth, palette: &[] }
+        Self { size, samples, color, depth, palette: &[], opacities: &[] }
     }
 
     /// 16-bit grey.
@@ -121,6 +128,9 @@ impl<'a> Png<'a> {
         encoder.set_depth(self.depth);
         if self.color == ColorType::Indexed {
             encoder.set_palette(self.palette.as_flattened());
+        }
+        if !self.opacities.is_empty() {
+            encoder.set_trns(self.opacities);
         }
         if tagged {
             encoder.add_text_chunk(TAG_KEYWORD.into(), tag_for(stream))?;

@@ -16,19 +16,18 @@
 //! A [`Page`] adds overlays, a title and fonts, and can be SVG. It, legends, the atlas and all
 //! text need the cargo feature `drawing`, which is on by default.
 
+#![cfg_attr(not(feature = "drawing"), allow(dead_code, reason = "only pages use some shapes"))]
+
 mod biomes;
 mod codes;
 mod color;
-#[cfg(feature = "drawing")]
 mod drawing;
 mod frame;
 #[cfg(feature = "drawing")]
 pub(crate) mod legend;
-#[cfg(feature = "drawing")]
 pub(crate) mod legend_entries;
 mod marks;
 mod nations;
-#[cfg(feature = "drawing")]
 mod page;
 mod partial_save;
 mod pen;
@@ -48,6 +47,7 @@ mod single_layer;
 mod tests;
 mod themes;
 mod view;
+pub(crate) mod zoom;
 
 use std::io::{BufRead, Seek};
 
@@ -59,8 +59,9 @@ pub use self::color::layer_palette;
 pub use self::drawing::{Font, Fonts};
 pub use self::frame::Frame;
 pub(crate) use self::nations::Capital;
+pub use self::page::Overlay;
 #[cfg(feature = "drawing")]
-pub use self::page::{Annotations, Overlay, Page};
+pub use self::page::{Annotations, Page};
 pub use self::partial_save::partial_save;
 pub use self::pen::Pen;
 pub use self::picture::Picture;
@@ -183,7 +184,6 @@ pub(crate) fn round_small(value: f32) -> u16 {
 }
 
 /// A player's text, cut to a length that a label can hold.
-#[cfg(feature = "drawing")]
 fn shortened(text: &str) -> String {
     const LONGEST: usize = 32;
     match text.chars().nth(LONGEST) {

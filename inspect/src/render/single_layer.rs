@@ -42,9 +42,20 @@ impl<'a> Ramp<'a> {
     }
 
     /// The run's colours, from the lowest value to the highest.
-    #[cfg(feature = "drawing")]
     pub fn colors(&self) -> Vec<Rgb> {
         (0..=self.steps).map(|step| self.color(self.first_code() + step)).collect()
+    }
+
+    /// What gives a value its code.
+    #[inline]
+    pub fn code_of(&self) -> impl Fn(f32) -> u16 + use<> {
+        let (first, steps) = (f32::from(self.first_code()), f32::from(self.steps));
+        let floor = self.water.unwrap_or(0.0);
+        let gain = steps / (1.0 - floor).max(f32::EPSILON);
+        move |value| {
+            let valid = if value > floor { first + (value - floor) * gain } else { 0.0 };
+            round_small(if (0.0..=1.0).contains(&value) { valid } else { first + steps + 1.0 })
+        }
     }
 
     fn first_code(&self) -> u16 {
@@ -54,14 +65,9 @@ impl<'a> Ramp<'a> {
 
 impl Coding for Ramp<'_> {
     fn encode(&self, tiles: Range<usize>, codes: &mut [u16]) {
-        let (first, steps) = (f32::from(self.first_code()), f32::from(self.steps));
-        let floor = self.water.unwrap_or(0.0);
-        let gain = steps / (1.0 - floor).max(f32::EPSILON);
+        let code_of = self.code_of();
         for (code, &bytes) in codes.iter_mut().zip(&self.values[tiles]) {
-            let value = f32::from_le_bytes(bytes);
-            let valid = if value > floor { first + (value - floor) * gain } else { 0.0 };
-            *code =
-                round_small(if (0.0..=1.0).contains(&value) { valid } else { first + steps + 1.0 });
+            *code = code_of(f32::from_le_bytes(bytes));
         }
     }
 

@@ -39,3 +39,12 @@ pub(crate) fn nation_names(header: &Document) -> BTreeMap<u8, String> {
     let named = |(number, json)| Some((number, json::object(json)?.string("name")?));
     (0..UNCLAIMED).zip(nations).filter_map(named).collect()
 }
+
+/// `unclaimed`, `nation 3`, or `nation 3 (Avalor)`.
+pub fn owner_label(number: Option<impl Display>, name: Option<String>) -> String {
+    let name = name.map(|name| format!(" ({name})")).unwrap_or_default();
+    number.map_or("unclaimed".to_owned(), |number| format!("nation {number}{name}"))
+}
+
+/// Makes a player's name fit for where it will be shown.
+pub type ShowName<'a> = &'a dyn Fn(&str) -> String;

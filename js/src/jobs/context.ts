@@ -5,6 +5,7 @@ import type { Progress } from '../types.js';
 import * as checks from '../wasm/checks.js';
 import * as edits from '../wasm/edits.js';
 import * as saves from '../wasm/saves.js';
+import * as viewer from '../wasm/viewer.js';
 import * as worlds from '../wasm/worlds.js';
 
 export type ModuleName = keyof Engines;
@@ -14,6 +15,7 @@ export interface Engines {
   worlds: Engine<typeof worlds.api>;
   checks: Engine<typeof checks.api>;
   edits: Engine<typeof edits.api>;
+  viewer: Engine<typeof viewer.api>;
 }
 
 export interface Context {
@@ -28,5 +30,6 @@ export function enginesOf(compiled: (name: ModuleName) => Promise<WebAssembly.Mo
     worlds: new Engine(() => compiled('worlds'), worlds.instantiate),
     checks: new Engine(() => compiled('checks'), checks.instantiate),
     edits: new Engine(() => compiled('edits'), edits.instantiate),
+    viewer: new Engine(() => compiled('viewer'), viewer.instantiate),
   };
 }

@@ -8,6 +8,7 @@ import type { Context, ModuleName } from './context.js';
 import { edit } from './edits.js';
 import { decode, encode, encodeOnSeed, metaIn, validate } from './files.js';
 import { deleteSave, exportSave, importSave, listSaves, loadGame, saveGame } from './records.js';
+import { openViewer, viewerData } from './viewer.js';
 import { generate, render } from './worlds.js';
 
 const JOBS = {
@@ -23,9 +24,11 @@ const JOBS = {
   listSaves,
   loadGame,
   metaIn,
+  openViewer,
   render,
   saveGame,
   validate,
+  viewerData,
 };
 
 export type JobName = keyof typeof JOBS;

@@ -2,7 +2,7 @@
 
 import { modules, workerScript } from '../assets.js';
 import { SovError } from '../errors.js';
-import { enginesOf } from '../jobs/context.js';
+import { enginesOf, type ModuleName } from '../jobs/context.js';
 import {
   type ArgumentsOf,
   buffersIn,
@@ -12,6 +12,7 @@ import {
   runJob,
   type ToWorker,
 } from '../jobs/index.js';
+import type { Asset } from '../runtime/asset.js';
 import { settings } from '../runtime/settings.js';
 import type { Progress } from '../types.js';
 
@@ -36,15 +37,17 @@ function usesWorker(): boolean {
 /** A worker that starts with its first job, and runs its jobs in the order of their calls. */
 export class Thread {
   /** For the jobs that run in line. */
-  readonly engines = enginesOf((name) => modules[name].compiled());
+  readonly engines = enginesOf((name) => this.#compiled(name));
+  readonly #modules: Partial<Record<ModuleName, Asset>>;
   readonly #staysIdle: boolean;
   #worker: Promise<Worker | undefined> | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #idleTimer: ReturnType<typeof setTimeout> | undefined;
 
-  /** One that `staysIdle` keeps its worker until `close`. */
-  constructor({ staysIdle = false } = {}) {
+  /** One that `staysIdle` keeps its worker until `close`. The viewer brings its own module. */
+  constructor({ staysIdle = false, viewer }: { staysIdle?: boolean; viewer?: Asset } = {}) {
     this.#staysIdle = staysIdle;
+    this.#modules = { ...modules, viewer };
   }
 
   /** Whether a job on this module would read its arguments later, so that they must be copies. */
@@ -72,6 +75,10 @@ export class Thread {
     this.#worker = undefined;
   }
 
+  #compiled(name: ModuleName): Promise<WebAssembly.Module> {
+    return this.#modules[name]!.compiled();
+  }
+
   async #runInLine(job: JobName, args: unknown[], { signal, onProgress }: RunOptions) {
     const report = (progress: Progress) => {
       signal?.throwIfAborted();
@@ -93,7 +100,12 @@ export class Thread {
       const worker = await (this.#worker ??= startWorker());
       options.signal?.throwIfAborted();
       if (!worker) return await this.#runInLine(job, args, options);
-      const asked = ask(worker, { kind: 'run', job, args }, options.onProgress);
+      const asked = ask(
+        worker,
+        { kind: 'run', job, args },
+        (name) => this.#compiled(name),
+        options.onProgress,
+      );
       const answer = await unlessAborted(asked, options.signal).catch((error: unknown) => {
         // The job is still running or waiting, and only ending the worker stops it.
         this.close();
@@ -154,7 +166,12 @@ async function startWorker(): Promise<Worker | undefined> {
 type Answer = Extract<FromWorker, { kind: 'done' | 'failed' }>;
 
 /** Has a worker run one job. If this rejects, the worker is left in the middle of it. */
-function ask(worker: Worker, request: ToWorker, onProgress: RunOptions['onProgress']) {
+function ask(
+  worker: Worker,
+  request: ToWorker,
+  compiled: (name: ModuleName) => Promise<WebAssembly.Module>,
+  onProgress: RunOptions['onProgress'],
+) {
   const listening = new AbortController();
   const { signal } = listening;
   return new Promise<Answer>((resolve, reject) => {
@@ -168,7 +185,7 @@ function ask(worker: Worker, request: ToWorker, onProgress: RunOptions['onProgre
     const hear = async (message: FromWorker) => {
       if (message.kind === 'progress') onProgress?.(message.progress);
       else if (message.kind === 'needs') {
-        send({ kind: 'module', module: await modules[message.name].compiled() });
+        send({ kind: 'module', module: await compiled(message.name) });
       } else if (message.kind !== 'ready') resolve(message);
     };
     const fail = () => reject(new SovError('unavailable', "the package's worker failed"));

@@ -9,12 +9,20 @@ pub mod edits;
 mod failure;
 #[cfg(any(feature = "saves", feature = "edits"))]
 mod header;
-#[cfg(any(feature = "saves", feature = "worlds", feature = "checks", feature = "edits"))]
+#[cfg(any(
+    feature = "saves",
+    feature = "worlds",
+    feature = "checks",
+    feature = "edits",
+    feature = "viewer"
+))]
 #[cfg_attr(not(feature = "saves"), allow(dead_code, reason = "the others use only some of it"))]
 mod parts;
 #[cfg(feature = "rules")]
 pub mod rules;
 #[cfg(feature = "saves")]
 pub mod saves;
+#[cfg(feature = "viewer")]
+pub mod viewer;
 #[cfg(feature = "worlds")]
 pub mod worlds;

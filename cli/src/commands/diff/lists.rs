@@ -3,6 +3,7 @@
 
 use anyhow::{Result, bail};
 use sov_inspect::classify::FileKind;
+use sov_inspect::diff::state_change_in_words;
 use sov_inspect::diff::{BackgroundChange, ItemDiff, ItemSide, StateDiff};
 use sov_inspect::lists::draw_moves;
 use sov_savefmt::items::Lands;
@@ -17,7 +18,6 @@ use crate::io::part::{PartText, noun};
 use crate::io::{opened, picture};
 use crate::print::console::Console;
 use crate::print::escape::plain;
-use crate::print::state_change::describe;
 
 pub fn run(
     sides: &[Source; 2],
@@ -65,7 +65,7 @@ fn states(inputs: [&Input; 2], console: &Console) -> Result<Answer> {
 }
 
 pub fn print_state(diff: &StateDiff, console: &Console) {
-    diff.changes.iter().for_each(|change| console.line(describe(change)));
+    diff.changes.iter().for_each(|change| console.line(plain(state_change_in_words(change))));
 }
 
 fn lists(

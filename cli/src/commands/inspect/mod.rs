@@ -2,7 +2,6 @@
 
 mod file;
 mod stats;
-mod tile;
 
 use std::path::PathBuf;
 
@@ -16,7 +15,7 @@ use crate::flags::values;
 use crate::io::input::{self, Input};
 use crate::io::opened;
 use crate::print::console::{Console, STRONG, styled};
-use crate::print::findings;
+use crate::print::{findings, table};
 
 /// Show a save's header, byte map and damage, or its statistics, or one tile
 #[derive(clap::Args)]
@@ -49,7 +48,11 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         findings::warn(console, &input, &report.findings);
         match console.json {
             true => console.json(&report)?,
-            false => tile::print(console, &report),
+            false => {
+                for (label, value) in report.lines(&table::name) {
+                    console.line(format_args!("{label:<12} {value}"));
+                }
+            }
         }
         return Ok(Answer::Yes);
     }

@@ -8,7 +8,7 @@ use sov_savefmt::json;
 
 use crate::print::console::{Console, STRONG, count, styled};
 use crate::print::escape::plain;
-use crate::print::table::owner_label;
+use crate::print::table;
 
 /// The conflicts that are printed without `--all`.
 const LISTED: usize = 20;
@@ -27,7 +27,7 @@ impl Report {
             return console.json(self);
         }
         for Renumbering { name, side, from, to, .. } in &self.renumbered {
-            let nation = owner_label(Some(from), name.as_deref());
+            let nation = sov_inspect::owner_label(Some(from), name.as_deref().map(table::name));
             console.summary(plain(format_args!("{nation} of {side} is now nation {to}")));
         }
         let (total, winner) = (self.conflicts.len(), self.winner);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::ArgGroup;
 use serde::Serialize;
+use sov_inspect::diff::state_change_in_words;
 use sov_savefmt::Part;
 use sov_savefmt::state::{self, Rules, State, TEMPORARY, ValueKind};
 use sov_savefmt::text::is_slip_for;
@@ -13,7 +14,7 @@ use super::names::{self, Name};
 use super::{StateAndRule, load};
 use crate::io::edit::Destination;
 use crate::print::console::Console;
-use crate::print::state_change::describe;
+use crate::print::escape::plain;
 
 /// Set or remove flags and tags. A bare state is printed unless -o or --in-place is given
 #[derive(clap::Args)]
@@ -59,7 +60,9 @@ impl Set {
         if console.json {
             return console.json(&after);
         }
-        state::diff(&before, &after).iter().for_each(|change| console.summary(describe(change)));
+        state::diff(&before, &after)
+            .iter()
+            .for_each(|change| console.summary(plain(state_change_in_words(change))));
         Ok(())
     }
 
@@ -127,7 +130,8 @@ impl Apply {
         }
         let changes = state::diff(&before, &after);
         let kill = killed.then(|| "the entity is to be killed".to_owned());
-        let mut lines: Vec<String> = changes.iter().map(describe).chain(kill).collect();
+        let mut lines: Vec<String> =
+            changes.iter().map(state_change_in_words).map(plain).chain(kill).collect();
         if lines.is_empty() {
             lines.push("nothing changes".to_owned());
         }

@@ -1,16 +1,28 @@
-//! Shapes and text as a list, which becomes pixels or SVG.
+//! Shapes and text as a list, which becomes pixels, SVG, or JSON for a browser to draw.
 
+#[cfg(feature = "drawing")]
 mod fonts;
+#[cfg(feature = "drawing")]
+mod glyphs;
+#[cfg(feature = "drawing")]
 mod image;
+mod json;
+#[cfg(feature = "drawing")]
 mod pen;
+#[cfg(feature = "drawing")]
 mod raster;
+#[cfg(feature = "drawing")]
 mod svg;
 mod text;
 
 use sov_savefmt::{Point, Rect, Rgb, Size};
 
+#[cfg(feature = "drawing")]
 pub use self::fonts::Fonts;
+pub(super) use self::json::Paths;
+#[cfg(feature = "drawing")]
 pub use self::pen::Font;
+#[cfg(feature = "drawing")]
 pub(super) use self::svg::is_svg_render;
 pub(super) use self::text::{Align, Text};
 use super::picture::Picture;

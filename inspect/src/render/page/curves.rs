@@ -1,6 +1,6 @@
 //! The outlines of areas as smooth lines in pixels.
 
-use sov_savefmt::{PlaceKind, Rect, parallel};
+use sov_savefmt::{PlaceKind, Point, Rect, parallel};
 
 use super::Sheet;
 use crate::features::line::{between, thinned};
@@ -15,6 +15,8 @@ pub(super) struct Curves<'a> {
     sheet: &'a Sheet<'a>,
     /// The tiles whose shapes are drawn.
     pub region: Rect,
+    /// Whether outlines keep to the edges of tiles, unsmoothed.
+    pub follow_tiles: bool,
 }
 
 #[derive(Default)]
@@ -33,7 +35,7 @@ impl<'a> Curves<'a> {
         let [x, y] = [shown.origin.x, shown.origin.y].map(|it| it.saturating_sub(OVERHANG));
         let right = map.width.min(shown.columns().end + OVERHANG);
         let bottom = map.height.min(shown.rows().end + OVERHANG);
-        Self { sheet, region: Rect::new(x, y, right - x, bottom - y) }
+        Self { sheet, region: Rect::new(x, y, right - x, bottom - y), follow_tiles: false }
     }
 
     pub fn coasts(&self, features: &Features) -> Outline {
@@ -50,7 +52,11 @@ impl<'a> Curves<'a> {
             }
             let mut whole = Vec::new();
             for stretch in &ring.stretches {
-                let curve = stretch.curve(ring.stretches.len() == 1);
+                let corner = |at: &Point| Point::new(at.x as f32, at.y as f32);
+                let curve = match self.follow_tiles {
+                    true => stretch.corners.iter().map(corner).collect(),
+                    false => stretch.curve(ring.stretches.len() == 1),
+                };
                 let Some(side) = stretch.beyond else {
                     whole.extend(curve.into_iter().map(|at| self.sheet.viewport.pixel_of(at)));
                     continue;
@@ -75,6 +81,9 @@ impl<'a> Curves<'a> {
     /// A line with a position for each tile, with as many as its size in pixels needs.
     pub fn in_pixels(&self, line: &[Position]) -> Vec<Position> {
         let mut line = Vec::from_iter(line.iter().map(|&at| self.sheet.viewport.pixel_of(at)));
+        if self.follow_tiles {
+            return line;
+        }
         for _ in [3.0, 10.0, 30.0].into_iter().filter(|&it| self.sheet.viewport.scale() > it) {
             let cut =
                 |step: &[Position]| [0.25, 0.75].map(|share| between(step[0], step[1], share));

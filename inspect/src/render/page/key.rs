@@ -66,7 +66,7 @@ impl Sheet<'_> {
         let (size, mut at) = (0.85 * unit, Point::new(columns.start, top + 0.5 * unit));
         for (sample, label) in samples {
             let indent = (sample.width() + 0.45) * unit;
-            let width = indent + size * self.fonts.width(&label, Face::Regular);
+            let width = indent + size * (self.measure)(&label, Face::Regular);
             if at.x + width > columns.end {
                 at = Point::new(columns.start, at.y + 1.7 * unit);
             }

@@ -35,30 +35,27 @@ pub(super) fn capital_mark(at: Position, radius: f32, color: Rgb) -> [Shape; 3] 
 }
 
 impl Sheet<'_> {
-    pub(super) fn lettering(&self, features: &Features, space: &mut Space) -> Vec<Shape> {
+    /// The mark of each capital in sight, with its pixel.
+    pub(super) fn capitals(&self, features: &Features) -> Vec<(Position, [Shape; 3])> {
         let viewport = &self.viewport;
         let capitals = features.nations.iter().filter_map(|nation| {
             let at = nation.capital.filter(|&at| viewport.region.contains(at))?;
             let color = if viewport.is_small(&nation.area) { nation.color } else { WHITE };
-            Some(capital_mark(
-                viewport.pixel_of(centre_of(at)),
-                viewport.capital_radius(nation),
-                color,
-            ))
+            let at = viewport.pixel_of(centre_of(at));
+            Some((at, capital_mark(at, viewport.capital_radius(nation), color)))
         });
+        capitals.collect()
+    }
+
+    pub(super) fn lettering(&self, features: &Features, space: &mut Space) -> Vec<Shape> {
+        let (viewport, capitals) = (&self.viewport, self.capitals(features).into_iter());
         // The political view does not show the lie of the land.
         let is_wanted = |place: &Place| {
             let is_physical =
                 matches!(place.kind, PlaceKind::Range | PlaceKind::Lake | PlaceKind::River);
             self.view != View::Political || !is_physical || place.is_named_by_author
         };
-        let labels = place_in(
-            space,
-            features,
-            viewport,
-            &|text, face| self.fonts.width(text, face),
-            is_wanted,
-        );
+        let labels = place_in(space, features, viewport, self.measure, is_wanted);
         let kind_of = |label: &Label| match label.subject {
             Subject::Nation(_) => None,
             Subject::Place(index) => Some(features.places[index].kind),
@@ -68,12 +65,12 @@ impl Sheet<'_> {
             Shape::group(style_of(kind).0, labels.flat_map(|it| self.texts(it, kind)).collect())
         });
         vec![
-            Shape::group("capitals", capitals.flatten().collect()),
+            Shape::group("capitals", capitals.flat_map(|it| it.1).collect()),
             Shape::group("labels", groups.collect()),
         ]
     }
 
-    fn texts(&self, label: &Label, kind: Option<PlaceKind>) -> Vec<Shape> {
+    pub(super) fn texts(&self, label: &Label, kind: Option<PlaceKind>) -> Vec<Shape> {
         let ink = style_of(kind).1;
         let (ink, halo) = match (self.view, kind) {
             // The sea is plain and pale in these.

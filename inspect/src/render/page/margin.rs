@@ -84,7 +84,7 @@ impl Sheet<'_> {
         }
         let fitted = |text: &str, at, face, size: f32, color| {
             let text = Text::new(text, at, face, size, color);
-            Shape::Text(Text { size: size.min(room / self.fonts.width(&text.text, face)), ..text })
+            Shape::Text(Text { size: size.min(room / (self.measure)(&text.text, face)), ..text })
         };
         vec![
             fitted(&title, at, Face::Bold, 2.0 * unit, INK),

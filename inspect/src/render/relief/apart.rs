@@ -14,14 +14,18 @@ const FRINGE: usize = 2;
 /// The land's picture elsewhere.
 const OFFSHORE: Rgb = [176, 196, 156];
 
+/// What pales the relief: a colour, and how much of it.
+pub(in crate::render) const LAND_VEIL: (Rgb, f32) = ([255, 251, 238], 0.16);
+pub(in crate::render) const SEA_VEIL: (Rgb, f32) = ([226, 242, 248], 0.45);
+
 #[inline]
 fn pale_land(color: Tint) -> Rgb {
-    rounded(mix(color, [255.0, 251.0, 238.0, 0.0], 0.16))
+    rounded(mix(color, tint(LAND_VEIL.0), LAND_VEIL.1))
 }
 
 #[inline]
 fn pale_sea(color: Tint) -> Rgb {
-    rounded(mix(color, [226.0, 242.0, 248.0, 0.0], 0.45))
+    rounded(mix(color, tint(SEA_VEIL.0), SEA_VEIL.1))
 }
 
 /// The colours of the key, each scale with its meaning.

@@ -1,7 +1,6 @@
 //! The shaded relief, drawn as an atlas draws it: tinted land lit from the north-west, inked rivers
 //! and shores, and a sea that darkens with depth.
 
-#[cfg(feature = "drawing")]
 mod apart;
 mod tints;
 
@@ -10,7 +9,8 @@ use std::ops::Range;
 use sov_savefmt::{Biome, Grid, Layer, Rect, Result, Rgb, parallel};
 
 #[cfg(feature = "drawing")]
-pub(super) use self::apart::{atlas_scales, paint_apart};
+pub(super) use self::apart::paint_apart;
+pub(super) use self::apart::{LAND_VEIL, SEA_VEIL, atlas_scales};
 pub(super) use self::tints::{ICE, INK, LAKE, Tints};
 use self::tints::{Tint, lit, mix, rounded, tint};
 use super::color::INVALID;

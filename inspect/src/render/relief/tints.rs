@@ -71,7 +71,6 @@ impl Tints {
     }
 
     /// For a legend: humid land, arid land and the sea, each from its lowest elevation up.
-    #[cfg(feature = "drawing")]
     pub fn scales(&self) -> [Vec<Rgb>; 3] {
         let land = |climate: usize| self.land.iter().map(|tints| rounded(tints[climate])).collect();
         [land(0), land(1), self.sea.iter().rev().copied().map(rounded).collect()]

@@ -1,0 +1,68 @@
+// The place and the view in the page's address: #view=biome&at=812,640&zoom=4&pin=815,642
+
+/** @import { World } from './state.js' */
+
+import { clamp } from './dom.js';
+import { CHANGES, chooseView } from './state.js';
+
+/** Browsers limit how often a page may change its address. */
+const WRITE_DELAY_MS = 250;
+
+/** Follows the address from now on, and keeps it up to date. @param {World} world */
+export function followAddress(world) {
+  const { camera, state, signal } = world;
+  readAddress(world);
+  addEventListener('hashchange', () => readAddress(world), { signal });
+  let [timer, written] = [0, addressOf(world)];
+  const write = () => {
+    const address = addressOf(world);
+    if (address !== written && !signal.aborted) history.replaceState(null, '', (written = address));
+  };
+  const writeSoon = () => {
+    clearTimeout(timer);
+    timer = setTimeout(write, WRITE_DELAY_MS);
+  };
+  camera.listeners.add(writeSoon);
+  state.watch(['view', 'overlays', 'pinned', 'swipe'], writeSoon);
+}
+
+/** @param {World} world */
+export function addressOf({ camera, state, manifest }) {
+  const { x, y, scale } = camera.destination;
+  const parts = [`view=${state.view}`, `overlays=${state.overlays.toSorted().join(',')}`];
+  // A tile's own position stands for its middle.
+  const at = [x, y].map((it) => Number((it - 0.5).toFixed(scale < 2 ? 0 : 2)));
+  if (!camera.isFitted) parts.push(`at=${at.join(',')}`, `zoom=${Number(scale.toPrecision(3))}`);
+  if (state.pinned) parts.push(`pin=${state.pinned.x},${state.pinned.y}`);
+  if (manifest.changes) parts.push(`swipe=${Number(state.swipe.toFixed(2))}`);
+  return new URL(`#${parts.join('&')}`, location.href).href;
+}
+
+/** What cannot be understood is left as it is. @param {World} world */
+function readAddress(world) {
+  const { camera, state, manifest } = world;
+  const values = new URLSearchParams(location.hash.slice(1));
+  const numbers = (/** @type {string} */ key, /** @type {number} */ count) => {
+    const found = values.get(key)?.split(',').map(Number.parseFloat);
+    return found?.length === count && found.every(Number.isFinite) ? found : undefined;
+  };
+  const [at, zoom, swipe] = [numbers('at', 2), numbers('zoom', 1), numbers('swipe', 1)];
+  const [x, y] = numbers('pin', 2)?.map(Math.floor) ?? [-1, -1];
+  const isOnMap = x >= 0 && y >= 0 && x < manifest.size.width && y < manifest.size.height;
+  const known = manifest.saves[0].overlays
+    .map(({ key }) => key)
+    .concat(manifest.changes ? CHANGES : []);
+  const overlays = values
+    .get('overlays')
+    ?.split(',')
+    .filter((key) => known.includes(key));
+
+  chooseView(world, values.get('view') ?? state.view);
+  state.set({
+    overlays: overlays ?? state.overlays,
+    pinned: isOnMap ? { x, y } : null,
+    swipe: clamp(swipe?.[0] ?? state.swipe, 0, 1),
+  });
+  if (at) camera.jump({ x: at[0] + 0.5, y: at[1] + 0.5, scale: zoom?.[0] ?? 4 });
+  else if (!camera.isFitted) camera.fit();
+}
