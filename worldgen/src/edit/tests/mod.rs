@@ -69,7 +69,7 @@ fn png(greys: &Field) -> Vec<u8> {
 /// The pictures that the tests' edits may name.
 fn picture(name: &str) -> Result<Vec<u8>> {
     let round = |side: usize, middle: f32, edge: f32| {
-        let out = |at| {
+        let out = |at: Point| {
             (at.squared_distance(Point::new(side / 2, side / 2)) as f32).sqrt() / (side / 2) as f32
         };
         field::from_cells(Size::new(side, side), |at| field::mix(middle, edge, out(at).min(1.0)))
