@@ -12,11 +12,18 @@ const WRITE_DELAY_MS = 250;
 export function followAddress(world) {
   const { camera, state, signal } = world;
   readAddress(world);
-  addEventListener('hashchange', () => readAddress(world), { signal });
-  let [timer, written] = [0, addressOf(world)];
+  let [timer, written, known] = [0, addressOf(world), location.href];
+  const read = () => {
+    known = location.href;
+    readAddress(world);
+  };
+  addEventListener('hashchange', read, { signal });
   const write = () => {
     const address = addressOf(world);
-    if (address !== written && !signal.aborted) history.replaceState(null, '', (written = address));
+    // An address that the user has just given must not be replaced before it is read.
+    if (address === written || location.href !== known || signal.aborted) return;
+    history.replaceState(null, '', address);
+    written = known = address;
   };
   const writeSoon = () => {
     clearTimeout(timer);

@@ -268,6 +268,20 @@ test('the mouse points, pins, drags and zooms, and the address brings all that b
   await address(other, (it) => it.view === 'resource' && it.at === at && it.zoom === '20');
 });
 
+test('an address that comes just as the page would write its own is followed', async (t) => {
+  const { page } = await open(t, ['classic.sov']);
+  await page.evaluate(() => {
+    const overtake = () => {
+      history.replaceState(null, '', '#pin=2,2');
+      // As on a busy page, the event comes late.
+      setTimeout(() => dispatchEvent(new Event('hashchange')), 600);
+    };
+    addEventListener('hashchange', overtake, { once: true });
+    location.hash = 'pin=1,1';
+  });
+  await address(page, ({ view, pin }) => view && pin === '2,2');
+});
+
 test('keys alone move, zoom, pin, search and change panels', async (t) => {
   const { page } = await open(t, ['world.sov'], { hash: '#at=100,100&zoom=10' });
   const keys = async (...all) => {
