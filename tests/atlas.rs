@@ -65,10 +65,39 @@ fn an_svg_has_named_groups_and_names_as_text() {
         assert_eq!(groups.iter().filter(|it| *it == name).count(), 1, "{name}");
     }
     for words in
-        ["ŁĘCZYCA", "ΩΚΕΑΝΊΑ", "ЖУКОВ", "<G>&", "Mare", "A & <B>", "tiles", "timber", "200"]
+        ["ŁĘCZYCA", "ΩΚΕΑΝΙΑ", "ЖУКОВ", "<G>&", "Mare", "A & <B>", "tiles", "timber", "200"]
     {
         assert!(texts.iter().any(|it| it.starts_with(words)), "{words} in {texts:?}");
     }
+}
+
+#[test]
+fn unclaimed_land_is_veiled_and_in_the_key_unless_nearly_all_land_is_so() {
+    let scratch = world_with_nations(&[]);
+    scratch.run(0, "generate --seed 42 --size 360x240 -o classic.sov");
+    for (save, is_veiled) in [("w.sov", true), ("classic.sov", false)] {
+        scratch.run(0, &format!("render {save} --view atlas --scale 3 -o a.svg"));
+        let (groups, texts) = groups_and_texts(&scratch.read("a.svg"));
+        assert_eq!([groups, texts].map(|it| it.contains(&"unclaimed".into())), [is_veiled; 2]);
+    }
+}
+
+#[test]
+fn a_named_point_has_a_mark_and_a_shortened_name_a_warning() {
+    let scratch =
+        world_with_nations(&["The Most Serene and Everlasting Commonwealth of Everywhere"]);
+    let mut kind = String::new();
+    edit(&scratch, |save| {
+        let point = save.header.points().unwrap()[0];
+        kind = point.kind.key().replace('_', " ");
+        let (at, kind) = (point.position(), Some(PlaceKind::Point));
+        save.header.set_place_names(&[PlaceName { at, name: "Gap".into(), kind }]).unwrap()
+    });
+    let run = scratch.run(0, "render w.sov --view atlas --scale 5 -o a.svg");
+    assert!(run.stderr.contains("Commonwealth of…"), "{}", run.stderr);
+    let (groups, texts) = groups_and_texts(&scratch.read("a.svg"));
+    assert!(groups.contains(&"points".into()), "{groups:?}");
+    assert!(texts.contains(&"Gap".into()) && texts.contains(&kind), "{texts:?}");
 }
 
 #[test]

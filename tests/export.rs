@@ -70,11 +70,16 @@ fn tiles_get_a_folder_and_a_position_each() {
 #[test]
 fn a_map_too_large_for_phaser_is_compressed_and_that_is_said() {
     let scratch = Scratch::new();
-    scratch.run(0, "generate --seed 1 --size 1025x1024 -o w.sov");
+    scratch.run(0, "generate --seed 1 --size 2561x2560 -o w.sov");
     let run = scratch.run(0, "export w.sov --for tiled -o out");
     assert!(run.stderr.contains("Phaser") && run.stderr.contains("region"), "{}", run.stderr);
     assert_eq!(scratch.names("out"), ["export.json", "tileset.png", "world.tmx"]);
-    assert!(scratch.read("out/world.tmx").len() < 1 << 20);
+    assert!(scratch.read("out/world.tmx").len() < 4 << 20);
+
+    let run = scratch.run(0, "export w.sov --for tiled --region 0,0,2000,2000 -o usual");
+    assert!(run.stderr.contains("1100 MB") && run.stderr.contains("--region"), "{}", run.stderr);
+    assert!(!run.stderr.contains("warning"), "{}", run.stderr);
+    assert_eq!(scratch.names("usual"), ["export.json", "tileset.png", "world.json", "world.tmx"]);
 }
 
 #[test]

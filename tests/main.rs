@@ -20,6 +20,7 @@ mod merge;
 mod migrate;
 #[path = "../savefmt/tests/saves/odd_saves.rs"]
 mod odd_saves;
+mod place_names;
 mod render;
 mod repair;
 mod search;

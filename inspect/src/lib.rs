@@ -34,6 +34,7 @@ pub mod lists;
 pub mod merge;
 #[cfg(feature = "files")]
 pub mod migrate;
+pub mod place_names;
 mod png;
 #[cfg(feature = "files")]
 pub mod profile;

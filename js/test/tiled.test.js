@@ -54,7 +54,7 @@ async function drawInPhaser(file, layers, picture) {
         this.load.tilemapTiledJSON('world', file).image('tiles', 'tileset.png');
       },
       create() {
-        const made = this.make.tilemap({ key: 'world' });
+        const made = this.make.tilemap({ key: 'world', insertNull: true });
         const tileset = made.addTilesetImage('sov', 'tiles');
         for (const name of layers) made.createLayer(name, tileset);
         this.game.events.once('postrender', () => resolve({ map: made, canvas: this.game.canvas }));
@@ -91,7 +91,7 @@ for (const file of ['world.json', 'from-tmx.json']) {
 
     const page = await openPage(t, `${server.url}/game.html`);
     const capitals = read('from-tmx.json')
-      .layers.at(-1)
+      .layers.find((it) => it.name === 'capitals')
       .objects.map((it) => it.name);
     assert.deepEqual(await page.evaluate(drawInPhaser, file, LAYERS, 'tiled.png'), {
       width: 16 * WIDTH,

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use serde_json::json;
+use sov_inspect::place_names;
 use sov_inspect::render::before_and_after;
 use sov_savefmt::{Error, Save};
 use sov_worldgen::edit;
@@ -89,6 +90,8 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         Error::Refused(_) => input.refusal(error),
         _ => error.into(),
     })?;
+    place_names::keep_meanings(&file, &mut edited)?;
+    findings::warn(console, &input, &place_names::warnings(&edited)?);
 
     let draw = |output: &Output| {
         let png = before_and_after(&file, &edited, &outcomes)?.to_png()?;

@@ -139,6 +139,12 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         for (label, value) in summary["import"].as_object().into_iter().flatten() {
             console.summary(format_args!("  {label}: {}", setting(value)));
         }
+        if let Some(megabytes) = summary["import"]["Phaser"]["megabytes"].as_u64() {
+            console.note(format_args!(
+                "Phaser needs about {megabytes} MB for this map with `insertNull: true`, and twice \
+                 that without; --region exports a part"
+            ));
+        }
     }
     Ok(Answer::Yes)
 }

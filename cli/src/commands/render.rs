@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValue, TypedValueParser};
 use serde::Serialize;
 use sov_inspect::damage::{SceneDamage, with_scene};
+use sov_inspect::features::labels::shortened_names;
 use sov_inspect::render::{Annotations, Fonts, Options, Overlay, Page, Scene, View};
 use sov_savefmt::{Error, Layer, Point, Rect, Size, parallel};
 
@@ -103,7 +104,9 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         findings::warn(console, &input, scene.warnings());
         let pixels = options.working_pixels(scene).with_context(|| input.to_string())?;
         if views.iter().any(|&view| annotations.needs_features(view, &options)) {
-            findings::warn(console, &input, &scene.features()?.warnings);
+            let features = scene.features()?;
+            findings::warn(console, &input, &features.warnings);
+            findings::warn(console, &input, &shortened_names(features));
         }
         let page = |view| Page::new(scene, view, &options, &annotations);
         write_views(console, page, format, &outputs, (PIXELS_AT_ONCE / pixels).max(1))

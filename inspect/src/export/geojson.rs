@@ -27,24 +27,26 @@ enum Geometry {
 
 type Collection = Vec<(Value, Geometry)>;
 
+type Collect = fn(&Map) -> Result<Collection>;
+
+/// Each file's name, and what goes into it.
+const COLLECTIONS: [(&str, Collect); 8] = [
+    ("nations", |map| map.nations()),
+    ("coasts", |map| Ok(map.coasts())),
+    ("islands", |map| Ok(map.areas(PlaceKind::Island))),
+    ("seas", |map| Ok(map.areas(PlaceKind::Sea))),
+    ("lakes", |map| Ok(map.areas(PlaceKind::Lake))),
+    ("ranges", |map| Ok(map.areas(PlaceKind::Range))),
+    ("rivers", |map| Ok(map.rivers())),
+    ("points", |map| map.points()),
+];
+
 pub(super) fn export(scene: &Scene, region: Rect) -> Result<TargetFiles> {
     let (vectors, rasters) = parallel::join(
         || -> Result<_> {
             let map = Map { scene, region, features: scene.features()? };
-            let names =
-                ["nations", "coasts", "islands", "seas", "lakes", "ranges", "rivers", "points"];
-            parallel::try_map(names, |name| {
-                let collection = match name {
-                    "nations" => map.nations()?,
-                    "coasts" => map.coasts(),
-                    "islands" => map.areas(PlaceKind::Island),
-                    "seas" => map.areas(PlaceKind::Sea),
-                    "lakes" => map.areas(PlaceKind::Lake),
-                    "ranges" => map.areas(PlaceKind::Range),
-                    "rivers" => map.rivers(),
-                    _ => map.points()?,
-                };
-                Ok(File::new(format!("{name}.geojson"), encode(name, collection)?))
+            parallel::try_map(COLLECTIONS, |(name, collect)| {
+                Ok(File::new(format!("{name}.geojson"), encode(name, collect(&map)?)?))
             })
         },
         || parallel::try_map(Layer::ALL, |layer| geotiff::raster(scene, layer, region)),

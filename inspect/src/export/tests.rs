@@ -75,6 +75,34 @@ fn the_tiled_crate_reads_the_map_back() {
 }
 
 #[test]
+fn the_tiled_map_has_the_names_of_places() {
+    use tiled::PropertyValue::{BoolValue, IntValue, StringValue};
+    let mut save = lopsided_save();
+    let names = [(24, 17, "Gap"), (22, 4, "Camelot"), (2, 2, "Mare"), (30, 5, "Ory")].map(
+        |(x, y, name)| sov_savefmt::PlaceName {
+            at: Point::new(x, y),
+            name: name.into(),
+            kind: None,
+        },
+    );
+    save.header.set_place_names(&names).unwrap();
+    let map = tiled_map(&exported(&save, Target::Tiled, None));
+    let objects = |name: &str| {
+        let layer = map.layers().find(|layer| layer.name == name).unwrap();
+        layer.as_object_layer().unwrap().object_data().to_vec()
+    };
+    assert_eq!(objects("points")[0].name, "Gap");
+    assert_eq!(
+        ["capital", "nation", "estimated"]
+            .map(|key| objects("capitals")[0].properties[key].clone()),
+        [StringValue("Camelot".into()), IntValue(0), BoolValue(true)]
+    );
+    let place = |name| objects("places").into_iter().find(|it| it.name == name).unwrap();
+    assert_eq!([place("Mare").user_type, place("Ory").user_type], ["sea", "river"]);
+    assert_eq!(place("Ory").x, 30.5 * 16.0);
+}
+
+#[test]
 fn names_with_markup_stay_text_in_the_tmx() {
     let name = "\"/><object name='x'/>&amp; <!-- ]]> 龍\n\tend";
     let mut save = lopsided_save();
@@ -88,7 +116,8 @@ fn names_with_markup_stay_text_in_the_tmx() {
         map.properties["name"],
         tiled::PropertyValue::StringValue(format!("{name}\u{fffd}"))
     );
-    let capitals = map.layers().last().unwrap().as_object_layer().unwrap();
+    let capitals = map.layers().find(|it| it.name == "capitals").unwrap();
+    let capitals = capitals.as_object_layer().unwrap();
     assert_eq!(Vec::from_iter(capitals.objects().map(|object| object.name.clone())), [name]);
 }
 

@@ -127,15 +127,23 @@ impl Area {
         parts.into_iter().map(Self::from_iter).collect()
     }
 
-    /// The tiles of a rectangle that it lacks. It must lie in the rectangle.
+    /// The tiles of a rectangle that it lacks.
     pub(crate) fn complement(&self, bounds: Rect) -> Self {
-        let gaps = |y: usize| {
-            let row = self.in_rows(y..y + 1).iter().map(|run| run.columns());
-            let starts = [bounds.origin.x].into_iter().chain(row.clone().map(|run| run.end));
-            let ends = row.map(|run| run.start).chain([bounds.columns().end]);
+        Self::from_iter(bounds.rows().map(|y| Run::new(y, bounds.columns()))).without(self)
+    }
+
+    /// Its tiles that another area lacks.
+    pub(crate) fn without(&self, other: &Self) -> Self {
+        let gaps = |run: &Run| {
+            let (y, columns) = (run.y as usize, run.columns());
+            let row = other.in_rows(y..y + 1);
+            let row = &row[row.partition_point(|it| it.end <= run.start)..];
+            let row = row[..row.partition_point(|it| it.start < run.end)].iter();
+            let starts = [columns.start].into_iter().chain(row.clone().map(|it| it.end as usize));
+            let ends = row.map(|it| it.start as usize).chain([columns.end]);
             starts.zip(ends).map(move |(start, end)| Run::new(y, start..end))
         };
-        bounds.rows().flat_map(gaps).collect()
+        self.runs.iter().flat_map(gaps).collect()
     }
 
     /// The tiles of several areas that share none.

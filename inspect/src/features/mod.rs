@@ -18,6 +18,7 @@
 
 mod area;
 mod cells;
+pub(crate) mod given_names;
 pub mod labels;
 mod lakes;
 pub(crate) mod line;
@@ -62,6 +63,7 @@ pub struct Features {
 
 /// A nation on the map.
 #[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Territory {
     /// Its value in the `ownership` layer.
     pub number: u8,
@@ -71,6 +73,8 @@ pub struct Territory {
     pub color: Rgb,
     /// Its capital's tile, if that is on the map.
     pub capital: Option<Point>,
+    /// Whether the true capital is unknown, so that the middle of the nation stands in.
+    pub is_capital_estimated: bool,
     /// Its tiles, of which there may be none.
     pub area: Area,
 }
@@ -154,7 +158,7 @@ impl Features {
         }));
 
         let mut places = names::from_seed(found, facts.seed, terrain.size());
-        let warnings = names::apply(facts.names, &mut places, terrain.size());
+        let warnings = given_names::apply(facts.names, &mut places, terrain.size());
         Ok(Self { nations: facts.nations, places, broad_rivers, warnings })
     }
 

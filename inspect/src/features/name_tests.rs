@@ -99,7 +99,10 @@ fn an_authors_name_goes_to_what_is_meant() {
         (24, 17, None, Some(Point)),
         (22, 4, None, Some(Capital)),
         (30, 5, Some(Island), Some(Island)),
-        (39, 0, Some(Sea), Some(Sea)),
+        (15, 0, Some(Sea), Some(Sea)),
+        (39, 0, Some(Sea), None),
+        (22, 7, Some(Capital), Some(Capital)),
+        (22, 8, Some(Capital), None),
         (5, 5, Some(Lake), None),
     ] {
         let (mut save, at) = (save_of(lopsided_world()), sov_savefmt::Point::new(x, y));
@@ -109,6 +112,22 @@ fn an_authors_name_goes_to_what_is_meant() {
         let authors = features.places.iter().filter(|it| it.is_named_by_author);
         let authors = Vec::from_iter(authors.map(|it| (it.kind, it.name.as_deref().unwrap())));
         assert_eq!(authors, Vec::from_iter(named.map(|kind| (kind, "Łęczyca"))), "{at}");
-        assert_eq!(features.warnings.is_empty(), named.is_some());
+        assert!(features.warnings[0].message.contains("\"Old\""));
+        assert_eq!(features.warnings.len(), if named.is_some() { 1 } else { 2 });
     }
+}
+
+#[test]
+fn a_name_on_a_place_holds_it_against_a_later_one_from_nearby() {
+    let mut save = save_of(lopsided_world());
+    let kind = Some(PlaceKind::Island);
+    let names = [(20, "On"), (12, "Off")];
+    let names = names.map(|(x, name)| PlaceName { at: Point::new(x, 0), name: name.into(), kind });
+    save.header.set_place_names(&names).unwrap();
+    let features = features_of(&save);
+    assert_eq!(features.of_kind(PlaceKind::Island).next().unwrap().name.as_deref(), Some("On"));
+    assert_eq!(
+        features.warnings[0].message,
+        r#"the name "Off" at 12,0 is not used: that island has the name "On", given at 20,0"#
+    );
 }

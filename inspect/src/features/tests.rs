@@ -75,8 +75,18 @@ fn a_broad_band_is_one_river_and_a_level_patch_is_a_lake() {
 
 #[test]
 fn generated_rivers_run_down_to_water_and_cover_their_tiles() {
-    let world = earthlike(7);
-    let scene = Scene::of_world(&world);
+    (0..12).for_each(|seed| check_rivers(&earthlike(seed)));
+    check_rivers(&world_with_a_forked_mouth());
+}
+
+/// A brook joins the great river at 202,160 where that meets the sea.
+fn world_with_a_forked_mouth() -> World {
+    let recipe = Recipe::preset("earthlike").unwrap().with_size(Size::new(700, 450));
+    generate(&913.into(), &recipe, &|_| {}).unwrap()
+}
+
+fn check_rivers(world: &World) {
+    let scene = Scene::of_world(world);
     let features = scene.features().unwrap();
     let (mut earlier, mut passed) = (Vec::<Position>::new(), HashSet::new());
     for river in features.of_kind(PlaceKind::River) {
@@ -107,6 +117,10 @@ fn generated_rivers_run_down_to_water_and_cover_their_tiles() {
 
 const LETTER_WIDTH: f32 = 0.6;
 
+fn even_width(text: &str, _: labels::Face) -> f32 {
+    LETTER_WIDTH * text.chars().count() as f32
+}
+
 /// The middles of a label's letters.
 fn letters(label: &Label) -> Vec<Position> {
     let advance = LETTER_WIDTH * label.size + label.spacing;
@@ -130,8 +144,7 @@ fn labels_lie_on_what_they_name_never_overlap_and_grow_in_number() {
         for scale in [1, 2, 6] {
             let viewport =
                 Viewport::new(Rect::new(0, 0, 600, 400), Size::new(600 * scale, 400 * scale));
-            let labels =
-                place(&features, &viewport, &|text, _| LETTER_WIDTH * text.chars().count() as f32);
+            let labels = place(&features, &viewport, &even_width);
             let all = Vec::from_iter(labels.iter().map(|label| (label, letters(label))));
             for (index, (label, letters)) in all.iter().enumerate() {
                 assert!(letters.iter().all(|&at| at.x > 0.0
@@ -153,7 +166,16 @@ fn labels_lie_on_what_they_name_never_overlap_and_grow_in_number() {
                     }))
                 };
                 let (offs, is_all_on_it) = match label.subject {
-                    Subject::Nation(number) => (off(&features.nation(number).unwrap().area), false),
+                    Subject::Nation(number) => {
+                        let area = &features.nation(number).unwrap().area;
+                        let offs = off(area);
+                        // Only a nation that is narrower than its name may have that beside it.
+                        let width = letters.len() as f32 * LETTER_WIDTH * viewport.type_size;
+                        let has_room = area.breadth() * scale as f32 > width;
+                        let on_it = offs.iter().filter(|&&off| off == 0.0).count();
+                        assert!(!has_room || 2 * on_it > offs.len(), "{offs:?}: {label:?}");
+                        (offs, has_room)
+                    }
                     Subject::Place(index) => match &features.places[index] {
                         Place { shape: Shape::Area(area), kind, .. } => {
                             (off(area), [PlaceKind::Sea, PlaceKind::Range].contains(kind))
@@ -173,6 +195,27 @@ fn labels_lie_on_what_they_name_never_overlap_and_grow_in_number() {
             counts.push(labels.len());
         }
         assert!(counts[0] > 10 && counts[0] < counts[1] && counts[1] < counts[2], "{counts:?}");
+    }
+}
+
+#[test]
+fn a_close_up_names_open_sea_but_no_channel_of_an_ocean() {
+    let features = features_of(&save_of(world_with_a_forked_mouth()));
+    let sea_at = |x, y| {
+        let has_it = |it: &Place| it.area().is_some_and(|it| it.contains(Point::new(x, y)));
+        Subject::Place(features.places.iter().position(has_it).unwrap())
+    };
+    for (region, sea, is_named) in [
+        (Rect::new(250, 150, 180, 120), sea_at(370, 340), false),
+        (Rect::new(250, 150, 180, 120), sea_at(355, 202), true),
+        (Rect::new(150, 120, 110, 130), sea_at(211, 61), true),
+        (Rect::new(600, 140, 24, 24), sea_at(610, 151), true),
+    ] {
+        for scale in [8, 20] {
+            let pixels = Size::new(region.size.width * scale, region.size.height * scale);
+            let labels = place(&features, &Viewport::new(region, pixels), &even_width);
+            assert_eq!(labels.iter().any(|it| it.subject == sea), is_named, "{region}, {scale}");
+        }
     }
 }
 

@@ -21,6 +21,8 @@
 mod biomes;
 mod codes;
 mod color;
+#[cfg(feature = "drawing")]
+mod contact_sheet;
 mod drawing;
 mod frame;
 #[cfg(feature = "drawing")]
@@ -40,8 +42,6 @@ pub(crate) mod samples;
 mod scale;
 mod scene;
 mod scene_features;
-#[cfg(feature = "drawing")]
-mod sheet;
 mod single_layer;
 #[cfg(test)]
 mod tests;
@@ -56,9 +56,10 @@ use sov_savefmt::{Layer, Rect, Result};
 pub(crate) use self::color::RIVER;
 pub use self::color::layer_palette;
 #[cfg(feature = "drawing")]
+pub use self::contact_sheet::contact_sheet;
+#[cfg(feature = "drawing")]
 pub use self::drawing::{Font, Fonts};
 pub use self::frame::Frame;
-pub(crate) use self::nations::Capital;
 pub use self::page::Overlay;
 #[cfg(feature = "drawing")]
 pub use self::page::{Annotations, Page};
@@ -68,8 +69,6 @@ pub use self::picture::Picture;
 #[cfg(feature = "drawing")]
 pub use self::preview::before_and_after;
 pub use self::scene::Scene;
-#[cfg(feature = "drawing")]
-pub use self::sheet::contact_sheet;
 pub use self::view::View;
 pub use crate::png::Png;
 

@@ -10,7 +10,7 @@ use crate::features::Area;
 
 /// Where a nation is ruled from.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Capital {
+pub(super) struct Capital {
     pub owner: u8,
     pub tile: Point,
     /// The true capital is unknown, and this is the middle of the territory.
@@ -52,7 +52,7 @@ impl Scene<'_> {
     }
 
     /// The capitals, in the order of their nations.
-    pub(crate) fn capitals(&self) -> Result<Vec<Capital>> {
+    pub(super) fn capitals(&self) -> Result<Vec<Capital>> {
         let exact =
             |owner, index| Capital { owner, tile: self.size.point_at(index), estimated: false };
         if let Some(nations) = &self.nations {

@@ -1,4 +1,6 @@
 //! Marks on a picture. Whatever falls outside it is clipped.
+//!
+//! The plain views need these without the `drawing` feature, and in a picture's own palette.
 
 use sov_savefmt::{Grid, Point, Rect, Result, Rgb, Size};
 

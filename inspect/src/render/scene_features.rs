@@ -54,8 +54,9 @@ impl Scene<'_> {
         let territory = |(number, area)| {
             let (style, capital) =
                 (self.nation_style(number), capitals.iter().find(|it| it.owner == number));
+            let is_capital_estimated = capital.is_some_and(|it| it.estimated);
             let (name, capital) = (style.name.clone(), capital.map(|it| it.tile));
-            Territory { number, name, color: style.color, capital, area }
+            Territory { number, name, color: style.color, capital, is_capital_estimated, area }
         };
         Ok(nations.map(territory).collect())
     }

@@ -83,9 +83,20 @@ pub(super) struct Territories<'a> {
 }
 
 impl Territories<'_> {
-    /// What a nation of this colour is filled with.
+    /// What a nation of this colour is filled with: its palest shade that would not be taken for
+    /// the sea or for blank land.
     pub fn fill(color: Rgb) -> Rgb {
-        blend(color, WHITE, 0.45)
+        const LEAST_DISTANCE: u32 = 64;
+        let stands_out = |shade: &Rgb| {
+            [SEA, BLANK_LAND].iter().all(|ground| {
+                let channels = ground.iter().zip(shade);
+                let squares = channels.map(|(a, b)| u32::from(a.abs_diff(*b)).pow(2));
+                squares.sum::<u32>() >= LEAST_DISTANCE.pow(2)
+            })
+        };
+        let tints = [0.45, 0.3, 0.15, 0.0].map(|share| blend(color, WHITE, share));
+        let shades = [0.12, 0.24].map(|share| blend(color, BLACK, share));
+        tints.into_iter().chain(shades).find(stands_out).unwrap_or(blend(color, BLACK, 0.4))
     }
 }
 
@@ -119,5 +130,16 @@ impl Coding for Territories<'_> {
         let shade =
             |color| if theme & 1 == 1 { blend(color, BLACK, 0.55) } else { Self::fill(color) };
         on_ground(code, color.map(shade))
+    }
+}
+
+#[test]
+fn no_nation_is_filled_like_the_sea_or_blank_land() {
+    for index in 0..16 * 16 * 16 {
+        let color = [0, 4, 8].map(|shift| (index >> shift & 15) as u8 * 17);
+        let fill = Territories::fill(color);
+        for ground in [SEA, BLANK_LAND] {
+            assert!((0..3).any(|it| fill[it].abs_diff(ground[it]) > 36), "{color:?}: {fill:?}");
+        }
     }
 }

@@ -5,6 +5,7 @@ use sov_worldgen::edit::{self, Outcome};
 use sov_worldgen::{Origin, Recipe};
 
 use super::Packed;
+use crate::place_names;
 
 impl Packed<'_> {
     /// Lets climate, rivers, biomes, resources, owners and points follow wherever the elevation was
@@ -23,7 +24,8 @@ impl Packed<'_> {
             })?,
         };
         let recipe = recipe.cloned().unwrap_or_else(|| edit::rules_of(&unpainted));
-        edit::derive(&mut self.save, &unpainted, &recipe)
+        let outcome = edit::derive(&mut self.save, &unpainted, &recipe)?;
+        place_names::keep_meanings(&unpainted, &mut self.save).map(|()| outcome)
     }
 
     fn seeds_world(&self, recipe: Option<&Recipe>) -> Result<Option<Save<'static>>> {

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use sov_savefmt::{Finding, Result, parallel};
 
 use super::{Side, Viewer, edits, gazetteer};
+use crate::features::labels::shortened_names;
 use crate::render::zoom::{self, Piece};
 use crate::render::{Overlay, View};
 
@@ -32,7 +33,8 @@ fn save(side: &Side) -> Result<Value> {
             (zoom::scales(overlay, scene.size), zoom::overlay_key(scene, overlay));
         json!({ "key": overlay, "scales": scales, "entries": entries })
     };
-    let findings = subject.findings.iter().chain(&scene.features()?.warnings);
+    let (features, shortened) = (scene.features()?, shortened_names(scene.features()?));
+    let findings = subject.findings.iter().chain(&features.warnings).chain(&shortened);
     Ok(json!({
         "prefix": prefix,
         "file": subject.file_name,

@@ -1,6 +1,7 @@
 //! Editing worlds. It is apart from `worlds`, so that a game which only generates downloads less.
 
 use js_sys::{Map, Object, Uint8Array};
+use sov_inspect::place_names;
 use sov_savefmt::json::stringify;
 use sov_savefmt::{Error, Save};
 use sov_worldgen::Recipe;
@@ -29,13 +30,15 @@ pub fn edit(
     })?;
     let header = header::edited(original.as_deref(), fields_as_read, fields)?;
     let layers = layers_in(map, header.size())?;
-    let mut save = Save::new(header, layers);
+    let before = Save::new(header, layers);
+    let mut save = Save::new(before.header.clone(), before.layers.view());
     let mut recipe = Recipe::default();
     match recipe_text {
         Some(text) => recipe.merge_text(&text)?,
         None => recipe = rules_of(&save),
     }
     let outcomes = edit_with(&mut save, &edits, &recipe)?;
+    place_names::keep_meanings(&before, &mut save)?;
     Ok(object([
         ("header", save.header.document().text().into()),
         ("layers", layers_out(&save.layers).into()),

@@ -18,7 +18,7 @@ keyed_enum! {
     }
 }
 
-/// An author's name for whatever lies at or nearest to a tile.
+/// An author's name for whatever lies at a tile, or within a few tiles of it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PlaceName {
     /// The tile, stored as `[x, y]`.
@@ -29,6 +29,25 @@ pub struct PlaceName {
     /// Settles what is meant where several things share the tile.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub kind: Option<PlaceKind>,
+}
+
+impl PlaceName {
+    /// How many tiles from its place a name may be.
+    pub const REACH: usize = 3;
+
+    /// Which of these capitals it names, if any. A capital comes before all else that is near.
+    pub fn capital_among<T>(&self, capitals: impl IntoIterator<Item = (T, Point)>) -> Option<T> {
+        let reach = match self.kind {
+            Some(PlaceKind::Capital) => Self::REACH,
+            None => 2,
+            Some(_) => return None,
+        };
+        let near = capitals.into_iter().filter(|(_, at)| {
+            at.x.abs_diff(self.at.x).max(at.y.abs_diff(self.at.y)) <= reach
+                && at.squared_distance(self.at) <= reach * reach
+        });
+        near.min_by_key(|(_, at)| at.squared_distance(self.at)).map(|(capital, _)| capital)
+    }
 }
 
 mod pair {

@@ -7,6 +7,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use sov_inspect::place_names;
 use sov_inspect::render::{Options, Scene, View, render};
 use sov_savefmt::{FormatVersion, Meta, Seed, World};
 use sov_worldgen::{Generator, Recipe, Stage, edit, generate_file, generate_save};
@@ -16,6 +17,7 @@ use crate::flags::recipe::RecipeFlags;
 use crate::io::output::{self, Force, Output};
 use crate::io::{edit_files, picture};
 use crate::print::console::Console;
+use crate::print::findings;
 use crate::process::clock;
 use summary::Summary;
 
@@ -120,6 +122,7 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         edit::edit_with(&mut save, &edits, &recipe).map(|outcomes| (save, outcomes))
     };
     let (edited, changes) = (!edits.is_empty()).then(edit).transpose()?.unzip();
+    let of_names = edited.as_ref().map(place_names::warnings).transpose()?;
     let mut made = None;
     let (save_file, bytes) = output.stage(console, |out| {
         let world = match edited {
@@ -142,6 +145,7 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     output::commit(files)?;
     drop(bar);
 
+    findings::warn(console, args.output.display(), of_names.iter().flatten());
     summary.print(console, &args, bytes, changes.as_deref())?;
     Ok(Answer::Yes)
 }

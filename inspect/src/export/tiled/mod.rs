@@ -5,11 +5,13 @@ mod tileset;
 mod tmx;
 
 use serde_json::{Value, json};
-use sov_savefmt::{Code, Finding, Layer, Point, Rect, Result, StrategicPoint, parallel};
+use sov_savefmt::{Code, Finding, Layer, Point, Rect, Result, parallel};
 
 use self::tileset::{TILE, Tile};
 use super::{File, TargetFiles};
-use crate::render::{Capital, Scene};
+use crate::features::line::tile_under;
+use crate::features::{Features, Shape, Territory};
+use crate::render::Scene;
 
 const TMX_FILE: &str = "world.tmx";
 const JSON_FILE: &str = "world.json";
@@ -18,9 +20,12 @@ const TILESET_NAME: &str = "sov";
 const FORMAT_VERSION: &str = "1.10";
 const TILE_LAYERS: [(&str, Layer); 3] =
     [("biomes", Layer::BiomeIds), ("rivers", Layer::RiverMask), ("resources", Layer::ResourceType)];
-/// Phaser reads no compressed layer. But it also makes an object of every cell, so it has no use
-/// for a map larger than this, which would be huge as text.
-const MOST_PLAIN_TILES: usize = 1 << 20;
+/// Phaser reads no compressed layer. But it also makes an object of every cell, and for a larger
+/// square than this it would by default need the 4 GB
+/// that Chromium gives a page.
+const LONGEST_PLAIN_SIDE: usize = 2560;
+/// Past this many tiles, the settings say how much memory Phaser needs.
+const MOST_LIGHT_TILES: usize = 1024 * 1024;
 
 /// A custom property's name, type and value.
 type Property = (&'static str, &'static str, Value);
@@ -38,33 +43,36 @@ struct Map<'a> {
     scene: &'a Scene<'a>,
     region: Rect,
     properties: Vec<Property>,
-    groups: [(&'static str, Vec<Object>); 2],
+    groups: [(&'static str, Vec<Object>); 3],
     /// Each tile layer as numbers with commas between them, unless the map is too large.
     plain_layers: Option<Vec<String>>,
 }
 
 pub(super) fn export(scene: &Scene, region: Rect) -> Result<TargetFiles> {
-    let mut groups = [("points", points(scene)), ("capitals", capitals(scene)?)];
-    for (_, objects) in &mut groups {
-        objects.retain(|object| region.contains(object.tile));
-    }
-    let plain_layers = (region.size.tiles() <= MOST_PLAIN_TILES)
+    let tiles = region.size.tiles();
+    let plain_layers = (tiles <= LONGEST_PLAIN_SIDE.pow(2))
         .then(|| parallel::map(TILE_LAYERS, |(_, layer)| plain_layer(scene, region, layer)));
+    let features = scene.features()?;
+    let groups = object_groups(features, region);
     let map =
         Map { scene, region, properties: world_properties(scene, region), groups, plain_layers };
 
     let mut files =
         vec![File::new(TMX_FILE, tmx::text(&map)?), File::new(TILESET_FILE, tileset::png()?)];
     let mut import = json!({ "file": TMX_FILE, "tileWidth": TILE, "tileHeight": TILE });
-    let mut warnings = Vec::new();
+    let mut warnings = features.warnings.clone();
     if let Some(layers) = &map.plain_layers {
         files.push(File::new(JSON_FILE, json::text(&map, layers)));
         import["Phaser"] = json!({ "file": JSON_FILE, "tileset": TILESET_NAME });
+        if tiles > MOST_LIGHT_TILES {
+            // The line through the measurements in docs/export.md.
+            import["Phaser"]["megabytes"] = (100 * (1 + (tiles + 200_000) / 400_000)).into();
+        }
     } else {
         let message = format!(
-            "Phaser cannot load a map this large, so {JSON_FILE} is left out and the layers are \
-             compressed; for Phaser, export a region of at most {MOST_PLAIN_TILES} tiles, \
-             such as 1024x1024"
+            "Phaser would need gigabytes for a map this large, so {JSON_FILE} is left out and the \
+             layers are compressed; for Phaser, export a region of at most \
+             {LONGEST_PLAIN_SIDE}x{LONGEST_PLAIN_SIDE} tiles"
         );
         warnings.push(Finding::warning(Code::OverLimit, message));
     }
@@ -109,26 +117,43 @@ fn world_properties(scene: &Scene, region: Rect) -> Vec<Property> {
     properties
 }
 
-fn points(scene: &Scene) -> Vec<Object> {
-    let object = |point: &StrategicPoint| Object {
-        name: String::new(),
-        class: point.kind.key(),
-        tile: point.position(),
-        properties: vec![("value", "float", point.value.into())],
-    };
-    scene.points.iter().map(object).collect()
+fn object_groups(features: &Features, region: Rect) -> [(&'static str, Vec<Object>); 3] {
+    let (mut points, mut capitals, mut places) = (Vec::new(), Vec::new(), Vec::new());
+    for place in &features.places {
+        let tile = match &place.shape {
+            Shape::Area(_) | Shape::Course(_) if place.name.is_none() => None,
+            Shape::Area(area) => area.within(region).middle(),
+            Shape::Course(course) => {
+                let longest = course.pieces_within(region).into_iter().max_by_key(|it| it.len());
+                longest.map(|piece| tile_under(course.line[piece.start.midpoint(piece.end)]))
+            }
+            Shape::Capital(_) | Shape::Point(_) => Some(place.at),
+        };
+        let Some(tile) = tile.filter(|&tile| region.contains(tile)) else { continue };
+        let name = place.name.clone().unwrap_or_default();
+        let object = Object { name, class: place.kind.key(), tile, properties: Vec::new() };
+        match &place.shape {
+            Shape::Point(point) => {
+                let properties = vec![("value", "float", point.value.into())];
+                points.push(Object { class: point.kind.key(), properties, ..object });
+            }
+            Shape::Capital(number) => {
+                capitals.extend(features.nation(*number).map(|nation| capital(object, nation)))
+            }
+            Shape::Area(_) | Shape::Course(_) => places.push(object),
+        }
+    }
+    [("points", points), ("capitals", capitals), ("places", places)]
 }
 
-fn capitals(scene: &Scene) -> Result<Vec<Object>> {
-    let object = |capital: Capital| {
-        let nation = scene.nation_style(capital.owner);
-        let [r, g, b] = nation.color;
-        let mut properties = vec![
-            ("nation", "int", capital.owner.into()),
-            ("color", "color", format!("#ff{r:02x}{g:02x}{b:02x}").into()),
-        ];
-        properties.extend(capital.estimated.then(|| ("estimated", "bool", true.into())));
-        Object { name: nation.name.clone(), class: "capital", tile: capital.tile, properties }
-    };
-    Ok(scene.capitals()?.into_iter().map(object).collect())
+/// A capital's object has its nation's name, and the town's as a property.
+fn capital(town: Object, nation: &Territory) -> Object {
+    let [r, g, b] = nation.color;
+    let mut properties = vec![
+        ("nation", "int", nation.number.into()),
+        ("color", "color", format!("#ff{r:02x}{g:02x}{b:02x}").into()),
+        ("capital", "string", town.name.into()),
+    ];
+    properties.extend(nation.is_capital_estimated.then(|| ("estimated", "bool", true.into())));
+    Object { name: nation.name.clone(), properties, ..town }
 }

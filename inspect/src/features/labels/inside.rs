@@ -118,6 +118,13 @@ impl Placer<'_> {
         best.map(|(_, block, curve)| (block, curve))
     }
 
+    /// The radius in tiles of the largest circle within an area, which must have a tile.
+    pub(super) fn greatest_clearance(&self, area: &Area) -> f32 {
+        let room = Room::of(area, self.viewport);
+        let cells = room.clearances.tiles().iter().copied().fold(0.0, f32::max);
+        cells * room.cell / self.viewport.scale()
+    }
+
     /// A small level name over the middle of an area that is too narrow to hold all of it.
     pub(super) fn across(
         &self,

@@ -11,16 +11,20 @@ mod boundaries;
 mod curve;
 mod inside;
 mod space;
+mod spelling;
 mod styles;
 mod viewport;
 
 use serde::Serialize;
-use sov_savefmt::PlaceKind;
+use sov_savefmt::{PlaceKind, PointKind};
 
 use self::block::Block;
 use self::boundaries::Boundaries;
 use self::curve::Curve;
 pub(crate) use self::space::Space;
+#[cfg(feature = "drawing")]
+pub(crate) use self::spelling::on_one_line;
+pub use self::spelling::shortened_names;
 pub use self::styles::Face;
 use self::styles::Style;
 pub use self::viewport::Viewport;
@@ -85,6 +89,9 @@ pub(crate) fn place_in(
                 .take(viewport.pixel_of(centre_of(capital)), viewport.capital_radius(nation));
         }
     }
+    for (_, at) in named_points(features, viewport) {
+        placer.space.take(at, viewport.symbol_radius());
+    }
     let (small, large): (Vec<_>, Vec<_>) =
         features.nations.iter().partition(|it| viewport.is_small(&it.area));
     small.into_iter().for_each(|nation| placer.name_nation(nation));
@@ -99,6 +106,17 @@ pub(crate) fn place_in(
     large.into_iter().for_each(|nation| placer.name_nation(nation));
     others.into_iter().for_each(|(index, place)| placer.name_place(index, place));
     placer.labels
+}
+
+/// The strategic points in sight that have a name, and so need a mark, each with its pixel.
+pub(crate) fn named_points(features: &Features, viewport: &Viewport) -> Vec<(PointKind, Position)> {
+    let named = |place: &Place| match &place.shape {
+        Shape::Point(point) if place.name.is_some() && viewport.region.contains(place.at) => {
+            Some((point.kind, viewport.pixel_of(centre_of(place.at))))
+        }
+        _ => None,
+    };
+    features.places.iter().filter_map(named).collect()
 }
 
 struct Placer<'a> {
@@ -151,7 +169,7 @@ impl Placer<'_> {
                 let nation = self.features.nation(*number);
                 beside_tile(nation.map_or(0.0, |it| self.reach_of(it)))
             }
-            Shape::Point(_) => beside_tile(0.4 * unit),
+            Shape::Point(_) => beside_tile(self.viewport.symbol_radius()),
             Shape::Course(course) => self.along(name, style, course, place.is_named_by_author),
             Shape::Area(area) if self.is_named_by_its_nations(place, area) => None,
             Shape::Area(area) if self.is_barely_shown(place, area) => None,
@@ -184,10 +202,17 @@ impl Placer<'_> {
         let share = shown.tiles() as f32 / area.tiles() as f32;
         match place.kind {
             _ if place.is_named_by_author => false,
-            PlaceKind::Sea => share < 0.5 && breadth < 11.0,
+            PlaceKind::Sea => share < 0.5 && (breadth < 11.0 || !self.is_open_sea(&shown, area)),
             PlaceKind::Island => share < 0.1,
             _ => share < 0.5 && breadth < 4.0,
         }
+    }
+
+    /// Whether what shows of a sea is more than a channel, for a sea or a picture of that size.
+    fn is_open_sea(&self, shown: &Area, sea: &Area) -> bool {
+        let size = self.viewport.region.size;
+        let least = (0.08 * sea.breadth()).min(0.25 * size.width.min(size.height) as f32);
+        self.greatest_clearance(shown) >= least
     }
 
     /// An island's name across the nations on it would be taken for one of theirs.
@@ -201,7 +226,8 @@ impl Placer<'_> {
 
     /// A name at `scale` times the ordinary size: on one line, then on two if it has a space.
     fn blocks(&self, name: &str, style: &Style, scale: f32, tracking: f32) -> Vec<Block> {
-        let (text, size) = (style.spelling(name), scale * self.viewport.type_size);
+        let (text, size) =
+            (spelling::label_text(name, style.is_in_capitals), scale * self.viewport.type_size);
         // Scripts without capitals may join their letters.
         let has_case = text.contains(|it: char| it.is_uppercase() || it.is_lowercase());
         let spacing = if has_case { tracking * size } else { 0.0 };

@@ -90,16 +90,3 @@ pub(super) fn precedence(place: &Place) -> impl Ord + use<> {
     };
     (!place.is_named_by_author, kind, Reverse(extent))
 }
-
-impl Style {
-    /// A name on one line, in this style's case, and cut to what a map can hold.
-    pub fn spelling(&self, name: &str) -> String {
-        const LONGEST: usize = 48;
-        let words = name.split(|it: char| it.is_whitespace() || it.is_control());
-        let mut text = Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ");
-        if let Some((end, _)) = text.char_indices().nth(LONGEST) {
-            text.replace_range(end.., "…");
-        }
-        if self.is_in_capitals { text.to_uppercase() } else { text }
-    }
-}

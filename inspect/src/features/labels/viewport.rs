@@ -60,6 +60,11 @@ impl Viewport {
         if self.is_tiny(nation) { self.tiny_nation_radius() } else { 0.3 * self.type_size }
     }
 
+    /// Of a resource's or a strategic point's symbol, in pixels.
+    pub(crate) fn symbol_radius(&self) -> f32 {
+        0.5 * self.type_size
+    }
+
     pub(crate) fn tiny_nation_radius(&self) -> f32 {
         0.55 * self.type_size
     }

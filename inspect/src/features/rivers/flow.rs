@@ -16,9 +16,10 @@ pub(super) struct Flow {
 }
 
 impl Flow {
-    /// Floods the lines from the `outlets`, lowest ground first. Water that reaches no outlet
-    /// drains to its lowest end.
-    pub fn of(terrain: &Terrain, skeleton: &Skeleton, outlets: Vec<usize>) -> Self {
+    /// Floods the lines from their ends that have a way off the land, lowest ground first. Water
+    /// with no such end drains to its lowest node that has one, as where a brook joins a river at
+    /// its very mouth, or else to its lowest end.
+    pub fn of(terrain: &Terrain, skeleton: &Skeleton, has_exit: impl Fn(usize) -> bool) -> Self {
         let count = skeleton.nodes.len();
         // The bits of positive floats sort as the floats do.
         let heights =
@@ -42,9 +43,10 @@ impl Flow {
                 }
             }
         };
-        flood(&outlets);
+        let is_end = |node: usize| skeleton.neighbours(node).count() < 2;
+        flood(&Vec::from_iter((0..count).filter(|&node| has_exit(node) && is_end(node))));
         let mut sinks = Vec::from_iter(0..count);
-        sinks.sort_by_cached_key(|&node| (skeleton.neighbours(node).count() > 1, heights[node]));
+        sinks.sort_by_cached_key(|&node| (!has_exit(node), !is_end(node), heights[node]));
         sinks.chunks(1).for_each(flood);
 
         let (mut upstream, mut lengths) = (vec![None; count], vec![0; count]);

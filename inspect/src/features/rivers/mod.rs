@@ -85,8 +85,7 @@ pub(super) fn find(terrain: &Terrain, wet: &Area, lakes: &[Area]) -> Result<(Vec
     for end in (0..count).filter(|&node| skeleton.neighbours(node).count() == 1) {
         exits[end] = exits[end].or(skeleton.neighbours(end).find_map(|node| exits[node]));
     }
-    let is_outlet = |&node: &usize| exits[node].is_some() && skeleton.neighbours(node).count() < 2;
-    let flow = Flow::of(terrain, &skeleton, (0..count).filter(is_outlet).collect());
+    let flow = Flow::of(terrain, &skeleton, |node| exits[node].is_some());
 
     let mut network = Network { skeleton, flow, exits, lakes, placed: vec![None; count] };
     let branches = Vec::from_iter(network.flow.branches());

@@ -1,24 +1,29 @@
-//! Nations: a band of colour inside each border, and a line on it.
+//! Nations: a band of colour inside each border, a line on it, and a veil over unclaimed land.
 
-use sov_savefmt::{Rgb, parallel};
+use sov_savefmt::{PlaceKind, Rgb, parallel};
 
-use super::Sheet;
-use super::curves::Curves;
+use super::Painter;
+use super::curves::{Curves, WASTELAND_SPECK};
 use crate::features::line::thinned;
-use crate::features::{Features, Position};
+use crate::features::{Area, Features, Place, Position};
 use crate::render::View;
 use crate::render::color::{WHITE, blend};
-use crate::render::drawing::Shape;
+use crate::render::drawing::{Paint, Shape};
 
 pub(super) const BORDER_INK: Rgb = [70, 40, 62];
+/// It takes the colour out of the relief, and leaves its shading.
+const VEIL: Paint = ([222, 221, 220], 0.6);
 
-impl Sheet<'_> {
+impl Painter<'_> {
     /// The bands, and the lines.
     pub(super) fn borders(&self, curves: &Curves, features: &Features) -> (Shape, Shape) {
         let (mut bands, mut lines) = (Vec::new(), Vec::new());
-        let outlines = parallel::map(&features.nations, |nation| {
-            curves.outline([&nation.area], 0.22 * self.unit())
-        });
+        let speck = 0.22 * self.unit();
+        let (outlines, veil) = parallel::join(
+            || parallel::map(&features.nations, |nation| curves.outline([&nation.area], speck)),
+            || self.veil(curves, features, speck),
+        );
+        bands.extend(veil);
         for (nation, outline) in features.nations.iter().zip(outlines) {
             if outline.rings.is_empty() {
                 continue;
@@ -34,7 +39,7 @@ impl Sheet<'_> {
             }
             let breadth = nation.area.breadth() * self.viewport.scale();
             // In other views the ground's colours are data, so little of it is covered.
-            let (depth, wash) = if self.view == View::Atlas { (0.7, 0.07) } else { (0.25, 0.0) };
+            let (depth, wash) = if self.view == View::Atlas { (0.7, 0.14) } else { (0.25, 0.0) };
             let (depth, color) = ((depth * self.unit()).min(0.2 * breadth), softened(nation.color));
             let wash = (wash > 0.0)
                 .then(|| Shape::Fill { rings: outline.rings.clone(), paint: (color, wash) });
@@ -52,6 +57,26 @@ impl Sheet<'_> {
         (Shape::group("nations", bands), Shape::group("borders", self.border_line(lines).into()))
     }
 
+    /// Over unclaimed land, but for the specks of it that the nations' outlines pass over.
+    fn veil(&self, curves: &Curves, features: &Features, speck: f32) -> Option<Shape> {
+        if self.view != View::Atlas || !veils_unclaimed_land(features) {
+            return None;
+        }
+        let held = Area::union(features.nations.iter().map(|nation| &nation.area));
+        let unclaimed = |island: &Area| {
+            let mut parts = island.without(&held).parts();
+            parts.retain(|part| {
+                part.tiles() == island.tiles()
+                    || part.breadth() * self.viewport.scale() >= WASTELAND_SPECK * speck
+            });
+            parts
+        };
+        let parts = Vec::from_iter(islands(features).flat_map(unclaimed));
+        let rings = curves.outline(&parts, speck).rings;
+        (!rings.is_empty())
+            .then(|| Shape::group("unclaimed", vec![Shape::Fill { rings, paint: VEIL }]))
+    }
+
     pub(super) fn border_line(&self, lines: Vec<Vec<Position>>) -> [Shape; 2] {
         let width = 0.085 * self.unit();
         let dash = Some([3.6 * width, 2.6 * width]);
@@ -67,9 +92,29 @@ impl Sheet<'_> {
     }
 }
 
-/// A nation's colour as printer's ink, since the game's would glare.
+fn islands(features: &Features) -> impl Iterator<Item = &Area> {
+    features.of_kind(PlaceKind::Island).filter_map(Place::area)
+}
+
+/// Where nations are a few spots, nobody takes the rest for one, and a veil would dull the map.
+pub(super) fn veils_unclaimed_land(features: &Features) -> bool {
+    let held: usize = features.nations.iter().map(|nation| nation.area.tiles()).sum();
+    10 * held > islands(features).map(Area::tiles).sum()
+}
+
+/// How unclaimed lowland looks.
+pub(super) fn unclaimed_sample() -> Rgb {
+    blend([176, 190, 148], VEIL.0, VEIL.1)
+}
+
+/// A nation's colour as printer's ink: the game's would glare, or be too pale to see on the relief.
 pub(super) fn softened(color: Rgb) -> Rgb {
-    blend(color, [176, 140, 124], 0.3)
+    const LIGHTEST: f32 = 132.0;
+    let soft = blend(color, [176, 140, 124], 0.2);
+    let [red, green, blue] = soft.map(f32::from);
+    let lightness = 0.3 * red + 0.59 * green + 0.11 * blue;
+    // Taking as much from each channel darkens it without making it grey.
+    soft.map(|channel| channel.saturating_sub((lightness - LIGHTEST) as u8))
 }
 
 /// Colour that fades over `depth` pixels to each side of some lines.

@@ -2,7 +2,7 @@
 
 use sov_savefmt::{PlaceKind, Point, Rect, parallel};
 
-use super::Sheet;
+use super::Painter;
 use crate::features::line::{between, thinned};
 use crate::features::{Area, Features, Place, Position, Ring, Side, Stretch};
 
@@ -10,9 +10,11 @@ use crate::features::{Area, Features, Place, Position, Ring, Side, Stretch};
 const OVERHANG: usize = 16;
 /// How many pixels a drawn line may stray from the true one.
 const TOLERANCE: f32 = 0.1;
+/// How many times larger than other specks one of unclaimed land in a nation may be.
+pub(super) const WASTELAND_SPECK: f32 = 6.0;
 
 pub(super) struct Curves<'a> {
-    sheet: &'a Sheet<'a>,
+    painter: &'a Painter<'a>,
     /// The tiles whose shapes are drawn.
     pub region: Rect,
     /// Whether outlines keep to the edges of tiles, unsmoothed.
@@ -30,12 +32,12 @@ pub(super) struct Outline {
 }
 
 impl<'a> Curves<'a> {
-    pub fn new(sheet: &'a Sheet) -> Self {
-        let (shown, map) = (sheet.viewport.region, sheet.scene.size);
+    pub fn new(painter: &'a Painter) -> Self {
+        let (shown, map) = (painter.viewport.region, painter.scene.size);
         let [x, y] = [shown.origin.x, shown.origin.y].map(|it| it.saturating_sub(OVERHANG));
         let right = map.width.min(shown.columns().end + OVERHANG);
         let bottom = map.height.min(shown.rows().end + OVERHANG);
-        Self { sheet, region: Rect::new(x, y, right - x, bottom - y), follow_tiles: false }
+        Self { painter, region: Rect::new(x, y, right - x, bottom - y), follow_tiles: false }
     }
 
     pub fn coasts(&self, features: &Features) -> Outline {
@@ -45,7 +47,7 @@ impl<'a> Curves<'a> {
     /// Rings less than `least` pixels across are left out, and so are larger holes of unclaimed land.
     pub fn outline<'b>(&self, areas: impl IntoIterator<Item = &'b Area>, least: f32) -> Outline {
         let mut outline = Outline::default();
-        let polygons = parallel::map(areas, |area| self.sheet.scene.outline(area, self.region));
+        let polygons = parallel::map(areas, |area| self.painter.scene.outline(area, self.region));
         for ring in polygons.iter().flatten().flat_map(|polygon| &polygon.rings) {
             if self.is_speck(ring, least) {
                 continue;
@@ -58,7 +60,7 @@ impl<'a> Curves<'a> {
                     false => stretch.curve(ring.stretches.len() == 1),
                 };
                 let Some(side) = stretch.beyond else {
-                    whole.extend(curve.into_iter().map(|at| self.sheet.viewport.pixel_of(at)));
+                    whole.extend(curve.into_iter().map(|at| self.painter.viewport.pixel_of(at)));
                     continue;
                 };
                 let line = self.in_pixels(&curve);
@@ -74,17 +76,17 @@ impl<'a> Curves<'a> {
     fn is_speck(&self, ring: &Ring, least: f32) -> bool {
         let is_unclaimed = |it: &Stretch| it.beyond == Some(Side { is_land: true, owner: None });
         let is_wasteland = ring.tiles() < 0 && ring.stretches.iter().all(is_unclaimed);
-        let breadth = (ring.tiles().abs() as f32).sqrt() * self.sheet.viewport.scale();
-        breadth < if is_wasteland { 6.0 * least } else { least }
+        let breadth = (ring.tiles().abs() as f32).sqrt() * self.painter.viewport.scale();
+        breadth < if is_wasteland { WASTELAND_SPECK * least } else { least }
     }
 
     /// A line with a position for each tile, with as many as its size in pixels needs.
     pub fn in_pixels(&self, line: &[Position]) -> Vec<Position> {
-        let mut line = Vec::from_iter(line.iter().map(|&at| self.sheet.viewport.pixel_of(at)));
+        let mut line = Vec::from_iter(line.iter().map(|&at| self.painter.viewport.pixel_of(at)));
         if self.follow_tiles {
             return line;
         }
-        for _ in [3.0, 10.0, 30.0].into_iter().filter(|&it| self.sheet.viewport.scale() > it) {
+        for _ in [3.0, 10.0, 30.0].into_iter().filter(|&it| self.painter.viewport.scale() > it) {
             let cut =
                 |step: &[Position]| [0.25, 0.75].map(|share| between(step[0], step[1], share));
             let (first, last) = (line[0], line[line.len() - 1]);

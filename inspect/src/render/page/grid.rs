@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use sov_savefmt::Point;
 
-use super::Sheet;
+use super::Painter;
 use super::lettering::{HALO, INK};
 use crate::features::labels::{Face, Space};
 use crate::render::View;
@@ -16,7 +16,7 @@ pub(super) fn round_numbers() -> impl Iterator<Item = usize> {
     (0..9).flat_map(|power| [1, 2, 5].map(|digit| digit * 10usize.pow(power)))
 }
 
-impl Sheet<'_> {
+impl Painter<'_> {
     /// The columns and the rows that have a line before them, each with its pixel.
     fn grid(&self) -> [Vec<(usize, f32)>; 2] {
         let (region, pixels) = (self.viewport.region, self.viewport.pixels);

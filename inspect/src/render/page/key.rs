@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use sov_savefmt::{Point, Result, Rgb};
 
-use super::Sheet;
-use super::borders::{band, softened};
+use super::Painter;
+use super::borders::{band, softened, unclaimed_sample, veils_unclaimed_land};
 use super::lettering::{INK, capital_mark};
 use super::margin::FAINT_INK;
 use super::symbols::Symbol;
@@ -37,7 +37,7 @@ impl Sample {
     }
 }
 
-impl Sheet<'_> {
+impl Painter<'_> {
     /// The key between two columns, from `top` down, and where it ends.
     pub(super) fn key(
         &self,
@@ -53,6 +53,9 @@ impl Sheet<'_> {
         }
         if let Some(tiny) = nations.iter().find(|it| self.viewport.is_tiny(it)) {
             samples.push((Sample::Capital(tiny.color), "small nation".into()));
+        }
+        if veils_unclaimed_land(self.scene.features()?) {
+            samples.push((Sample::Colors(vec![unclaimed_sample()]), "unclaimed".into()));
         }
         samples.extend([(Sample::River, "river".into()), (Sample::Lake, "lake".into())]);
         samples
@@ -108,7 +111,7 @@ impl Sheet<'_> {
                     disc(0.5 * unit - self.shore_width(), FRESH_WATER),
                 ]
             }
-            Sample::Symbol(symbol) => symbol.shapes(middle, self.symbol_radius()).into(),
+            Sample::Symbol(symbol) => symbol.shapes(middle, self.viewport.symbol_radius()).into(),
             Sample::Colors(colors) => {
                 let from = |share: f32| {
                     let corner = place(share, -0.42);

@@ -2,7 +2,7 @@
 
 use sov_savefmt::{PlaceKind, Rgb};
 
-use super::Sheet;
+use super::Painter;
 use crate::features::labels::{Label, Space, Subject, place_in};
 use crate::features::line::centre_of;
 use crate::features::{Features, Place, Position};
@@ -34,7 +34,7 @@ pub(super) fn capital_mark(at: Position, radius: f32, color: Rgb) -> [Shape; 3] 
     [disc(radius, INK), disc(radius - edge, color), disc(0.36 * radius, INK)]
 }
 
-impl Sheet<'_> {
+impl Painter<'_> {
     /// The mark of each capital in sight, with its pixel.
     pub(super) fn capitals(&self, features: &Features) -> Vec<(Position, [Shape; 3])> {
         let viewport = &self.viewport;

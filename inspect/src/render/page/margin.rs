@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use sov_savefmt::{Meta, PlaceKind, Point, Result, Rgb, Size};
 
-use super::Sheet;
+use super::Painter;
 use super::grid::round_numbers;
 use super::lettering::INK;
 use super::symbols::Symbol;
-use crate::features::labels::Face;
+use crate::features::labels::{Face, on_one_line};
 use crate::features::{Position, made_up_word};
 use crate::render::drawing::{Align, Drawing, Shape, Text, rectangle};
 use crate::render::shortened;
@@ -16,7 +16,7 @@ use crate::render::shortened;
 const PAPER: Rgb = [248, 244, 233];
 pub(super) const FAINT_INK: Rgb = [84, 76, 74];
 
-impl Sheet<'_> {
+impl Painter<'_> {
     pub(super) fn add_margin(
         &self,
         drawing: &mut Drawing,
@@ -29,7 +29,7 @@ impl Sheet<'_> {
         let (margin, overhang) =
             ((3.0 * unit).ceil(), ((40.0 * unit - width) / 2.0).ceil().max(0.0));
         let (left, right) = (-overhang, width + overhang);
-        // A large sheet is read from further away.
+        // A large painter is read from further away.
         let large = unit * (width / (75.0 * unit)).clamp(1.0, 1.5);
 
         let (bar, bar_width) = self.scale_bar(Point::new(right, height + 2.6 * large), large);
@@ -73,7 +73,7 @@ impl Sheet<'_> {
                 let word = made_up_word(seed, scene.size, corner, PlaceKind::Point, 0);
                 format!("The World of {word}")
             },
-            |name| name.chars().take(120).collect(),
+            |name| on_one_line(name, 120),
         );
         let mut facts = format!("{} × {} tiles", region.size.width, region.size.height);
         if region.size != scene.size {

@@ -36,9 +36,9 @@ keyed_enum! {
     }
 }
 
-/// What every part of a page is made from.
+/// Makes the shapes of each part of a page.
 #[derive(Clone, Copy)]
-struct Sheet<'a> {
+struct Painter<'a> {
     scene: &'a Scene<'a>,
     view: View,
     viewport: Viewport,
@@ -46,7 +46,7 @@ struct Sheet<'a> {
     measure: &'a (dyn Fn(&str, Face) -> f32 + Sync),
 }
 
-impl Sheet<'_> {
+impl Painter<'_> {
     /// The size of ordinary type, which lines and symbols follow too.
     fn unit(&self) -> f32 {
         self.viewport.type_size

@@ -2,11 +2,11 @@
 
 use sov_savefmt::{Layer, Point, Rect, Resource, parallel};
 
-use super::Sheet;
+use super::Painter;
 use super::symbols::Symbol;
-use crate::features::Position;
-use crate::features::labels::Space;
+use crate::features::labels::{Space, named_points};
 use crate::features::line::centre_of;
+use crate::features::{Features, Position};
 
 /// The rarest first, each with the share of a square that it must cover to be shown there.
 const RESOURCES: [(Resource, f32); 7] = [
@@ -19,14 +19,16 @@ const RESOURCES: [(Resource, f32); 7] = [
     (Resource::Timber, 0.4),
 ];
 
-impl Sheet<'_> {
-    pub(super) fn symbol_radius(&self) -> f32 {
-        0.5 * self.unit()
+impl Painter<'_> {
+    /// The points that labels name. They have left room for these.
+    pub(super) fn named_points(&self, features: &Features) -> Vec<(Symbol, Position)> {
+        let points = named_points(features, &self.viewport).into_iter();
+        points.map(|(kind, at)| (Symbol::Point(kind), at)).collect()
     }
 
     /// Takes the room for a symbol on the first of these tiles that has it.
     fn settle(&self, space: &mut Space, tiles: &[Point]) -> Option<Position> {
-        let radius = 1.15 * self.symbol_radius();
+        let radius = 1.15 * self.viewport.symbol_radius();
         let mut pixels = tiles.iter().map(|&tile| self.viewport.pixel_of(centre_of(tile)));
         pixels.find(|&at| space.is_free(at, radius)).inspect(|&at| space.take(at, radius))
     }

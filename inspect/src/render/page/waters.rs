@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use sov_savefmt::{PlaceKind, Rgb, parallel};
 
-use super::Sheet;
+use super::Painter;
 use super::curves::{Curves, Outline};
 use crate::features::line::{Heading, distance};
 use crate::features::{Area, Course, Features, Mouth, Place, Position};
@@ -15,7 +15,7 @@ pub(super) const FRESH_WATER: Rgb = [196, 226, 240];
 /// A river reaches its full width this many tiles from its spring.
 const TAPER: f32 = 45.0;
 
-impl Sheet<'_> {
+impl Painter<'_> {
     /// The width of the line along any shore.
     pub(super) fn shore_width(&self) -> f32 {
         0.06 * self.unit() * self.viewport.scale().clamp(0.8, 6.0).sqrt().sqrt()

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use sov_savefmt::{Layer, Point, Result, Size, parallel};
 
 use super::curves::Curves;
-use super::{Overlay, Sheet, Symbol};
+use super::{Overlay, Painter, Symbol};
 use crate::features::labels::{Space, Viewport};
 use crate::render::drawing::{Drawing, Fonts, Shape};
 use crate::render::legend::Legend;
@@ -72,22 +72,23 @@ impl<'a> Page<'a> {
     ) -> Result<Self> {
         let (frame, fonts) = (options.frame(scene)?, &annotations.fonts);
         let viewport = Viewport::new(frame.region, frame.pixels);
-        let sheet = Sheet { scene, view, viewport, measure: &|text, face| fonts.width(text, face) };
+        let painter =
+            Painter { scene, view, viewport, measure: &|text, face| fonts.width(text, face) };
         let has = |overlay| annotations.has(overlay, view, options);
         if annotations.needs_features(view, options) {
             scene.features()?;
         }
         let (ground, marked) =
-            parallel::join(|| sheet.ground(&frame, has(Overlay::Borders)), || sheet.marks(has));
+            parallel::join(|| painter.ground(&frame, has(Overlay::Borders)), || painter.marks(has));
         let (mut shapes, (marks, symbols)) = (ground?, marked?);
         shapes.extend(marks);
 
         let mut drawing = Drawing { size: frame.pixels, origin: Point::default(), shapes };
         if view == View::Atlas {
-            sheet.add_margin(&mut drawing, annotations.title.as_deref(), &symbols)?;
+            painter.add_margin(&mut drawing, annotations.title.as_deref(), &symbols)?;
         }
         if has(Overlay::Grid) {
-            drawing.shapes.push(sheet.grid_numbers());
+            drawing.shapes.push(painter.grid_numbers());
         }
         let legend = options.legend.then(|| {
             let mut entries = legend_entries::entries(scene, view, frame.region);
@@ -137,7 +138,7 @@ impl<'a> Page<'a> {
     }
 }
 
-impl Sheet<'_> {
+impl Painter<'_> {
     /// The view itself, with its borders.
     fn ground(&self, frame: &Frame, has_borders: bool) -> Result<Vec<Shape>> {
         if self.view != View::Atlas {
@@ -182,15 +183,21 @@ impl Sheet<'_> {
     fn marks(&self, has: impl Fn(Overlay) -> bool) -> Result<(Vec<Shape>, BTreeSet<Symbol>)> {
         let (mut space, mut used) = (Space::new(&self.viewport), BTreeSet::new());
         let mut shapes = Vec::from_iter(has(Overlay::Grid).then(|| self.grid_lines(&mut space)));
-        let mut lettering = Vec::new();
+        let (mut lettering, mut points) = (Vec::new(), Vec::new());
         if has(Overlay::Labels) {
             lettering = self.lettering(self.scene.features()?, &mut space);
+            points = self.named_points(self.scene.features()?);
         }
-        let points = has(Overlay::Points).then(|| ("points", self.points(&mut space)));
+        if has(Overlay::Points) {
+            points.extend(self.points(&mut space));
+        }
+        let points = (has(Overlay::Points) || !points.is_empty()).then_some(("points", points));
         let resources = has(Overlay::Resources).then(|| ("resources", self.resources(&mut space)));
         for (name, placed) in resources.into_iter().chain(points) {
             used.extend(placed.iter().map(|it| it.0));
-            let drawn = placed.into_iter().flat_map(|(it, at)| it.shapes(at, self.symbol_radius()));
+            let drawn = placed
+                .into_iter()
+                .flat_map(|(it, at)| it.shapes(at, self.viewport.symbol_radius()));
             shapes.push(Shape::group(name, drawn.collect()));
         }
         shapes.extend(lettering);

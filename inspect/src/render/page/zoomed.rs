@@ -8,15 +8,15 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 use sov_savefmt::{PlaceKind, Point, Result, Size, parallel};
 
-use super::borders::{band, softened};
+use super::borders::{band, softened, unclaimed_sample, veils_unclaimed_land};
 use super::curves::Curves;
 use super::lettering::capital_mark;
-use super::{Overlay, Sheet, Symbol};
+use super::{Overlay, Painter, Symbol};
 use crate::features::labels::{Face, Label, Space, Subject, Viewport, place_in};
 use crate::features::line::{between, centre_of};
 use crate::features::{Features, Position};
 use crate::render::color::WHITE;
-use crate::render::drawing::{Paths, Shape};
+use crate::render::drawing::{Paths, Shape, rectangle};
 use crate::render::{Scene, View};
 
 /// The size of ordinary type on a screen, in pixels.
@@ -49,15 +49,15 @@ pub fn scales(overlay: Overlay, map: Size) -> Vec<f32> {
 /// An overlay at one of its [`scales`].
 pub fn overlay(scene: &Scene, overlay: Overlay, scale: f32) -> Result<Value> {
     let (features, mut paths) = (scene.features()?, Paths::default());
-    let atlas = sheet(scene, scale);
+    let atlas = painter(scene, scale);
     let (styles, mut space) =
-        ([atlas, Sheet { view: View::Relief, ..atlas }], Space::new(&atlas.viewport));
+        ([atlas, Painter { view: View::Relief, ..atlas }], Space::new(&atlas.viewport));
     let styles = match overlay {
         Overlay::Borders => {
-            let shapes = parallel::map(&styles, |sheet| {
-                let mut curves = Curves::new(sheet);
+            let shapes = parallel::map(&styles, |painter| {
+                let mut curves = Curves::new(painter);
                 curves.follow_tiles = scale >= TILES_SHOW;
-                <[Shape; 2]>::from(sheet.borders(&curves, features))
+                <[Shape; 2]>::from(painter.borders(&curves, features))
             });
             Vec::from_iter(shapes.iter().map(|it| json!({ "ground": paths.describe(it) })))
         }
@@ -77,17 +77,22 @@ pub fn overlay(scene: &Scene, overlay: Overlay, scale: f32) -> Result<Value> {
 
 /// The key of an overlay: each of its signs about the origin, with its meaning.
 pub fn key(scene: &Scene, overlay: Overlay) -> Vec<Value> {
-    let (sheet, origin) = (sheet(scene, 1.0), Position::default());
+    let (painter, origin) = (painter(scene, 1.0), Position::default());
     let entry = |label: &str, shapes: &[Shape]| {
         let mut paths = Paths::default();
         json!({ "label": label, "shapes": paths.describe(shapes), "paths": paths.into_json() })
     };
-    let symbol = |it: Symbol| entry(&it.label(), &it.shapes(origin, sheet.symbol_radius()));
+    let symbol =
+        |it: Symbol| entry(&it.label(), &it.shapes(origin, painter.viewport.symbol_radius()));
     match overlay {
         Overlay::Borders => {
             let line = vec![vec![Point::new(-6.0, 0.0), Point::new(6.0, 0.0)]];
             let band = band(line.clone(), softened(scene.nation_style(0).color), 4.0);
-            vec![entry("border", &Vec::from_iter(band.into_iter().chain(sheet.border_line(line))))]
+            let border = Vec::from_iter(band.into_iter().chain(painter.border_line(line)));
+            let square = Shape::fill(rectangle(-6.0, -6.0, 12.0, 12.0), unclaimed_sample());
+            let is_veiled = scene.features().is_ok_and(veils_unclaimed_land);
+            let unclaimed = is_veiled.then(|| entry("unclaimed, in the atlas", &[square]));
+            [entry("border", &border)].into_iter().chain(unclaimed).collect()
         }
         Overlay::Labels => vec![entry("capital", &capital_mark(origin, 0.3 * TYPE_SIZE, WHITE))],
         Overlay::Points => sov_savefmt::PointKind::ALL.map(Symbol::Point).map(symbol).into(),
@@ -98,13 +103,13 @@ pub fn key(scene: &Scene, overlay: Overlay) -> Vec<Value> {
     }
 }
 
-fn sheet<'a>(scene: &'a Scene, scale: f32) -> Sheet<'a> {
+fn painter<'a>(scene: &'a Scene, scale: f32) -> Painter<'a> {
     let pixels = |tiles: usize| (tiles as f32 * scale).round().max(1.0) as usize;
     let pixels = Size::new(pixels(scene.size.width), pixels(scene.size.height));
     // The whole map on a phone has little room for names.
     let type_size = (6.5 + pixels.width.max(pixels.height) as f32 / 100.0).clamp(10.0, TYPE_SIZE);
     let viewport = Viewport { region: scene.size.bounds(), pixels, type_size };
-    Sheet { scene, view: View::Atlas, viewport, measure: &usual_width }
+    Painter { scene, view: View::Atlas, viewport, measure: &usual_width }
 }
 
 /// A text's width in a usual serif font. The browser has its own, and fits the text to this.
@@ -121,10 +126,13 @@ fn usual_width(text: &str, face: Face) -> f32 {
     text.chars().map(width).sum::<f32>() * if face == Face::Bold { 1.08 } else { 1.0 }
 }
 
-impl Sheet<'_> {
-    /// The marks of capitals and of labels.
+impl Painter<'_> {
+    /// The marks of capitals, of named points and of labels.
     fn named(&self, features: &Features, labels: &[Label], paths: &mut Paths) -> Value {
         let capitals = self.capitals(features).into_iter().map(|(at, it)| (at, Vec::from(it)));
+        let symbol =
+            |(it, at): (Symbol, _)| (at, it.shapes(at, self.viewport.symbol_radius()).into());
+        let points = self.named_points(features).into_iter().map(symbol);
         let labels = labels.iter().map(|label| {
             let (kind, tile) = match label.subject {
                 Subject::Nation(number) => {
@@ -147,7 +155,7 @@ impl Sheet<'_> {
             shapes.iter_mut().for_each(|shape| shape.shift(-at.x, -at.y));
             json!({ "at": self.tiles_of([at]), "shapes": paths.describe(&shapes) })
         };
-        capitals.chain(labels).map(mark).collect()
+        capitals.chain(points).chain(labels).map(mark).collect()
     }
 
     /// One mark for each symbol, with all its places.
@@ -155,7 +163,7 @@ impl Sheet<'_> {
         let mut places = BTreeMap::<Symbol, Vec<Position>>::new();
         placed.into_iter().for_each(|(symbol, at)| places.entry(symbol).or_default().push(at));
         let mark = |(symbol, places): (Symbol, Vec<Position>)| {
-            let shapes = symbol.shapes(Position::default(), self.symbol_radius());
+            let shapes = symbol.shapes(Position::default(), self.viewport.symbol_radius());
             json!({ "at": self.tiles_of(places), "shapes": paths.describe(&shapes) })
         };
         json!({ "marks": Value::from_iter(places.into_iter().map(mark)) })

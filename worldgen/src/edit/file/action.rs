@@ -47,7 +47,7 @@ pub(in crate::edit) enum Action {
     Nation { nation: NationRef, change: NationChange },
     Flood { by: f64 },
     Climate { area: Option<Area>, warmth: f64, wetness: f64 },
-    Name { at: Spot, name: String, kind: Option<PlaceKind> },
+    Name { at: Spot, name: Option<String>, kind: Option<PlaceKind> },
 }
 
 #[derive(Clone, Debug)]
@@ -113,7 +113,10 @@ pub(super) fn read(keys: &mut Keys, pictures: &mut Pictures) -> Result<(Kind, Ac
         },
         Kind::Name => Action::Name {
             at: keys.required("at", spot)?,
-            name: keys.required("name", text)?,
+            name: keys.required("name", |it| match it.as_str() {
+                Some("") => Ok(None),
+                _ => text(it).map(Some),
+            })?,
             kind: keys.optional("kind", one_of(&PlaceKind::ALL, key))?,
         },
     };

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use sov_savefmt::{Biome, Error, Point, Rect, Result, UNCLAIMED};
+use sov_savefmt::{Biome, Error, PlaceKind, PlaceName, Point, Rect, Result, UNCLAIMED};
 
 use crate::edit::area::{self, nearest};
 use crate::edit::map::Map;
@@ -43,10 +43,27 @@ pub(in crate::edit) fn rehouse_capitals(map: &mut Map, site: &Site) -> Result<Ve
             )
         };
         map.world.ownership[new] = nation;
-        map.world.nations[usize::from(nation)].capital = map.world.size().index_of(new);
+        move_capital(map, nation, new);
         notes.push(note);
     }
     Ok(notes)
+}
+
+/// A capital takes along the name that an author gave it: the nearest, and of those the last.
+fn move_capital(map: &mut Map, nation: u8, to: Point) {
+    let capitals = Vec::from_iter(map.capitals());
+    let from = capitals[usize::from(nation)].1;
+    if from == to {
+        return;
+    }
+    let is_its = |name: &PlaceName| name.capital_among(capitals.iter().copied()) == Some(nation);
+    let its_names = map.names.iter().rev().filter(|name| is_its(name));
+    if let Some(name) = its_names.min_by_key(|name| name.at.squared_distance(from)).cloned() {
+        let moved = PlaceName { at: to, kind: Some(PlaceKind::Capital), ..name };
+        map.names.retain(|it| !is_its(it) && (it.at, it.kind) != (moved.at, moved.kind));
+        map.names.push(moved);
+    }
+    map.world.nations[usize::from(nation)].capital = map.world.size().index_of(to);
 }
 
 /// The nearest land that is `allowed` and no capital yet, clear of beaches and rivers if it can be.
@@ -64,7 +81,7 @@ fn seat_near(map: &Map, at: Point, allowed: impl Fn(Point) -> bool) -> Option<Po
 /// Makes a tile a nation's capital. On land that is not its own, it gets the tiles that the game
 /// gives a new nation, as far as the site reaches.
 pub(in crate::edit) fn settle_capital(map: &mut Map, site: &Site, nation: u8, at: Point) {
-    map.world.nations[usize::from(nation)].capital = map.world.size().index_of(at);
+    move_capital(map, nation, at);
     if map.world.ownership[at] == nation {
         return;
     }

@@ -7,6 +7,7 @@ mod flood;
 mod heights;
 mod land;
 mod mountains;
+mod name;
 mod nation;
 mod relief;
 mod river;
@@ -67,15 +68,12 @@ pub(super) fn apply(map: &mut Map, edit: &Edit) -> Result<Outcome> {
             climate::climate(map, area, *warmth, *wetness)?
                 .or_because("give it a `warmth` or a `wetness`")
         }
-        Action::Name { at, name, kind } => {
-            let place = PlaceName { at: scale.tile(*at)?, name: name.clone(), kind: *kind };
-            let is_new = !map.names.contains(&place);
-            if is_new {
-                map.names.retain(|other| (other.at, other.kind) != (place.at, place.kind));
-                map.names.push(place);
-            }
-            Outcome::without_tiles(is_new, Vec::new()).or_because("the place already has that name")
+        Action::Name { at, name: Some(name), kind } => {
+            name::give(map, PlaceName { at: scale.tile(*at)?, name: name.clone(), kind: *kind })
+                .or_because("the place already has that name")
         }
+        Action::Name { at, name: None, kind } => name::remove(map, scale.tile(*at)?, *kind)
+            .or_because("no name was given at that very tile"),
     };
     map.records_nations |= outcome.tiles > 0 && !map.world.nations.is_empty();
     Ok(outcome)
