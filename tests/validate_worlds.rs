@@ -108,22 +108,6 @@ fn a_sea_that_fits_the_sectors_by_chance_is_no_sign_of_damage() {
 }
 
 #[test]
-fn a_cliff_beside_a_river_is_no_sign_of_damage() {
-    let scratch = Scratch::new();
-    scratch.run(0, "generate --seed 42 --size 900x600 -o world.sov");
-    let mut save = Save::decode(&scratch.read("world.sov")).unwrap().into_owned().unwrap();
-    let (size, rivers) = (save.layers.size(), save.layers.bytes(Layer::RiverMask));
-    let banks = (size.width..size.tiles()).filter(|&it| rivers[it - size.width] > rivers[it]);
-    let banks = banks.step_by(20).map(|tile| size.point_at(tile));
-    let banks = Vec::from_iter(banks.filter(|&at| save.tile(at).unwrap().elevation > 0.4));
-    assert!(banks.len() > 20);
-    for (at, layer) in banks.iter().flat_map(|at| [(at, Layer::Elevation), (at, Layer::Humidity)]) {
-        put(&mut save, layer, [at.x, at.y], 0.99);
-    }
-    assert!(looks_whole(save.encode(V1).unwrap()));
-}
-
-#[test]
 fn a_few_warm_tiles_at_the_pole_are_no_sign_of_damage() {
     let mut save = isles(&Scratch::new(), 1);
     save.layers.bytes_mut(Layer::Temperature).unwrap().fill(0);

@@ -200,22 +200,14 @@ impl Map<'_> {
         let at = |layer: Layer, tile| {
             value(self.layers, layer, tile).filter(|_| !self.lost[layer].has(tile))
         };
-        let is_cliff = || {
-            let [inside, outside, beyond] =
-                [inside, outside, beyond].map(|it| at(Layer::Elevation, it));
-            Some(is_break(inside?, outside?, beyond?))
-        };
         Some(match run.layer {
             Layer::Elevation | Layer::Temperature | Layer::Humidity => {
                 is_break(0.0, at(run.layer, outside)?, at(run.layer, beyond)?)
             }
             // Deep ocean lies below every other biome.
             Layer::BiomeIds => at(Layer::Elevation, inside)? > at(Layer::Elevation, outside)?,
-            // A cliff in the ground may hide a bank as well.
             Layer::RiverMask => {
-                self.bank > BANK
-                    && bank(self.layers, [inside, outside, inside])? < BANK
-                    && !is_cliff().unwrap_or(false)
+                self.bank > BANK && bank(self.layers, [inside, outside, inside])? < BANK
             }
             Layer::ResourceType => at(Layer::ResourceDensity, inside)? > 0.0,
             Layer::ResourceDensity => at(Layer::ResourceType, inside)? > 0.0,
