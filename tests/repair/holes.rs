@@ -217,15 +217,55 @@ fn repeated_blocks_of_floats_are_found_without_a_deep_check() {
 
 #[test]
 fn an_edit_that_is_byte_for_byte_a_hole_is_named_and_left() {
-    let mut save = world(42, "classic", Size::new(256, 100), &[]);
-    let padding = (v1(&save).len() - 17 * 256 * 100).wrapping_neg() % 512;
-    save.header.set_name(&format!("name{}", " ".repeat(padding))).unwrap();
+    let save = aligned(&world(42, "classic", Size::new(256, 100), &[]), Layer::Elevation, 0, 0);
     for area in [Rect::new(0, 40, 256, 3), Rect::new(128, 40, 128, 1)] {
         let mut save = save.clone();
         paint(&mut save, Layer::Humidity, area, &[0; 4]);
         assert!(!assert_kept(&save, "whole sectors"));
         assert_eq!(Vec::from_iter(findings_of(&save).iter().map(|it| it.code)), [Code::Zeroed]);
     }
+}
+
+/// `save` with a name of the length that puts a tile `past` bytes after the start of a sector.
+fn aligned(save: &Save<'static>, layer: Layer, tile: usize, past: usize) -> Save<'static> {
+    let (mut save, at) = (save.clone(), place(save, layer).start + tile * layer.tile_bytes());
+    let padding = " ".repeat(past.wrapping_sub(at) % 512);
+    save.header.set_name(&format!("name{padding}")).map(|()| save).unwrap()
+}
+
+#[test]
+fn a_band_of_any_values_is_kept_wherever_the_sectors_fall() {
+    let (generated, mut random) =
+        (world(5, "highlands", Size::new(256, 100), &[]), fastrand::Rng::with_seed(5));
+    for past in (509..516).chain((8..500).step_by(31)) {
+        let mut warmer = aligned(&generated, Layer::Temperature, 0, past);
+        let floats = warmer.layers.bytes_mut(Layer::Temperature).unwrap().as_chunks_mut().0;
+        for float in &mut floats[40 * 256..60 * 256] {
+            *float = (f32::from_le_bytes(*float) * 0.9 + 0.05).to_le_bytes();
+        }
+        assert_kept(&warmer, &format!("warmer, {past}"));
+
+        let mut ore = aligned(&generated, Layer::ResourceDensity, 0, past);
+        paint(&mut ore, Layer::ResourceType, Rect::new(0, 40, 256, 4), &[2]);
+        let densities = ore.layers.bytes_mut(Layer::ResourceDensity).unwrap();
+        densities[40 * 256..44 * 256].fill_with(|| random.u8(40..220));
+        assert_kept(&ore, &format!("ore, {past}"));
+    }
+    let mut dithered = generated.clone();
+    dithered.layers.bytes_mut(Layer::Ownership).unwrap().fill_with(|| [1, 40][random.usize(..2)]);
+    assert_kept(&dithered, "dithered owners");
+}
+
+#[test]
+fn the_copy_from_before_an_edit_does_not_undo_a_tile_at_the_start_of_a_sector() {
+    let generated = world(1, "classic", Size::new(400, 150), &VARIED);
+    let tile = generated.layers.bytes(Layer::RiverMask).iter().rposition(|&it| it == 1).unwrap();
+    let mut save = aligned(&generated, Layer::RiverMask, tile, 0);
+    let backup = Contents::new(v1(&save)).unwrap();
+    save.layers.bytes_mut(Layer::RiverMask).unwrap()[tile] = 0;
+    let file = Contents::new(v1(&save)).unwrap();
+    let repaired = repair(&file, &Options { backup: Some(&backup), ..Options::default() }).unwrap();
+    assert!(memory::collect(|out| repaired.write(out)).unwrap() == *file);
 }
 
 #[test]

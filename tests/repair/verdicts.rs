@@ -400,8 +400,8 @@ fn floats_in_the_midst_of_a_conquest_are_no_play() {
         .map(|layer| (place(&save, layer).start + 20_000).next_multiple_of(512));
     let case = with_backup(overwritten(&file, to, &file[from..from + 512]), &file);
     assert_eq!(case.findings(&["overwritten"])[0]["offset"], to);
-    assert_eq!(case.repair(1, "").losses(), ["ownership"]);
-    case.repair(0, "--backup backup.sov").is(&file);
+    case.scratch.run(1, "repair broken.sov -o kept.sov");
+    case.repair(0, "--backup backup.sov --from-backup").is(&file);
 }
 
 #[test]
@@ -411,4 +411,28 @@ fn a_write_torn_over_another_world_in_the_resources_takes_the_backup() {
     let case =
         with_backup([&file[..at], &other[other.len() + at + 800 - file.len()..]].concat(), &file);
     case.repair(0, "--backup backup.sov").is(&file);
+}
+
+#[test]
+fn a_foreign_block_with_one_bad_value_is_not_rewritten() {
+    let (file, other) = (v1(&classic()), v1(&games(11, SIZE)));
+    let at = place(&classic(), Layer::Elevation).start + 100_000;
+    let (block, from) = (at / 4096 * 4096, other.len() + at / 4096 * 4096 - file.len());
+    let broken = overwritten(&file, block, &other[from..from + 4096]);
+    let case = Case::new(filled(&broken, at..at + 4, 0xFF));
+    case.scratch.refuses("state set broken.sov i.gold=1 -o out.sov", &["overwritten"]);
+    case.repair(0, "").is(&file);
+}
+
+#[test]
+fn a_flipped_bit_among_repainted_resources_is_no_tear() {
+    let mut save = classic();
+    for (layer, id) in
+        [(Layer::ResourceType, 2), (Layer::ResourceDensity, 9), (Layer::Ownership, 3)]
+    {
+        paint_land(&mut save, layer, SIZE.bounds(), id);
+    }
+    let (file, at) = (v1(&save), place(&save, Layer::ResourceType).start + 45_200);
+    let mended = Case::new(overwritten(&file, at, &[file[at] ^ 64])).repair(1, "").bytes;
+    assert!(mended[..at] == file[..at] && mended[at + 1..] == file[at + 1..]);
 }

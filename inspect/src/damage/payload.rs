@@ -138,12 +138,13 @@ pub(crate) fn copy_tiles(
     Ok(())
 }
 
-/// Whether bytes jump about as those of floats do. Scattered mines and claims jump too, but from
-/// and to a blank.
-pub(super) fn is_noise(bytes: &[u8; NOISE_BYTES]) -> bool {
+/// Whether `bytes` start by jumping about as those of floats do. Scattered mines and claims jump
+/// too, but from and to a blank.
+pub(super) fn is_noise(bytes: &[u8]) -> bool {
     let is_jump =
         |&&[a, b]: &&[u8; 2]| a.abs_diff(b) > NOISE_STEP && a.min(b) > 0 && a.max(b) < 255;
-    bytes.array_windows().filter(is_jump).count() >= NOISE_JUMPS
+    let start = bytes.first_chunk::<NOISE_BYTES>();
+    start.is_some_and(|it| it.array_windows().filter(is_jump).count() >= NOISE_JUMPS)
 }
 
 pub(super) fn is_most(part: usize, whole: usize) -> bool {

@@ -139,8 +139,7 @@ pub(super) fn has_seam(layers: &Layers, offsets: Offsets) -> bool {
     };
     let has_noise = |layer: Layer| {
         let (bytes, start) = (layers.bytes(layer), offsets.of_layer(layer).start);
-        let sectors = bytes.get(start.wrapping_neg() % SECTOR..).unwrap_or_default().chunks(SECTOR);
-        sectors.filter_map(<[u8]>::first_chunk).any(is_noise)
+        bytes.get(start.wrapping_neg() % SECTOR..).unwrap_or_default().chunks(SECTOR).any(is_noise)
     };
     parallel::map(Layer::ALL.into_iter().filter(|layer| layer.is_float()), has_seam).contains(&true)
         || ANY_BYTE.into_iter().any(has_noise)

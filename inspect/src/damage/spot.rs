@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sov_savefmt::{Code, Finding, Layer, Remedy, Size, TileRun, TilesByLayer};
+use sov_savefmt::{Code, Finding, Layer, Size, TileRun, TilesByLayer};
 
 use super::payload::Offsets;
 use super::zeros;
@@ -87,8 +87,7 @@ fn finding(spots: &[&Spot], size: Size) -> Option<Finding> {
     };
     let finding = match first.verdict {
         Verdict::Damage => Finding::new(first.code, format!("{what}; lost: {place}")),
-        _ => Finding::warning(first.code, format!("{what}, unless that is an edit: {place}"))
-            .remedied_by(&[Remedy::Backup]),
+        _ => Finding::warning(first.code, format!("{what}, unless that is an edit: {place}")),
     };
     let TileRun { layer, tiles } = first.tiles.runs().next()?;
     let finding =

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use sov_savefmt::{Code, Layer, TileRun, TileSet, TilesByLayer};
+use sov_savefmt::{Code, Layer, Layers, TileRun, TileSet, TilesByLayer};
 
 use super::outline::{FEWEST_TILES, Outline};
 use super::runs::{CHANCE_TILES, Run, Sides};
@@ -13,6 +13,8 @@ use crate::damage::spot::{Spot, Verdict, tiles_of};
 
 /// A change with no other within this many rows and columns stands alone.
 const ALONE: usize = 4;
+/// So many invalid values are more than a flipped bit leaves.
+const FEWEST_INVALID: usize = 2;
 
 pub(super) struct Judge<'j> {
     pub sides: Sides<'j>,
@@ -69,8 +71,7 @@ impl Judge<'_> {
                 reshaped = reshaped.union(&differing[layer].without(&spotted[layer]));
             }
         }
-        let damaged = tiles_of(&spots, Spot::is_damage);
-        spots.extend(ANY_BYTE.into_iter().flat_map(|layer| self.noise(layer, &damaged)));
+        spots.extend(self.noise(&tiles_of(&spots, |_| true)));
         // A foreign block may be zeros in parts. Beside a copy, a hole among it settles the doubt.
         let damaged = tiles_of(&spots, |it| it.is_damage() && self.is_copy);
         for spot in
@@ -97,14 +98,14 @@ impl Judge<'_> {
         if bad_ids.count() >= FEWEST_TILES || run.is_zeros && self.crosses_layers(run) {
             return Verdict::Damage;
         }
-        let is_stepped = outline == Outline::Stepped;
+        let (is_stepped, is_large) = (outline == Outline::Stepped, count >= FEWEST_TILES);
         let is_dense = is_most(count * layer.tile_bytes(), run.reach.len());
         let value = self.only_value(run);
         let is_blank = run.is_zeros || value == Some(&[0xFF]);
 
         let (is_damage, may_be_damage) = if outline == Outline::PartOfAShape {
             (false, pins == 2 && may_be_stacked)
-        } else if is_blank && pins > 0 && (is_stepped || self.is_copy) {
+        } else if is_blank && (pins > 0 && is_stepped || pins == 2 && is_large && self.is_copy) {
             (true, true)
         } else if run.is_zeros {
             // Play leaves the layers in agreement, and takes a resource out of both of its own.
@@ -117,8 +118,8 @@ impl Judge<'_> {
         } else {
             // One value can be painted in a line, and conquered in any outline.
             let is_paint = value.is_some() && (!is_stepped || layer.changes_in_play());
-            let is_telling = layer.is_float() || pins == 2 || pins == 1 && is_dense;
-            let is_large = count >= FEWEST_TILES;
+            let is_telling = (layer.is_float() || pins == 2 || pins == 1 && is_dense && is_stepped)
+                && !self.is_a_band(run);
             let is_terrain =
                 !layer.changes_in_play() && (is_large || count > 1 && (!is_paint || is_at_odds));
             (is_telling && !is_paint, is_terrain || is_large && pins > 0)
@@ -133,14 +134,17 @@ impl Judge<'_> {
     fn spot(&self, run: &Run, verdict: Verdict) -> Option<Spot> {
         let (save, offsets) = (self.sides.save, self.sides.save.offsets);
         let bytes = run.sectors.clone().unwrap_or(run.core.clone());
-        let has_bad_values = !run.tiles.intersection(&save.flaws.bad).is_empty();
+        let is_near_bad_values =
+            |layer| run.tiles[layer].without(&widened(&save.flaws.bad[layer])).is_empty();
         Some(match verdict {
             Verdict::Edit => return None,
             _ if run.is_zeros => Spot {
                 bytes: run.reach.clone(),
                 ..Spot::new(offsets, bytes, Code::Zeroed, verdict)
             },
-            Verdict::Damage if has_bad_values => Spot::new(offsets, bytes, Code::BadValue, verdict),
+            Verdict::Damage if Layer::ALL.into_iter().all(is_near_bad_values) => {
+                Spot::new(offsets, bytes, Code::BadValue, verdict)
+            }
             _ => Spot::new(offsets, bytes, Code::Overwritten, verdict),
         })
     }
@@ -155,7 +159,8 @@ impl Judge<'_> {
         // Play can change its layers all over, but leaves no invalid value in them.
         let is_no_play = !run.layer.changes_in_play() && verdict != Verdict::Edit
             || run.layer != Layer::Ownership
-                && !save.offsets.among(&save.flaws.bad, from..save.offsets.end()).is_empty();
+                && save.offsets.among(&save.flaws.bad, from..save.offsets.end()).count()
+                    >= FEWEST_INVALID;
         (run.layer.is_float() || is_no_play)
             && !self.has_new_sea
             && !run.is_zeros
@@ -169,12 +174,9 @@ impl Judge<'_> {
         let Sides { save, differing, .. } = self.sides;
         let mut known = save.flaws.bad.clone();
         known[Layer::Elevation].extend(save.header.is_none().then_some(0..1));
-        let widened = |tiles: &TileSet, by: usize| -> TileSet {
-            tiles.iter().map(|it| it.start.saturating_sub(by)..it.end + by).collect()
-        };
         let mut found = Vec::new();
         for layer in Layer::ALL.into_iter().filter(|&layer| !known[layer].is_empty()) {
-            let near = widened(&known[layer], WIDEST_GAP);
+            let near = widened(&known[layer]);
             for group in differing[layer].chunk_by(|a, b| b.start - a.end <= CHANCE_TILES) {
                 let tiles = group[0].start..group[group.len() - 1].end;
                 let set = TileSet::from(tiles.clone());
@@ -186,28 +188,28 @@ impl Judge<'_> {
         Vec::from_iter(Spot::of(save.offsets, found.into_iter().collect(), Code::BadValue))
     }
 
-    /// Sectors of noise that are not yet `known`. Play around them can hide their outline. They are
-    /// damage if all noise starts and ends with a sector.
-    fn noise(&self, layer: Layer, known: &TilesByLayer) -> Vec<Spot> {
+    /// Doubts about the sectors of noise that are not `known` yet. Play around them can hide their
+    /// outline, and an author can paint noise too.
+    fn noise(&self, known: &TilesByLayer) -> Vec<Spot> {
         let Sides { save, theirs, differing } = self.sides;
-        let (open, mut found, mut verdict) =
-            (differing.without(known), Vec::new(), Verdict::Damage);
-        for sector in self.sides.sectors_of(&open) {
-            for (_, part) in save.offsets.in_layers(sector.clone()).filter(|it| it.0 == layer) {
-                let [ours, theirs] = [&save.layers, theirs].map(|layers| {
-                    let bytes = &layers.bytes(layer)[part.clone()];
-                    [bytes.first_chunk(), bytes.last_chunk()].map(|it| it.is_some_and(is_noise))
-                });
-                if ours.contains(&true) && !theirs.contains(&true) {
-                    verdict = if ours.contains(&false) { Verdict::Doubt } else { verdict };
-                    found.push(sector.clone());
-                }
-            }
-        }
-        let spot = |bytes: &Range<usize>| {
-            Spot::new(save.offsets, bytes.clone(), Code::Overwritten, verdict)
+        let has_noise = |layers: &Layers, sector: &Range<usize>| {
+            let mut parts = save.offsets.in_layers(sector.clone());
+            parts.any(|(it, bytes)| ANY_BYTE.contains(&it) && is_noise(&layers.bytes(it)[bytes]))
         };
-        TileSet::from_iter(found).iter().map(spot).collect()
+        let sectors = self.sides.sectors_of(&differing.without(known));
+        let noisy = sectors.filter(|it| has_noise(&save.layers, it) && !has_noise(theirs, it));
+        let spot = |it: &Range<usize>| {
+            Spot::new(save.offsets, it.clone(), Code::Overwritten, Verdict::Doubt)
+        };
+        noisy.collect::<TileSet>().iter().map(spot).collect()
+    }
+
+    /// Whether a run is whole rows of valid values, which an author may have changed in any way.
+    fn is_a_band(&self, run: &Run) -> bool {
+        let (save, tiles) = (self.sides.save, &run.tiles[run.layer]);
+        let ends = [tiles[0].start, tiles[tiles.len() - 1].end];
+        ends.iter().all(|end| end.is_multiple_of(save.size().width))
+            && run.tiles.intersection(&save.flaws.bad).is_empty()
     }
 
     /// Whether zeros run on from one layer into the next as far as a sector or the file goes.
@@ -290,4 +292,9 @@ impl Judge<'_> {
             lone.collect::<Option<_>>().unwrap_or_default()
         })
     }
+}
+
+/// `tiles`, and those near enough to be of the same random bytes.
+fn widened(tiles: &TileSet) -> TileSet {
+    tiles.iter().map(|it| it.start.saturating_sub(WIDEST_GAP)..it.end + WIDEST_GAP).collect()
 }
