@@ -67,6 +67,27 @@ fn the_folder_replaces_only_its_own_files_and_only_when_forced() {
 }
 
 #[test]
+fn nothing_stays_of_an_earlier_map_and_all_else_does() {
+    let scratch = with_world();
+    scratch.run(0, "generate --seed 8 --size 1100x40 -o wide.sov");
+    scratch.run(0, "export wide.sov --compare world.sov --for web -o site");
+    let mine = ["a-plan-0-0-0.png", "b-relief-0-0-0 copy.png", "b-relief-1.png", "changes-1.png"];
+    for name in mine {
+        scratch.write(&format!("site/data/{name}"), "mine");
+    }
+    scratch.run(0, "export world.sov --for web -o site --force");
+    scratch.run(0, "export world.sov --for web -o fresh");
+    let (kept, rest): (Vec<_>, Vec<_>) =
+        scratch.names("site/data").into_iter().partition(|name| mine.contains(&name.as_str()));
+    assert_eq!((kept.len(), rest), (mine.len(), scratch.names("fresh/data")));
+
+    // Where no map was replaced, no file is taken for a part of one.
+    scratch.write("other/data/b-relief-0-0-0.png", "mine");
+    scratch.run(0, "export world.sov --for web -o other --force");
+    assert_eq!(scratch.read("other/data/b-relief-0-0-0.png"), b"mine");
+}
+
+#[test]
 fn what_cannot_be_shown_is_refused() {
     let scratch = with_world();
     scratch.write("notes.txt", "no save");

@@ -2,6 +2,7 @@
 
 /** @import { World } from './state.js' */
 
+import { isOnMap } from './camera.js';
 import { clamp } from './dom.js';
 import { CHANGES, chooseView } from './state.js';
 
@@ -55,7 +56,7 @@ function readAddress(world) {
   };
   const [at, zoom, swipe] = [numbers('at', 2), numbers('zoom', 1), numbers('swipe', 1)];
   const [x, y] = numbers('pin', 2)?.map(Math.floor) ?? [-1, -1];
-  const isOnMap = x >= 0 && y >= 0 && x < manifest.size.width && y < manifest.size.height;
+  const pinned = isOnMap({ x, y }, manifest.size) ? { x, y } : null;
   const known = manifest.saves[0].overlays
     .map(({ key }) => key)
     .concat(manifest.changes ? CHANGES : []);
@@ -67,9 +68,11 @@ function readAddress(world) {
   chooseView(world, values.get('view') ?? state.view);
   state.set({
     overlays: overlays ?? state.overlays,
-    pinned: isOnMap ? { x, y } : null,
+    pinned,
     swipe: clamp(swipe?.[0] ?? state.swipe, 0, 1),
   });
-  if (at) camera.jump({ x: at[0] + 0.5, y: at[1] + 0.5, scale: zoom?.[0] ?? 4 });
+  const { width, height } = manifest.size;
+  const [column, row] = at ?? (pinned ? [x, y] : [(width - 1) / 2, (height - 1) / 2]);
+  if (at || zoom) camera.jump({ x: column + 0.5, y: row + 0.5, scale: zoom?.[0] ?? 4 });
   else if (!camera.isFitted) camera.fit();
 }

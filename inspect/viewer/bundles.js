@@ -20,12 +20,19 @@ async function inflate(bytes) {
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
-/** The bytes of a bundle that came as a script's string, 15 bits a character. @param {string} text */
+/** The bytes of a bundle that came as a script's string, in which three characters are the digits of
+ * a number of 47 bits. @param {string} text */
 export function bytesOfText(text) {
-  const bytes = new Uint8Array((text.length / 8) * 15);
-  for (let index = 0, end = 0, bits = 0, held = 0; index < text.length; index++) {
-    bits |= (text.charCodeAt(index) - 0x4000) << held;
-    for (held += 15; held >= 8; held -= 8, bits >>= 8) bytes[end++] = bits;
+  const [zero, base] = [0x100, 0xcc00];
+  const digit = (/** @type {number} */ index) => text.charCodeAt(index) - zero;
+  const bytes = new Uint8Array((text.length / 24) * 47);
+  for (let index = 0, end = 0, bits = 0, held = 0; index < text.length; index += 3) {
+    const number = digit(index) + base * (digit(index + 1) + base * digit(index + 2));
+    // Shifts work on 32 bits, so it goes in as 24 and then 23.
+    bits |= (number & 0xffffff) << held;
+    for (held += 24; held >= 8; held -= 8, bits >>= 8) bytes[end++] = bits;
+    bits |= (number / 2 ** 24) << held;
+    for (held += 23; held >= 8; held -= 8, bits >>= 8) bytes[end++] = bits;
   }
   return bytes;
 }

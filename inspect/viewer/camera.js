@@ -55,8 +55,7 @@ export class Camera {
   /** The tile under a pixel, if that is on the map. @param {Point} pixel */
   tileAt(pixel = { x: this.width / 2, y: this.height / 2 }) {
     const { x, y } = this.positionOf(pixel);
-    const isOnMap = x >= 0 && y >= 0 && x < this.#map.width && y < this.#map.height;
-    return isOnMap ? { x: Math.floor(x), y: Math.floor(y) } : null;
+    return isOnMap({ x, y }, this.#map) ? { x: Math.floor(x), y: Math.floor(y) } : null;
   }
 
   /** What is in sight, in tiles. @returns {Rect} */
@@ -196,6 +195,11 @@ export class Camera {
     };
     step();
   }
+}
+
+/** @param {Point} position @param {Size} map */
+export function isOnMap({ x, y }, { width, height }) {
+  return x >= 0 && y >= 0 && x < width && y < height;
 }
 
 /** @param {number} t */

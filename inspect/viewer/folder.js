@@ -6,6 +6,11 @@ import { bytesOfText } from './bundles.js';
 import { element, fill } from './dom.js';
 import { mountViewer } from './viewer.js';
 
+/** The hash that this script was asked for with. It tells one export's files from another's. */
+const { search: exportHash } = new URL(
+  /** @type {HTMLScriptElement} */ (document.currentScript).src,
+);
+
 /** @param {string} path */
 function missing(path) {
   return new Error(`${path} did not load. The page needs its whole folder, out of any zip file.`);
@@ -16,7 +21,7 @@ const folder = {
   async bytes(name) {
     const path = `data/${name}.js`;
     /** @type {HTMLScriptElement & { bundle?: string }} */
-    const script = element('script', { src: path });
+    const script = element('script', { src: path + exportHash });
     await new Promise((resolve) => {
       script.addEventListener('load', resolve);
       script.addEventListener('error', resolve);
@@ -27,7 +32,7 @@ const folder = {
     return bytesOfText(script.bundle);
   },
   async picture(name) {
-    const image = element('img', { src: `data/${name}` });
+    const image = element('img', { src: `data/${name}${exportHash}` });
     await image.decode().catch(() => Promise.reject(missing(`data/${name}`)));
     // A browser may drop an image's pixels, and decode them again in the middle of a frame.
     return createImageBitmap(image);

@@ -85,7 +85,8 @@ export function drawPicture(context, world, picture) {
         if (!image) continue;
         const part = [left - column * tiles, top - row * tiles, right - left, bottom - top];
         const [a, b, c, d] = part.map((it) => it / 2 ** tried);
-        context.drawImage(image, a, b, c, d, x, y, endX - x, endY - y);
+        // A map that is thinner than a pixel still shows.
+        context.drawImage(image, a, b, c, d, x, y, Math.max(1, endX - x), Math.max(1, endY - y));
         break;
       }
     }

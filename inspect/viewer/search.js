@@ -4,6 +4,7 @@
 /** @import { World } from './state.js' */
 /** @typedef {{ name: string, kind: string, area: Rect | null, nation?: number }} Hit */
 
+import { isOnMap } from './camera.js';
 import { element, fill, icon, newId } from './dom.js';
 import { goTo, latestSave } from './state.js';
 
@@ -35,8 +36,8 @@ function finder({ manifest }) {
     const position = /^[[(\s]*(-?\d+)\s*[,;\s]\s*(-?\d+)[\])\s]*$/.exec(typed);
     if (position) {
       const [[x, y], { width, height }] = [position.slice(1).map(Number), manifest.size];
-      const isOnMap = x >= 0 && y >= 0 && x < width && y < height;
-      if (!isOnMap) return `The map runs from 0,0 to ${width - 1},${height - 1}.`;
+      if (!isOnMap({ x, y }, manifest.size))
+        return `The map runs from 0,0 to ${width - 1},${height - 1}.`;
       return [{ name: `${x},${y}`, kind: 'tile', area: { x, y, width: 1, height: 1 } }];
     }
     const wanted = simplified(typed);
@@ -55,7 +56,7 @@ function finder({ manifest }) {
 export function createSearch(world, map) {
   const find = finder(world);
   const list = element('ul', { id: newId(), role: 'listbox', ariaLabel: 'Places found' });
-  const excuse = element('p', { role: 'status' });
+  const whyNone = element('p', { role: 'status' });
   const field = element('input', {
     type: 'search',
     role: 'combobox',
@@ -100,7 +101,7 @@ export function createSearch(world, map) {
   };
   const search = (/** @type {string} */ typed) => {
     const found = typed.trim() ? find(typed) : '';
-    [hits, excuse.textContent] = typeof found === 'string' ? [[], found] : [found, ''];
+    [hits, whyNone.textContent] = typeof found === 'string' ? [[], found] : [found, ''];
     active = 0;
     showHits();
   };
@@ -128,7 +129,7 @@ export function createSearch(world, map) {
       'div',
       { className: 'search', role: 'search' },
       label,
-      element('div', 'card', list, excuse),
+      element('div', 'card', list, whyNone),
     ),
     field,
   };

@@ -27,12 +27,19 @@ async function readFloats(source, name) {
 /** @param {Source} source @param {string} name */
 async function readPlanes(source, name) {
   const { json, runs } = await readBundle(source, name);
-  const { size, planes, lines } =
-    /** @type {{ size: Size, planes: string[], lines: ReadoutLine[] }} */ (json);
+  const { size, planes, lines, ownerLostBit } =
+    /** @type {{ size: Size, planes: string[], lines: ReadoutLine[], ownerLostBit: number }} */ (
+      json
+    );
   const tiles = size.width * size.height;
   const plane = (/** @type {number} */ index) =>
     sumUp(runs.subarray(index * tiles, (index + 1) * tiles), size.width);
-  return { ...size, lines, planes: Object.fromEntries(planes.map((it, at) => [it, plane(at)])) };
+  return {
+    ...size,
+    lines,
+    ownerLostBit,
+    planes: Object.fromEntries(planes.map((it, at) => [it, plane(at)])),
+  };
 }
 
 /** Undoes differences from the value `step` before.
@@ -64,13 +71,14 @@ export function readTile({ manifest: { pieceSide }, source, cache }, save, { x, 
       ? [{ label, text: floatText(new Float32Array(floats.values.buffer)[index]) }]
       : [];
   });
-  const owner = piece.planes.lost[index] ? undefined : piece.planes.ownership[index];
+  const owner =
+    piece.planes.lost[index] & piece.ownerLostBit ? undefined : piece.planes.ownership[index];
   return lines.length === piece.lines.length ? { lines, owner } : undefined;
 }
 
 /** An `f32` as Rust prints it: in the fewest digits that tell it from any other.
  * @param {number} value */
-export function floatText(value) {
+function floatText(value) {
   if (Number.isNaN(value)) return 'NaN';
   if (value < 0 || Object.is(value, -0)) return `-${unsignedFloatText(-value)}`;
   return unsignedFloatText(value);

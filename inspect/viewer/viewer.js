@@ -73,13 +73,10 @@ export async function mountViewer(container, source, { signal, usesAddress }) {
 /** @param {World} world @param {boolean | undefined} hasLink */
 function headingOf(world, hasLink) {
   const { saves, changes } = world.manifest;
-  const { name, file, seed, size } = latestSave(world.manifest);
+  const { name, file, seed } = latestSave(world.manifest);
+  const sizes = new Set(saves.map(({ size }) => `${size.width} × ${size.height}`));
   const title = changes ? saves.map((save) => save.file).join(' → ') : file;
-  const facts = [
-    name !== file && name,
-    seed !== null && `seed ${seed}`,
-    `${size.width} × ${size.height}`,
-  ];
+  const facts = [name !== file && name, seed !== null && `seed ${seed}`, [...sizes].join(' → ')];
   const details = facts.filter(Boolean).join(' · ');
   const copyLink = async () => {
     const isCopied = await copy(addressOf(world));

@@ -9,7 +9,9 @@ let viewer;
 
 /** Shows a file, even one that `read` refuses for its damage, and says what it holds. */
 export async function show(file, name, read, id) {
-  const next = await view($('map'), file, { name });
+  const next = await view($('map'), file, { name }).catch((cause) => {
+    throw new Error(`${name} cannot be opened: ${cause.message}`, { cause });
+  });
   viewer?.close();
   viewer = next;
   Object.assign(current, { save: undefined, id });

@@ -244,6 +244,7 @@ test('the example page generates, saves, lists, loads, exports and takes a drop'
     return page.$eval('.map canvas', (canvas) => canvas.toDataURL());
   };
 
+  assert.equal(await page.$eval('#eviction', (it) => it.checkVisibility()), false);
   await page.select('#preset', 'earthlike');
   await page.$eval('#generate', (form) => form.requestSubmit());
   await page.$eval('#cancel', (button) => button.click());
@@ -288,6 +289,8 @@ test('the example page generates, saves, lists, loads, exports and takes a drop'
   await drop(other.slice(0, -9));
   await says('truncated');
   assert.match(await page.$eval('.finding', (it) => it.textContent), /truncated/);
+  await drop(Buffer.from('Some notes, and no save.'));
+  await says('dropped.sov cannot be opened: not-a-save');
 });
 
 test('the example page opens a file twice, and a double click deletes one save, with undo', async (t) => {

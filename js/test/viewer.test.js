@@ -449,6 +449,82 @@ test('on a phone, it fits, two fingers zoom, and a tap pins', async (t) => {
   assert.deepEqual(await pinnedReadout(page), readoutOfCommand(folder, 'world.sov', '103,98'));
 });
 
+test('a card moves aside from its tile, on a desktop and on a phone', async (t) => {
+  const phone = { width: 375, height: 667, hasTouch: true, isMobile: true };
+  for (const [viewport, x, y] of [
+    [undefined, 100, 100],
+    [phone, 180, 580],
+    [{ ...phone, width: 667, height: 375 }, 160, 180],
+  ]) {
+    const { page } = await open(t, ['world.sov'], { viewport, hash: '#at=300,260&zoom=10' });
+    await (viewport ? page.touchscreen.tap(x, y) : page.mouse.click(x, y));
+    await pinnedReadout(page);
+    const isOnMap = (...at) => document.elementFromPoint(...at).matches('.map *');
+    assert.ok(await page.evaluate(isOnMap, x, y));
+    await press(page, 'Edit');
+    await page.waitForSelector('.pinned', { hidden: true });
+  }
+});
+
+test('a zoom without a place is about the pin, or else the middle', async (t) => {
+  const { page } = await open(t, ['classic.sov']);
+  for (const [hash, middle] of [
+    ['pin=20,30&zoom=30', '20,30'],
+    ['zoom=30', '74.5,44.5'],
+  ]) {
+    await goTo(page, hash);
+    await address(page, ({ at, zoom }) => at === middle && zoom === '30');
+  }
+});
+
+test('a map that is thinner than a pixel shows', async (t) => {
+  run('generate --seed 4 --size 3000x1 -o thin.sov');
+  const { page } = await open(t, ['thin.sov'], { hash: '#view=biome' });
+  const [x, y] = await middleOf(page);
+  assert.notDeepEqual(await colorOnScreen(page, x, y), await colorOnScreen(page, x, y + 50));
+});
+
+test('saves of different sizes give both, and say which has a tile', async (t) => {
+  run('generate --seed 7 --size 90x150 -o tall.sov');
+  const { page } = await open(t, ['classic.sov', 'tall.sov'], { hash: '#pin=120,20' });
+  assert.match((await texts(page, '.heading p'))[0], /150 × 90 → 90 × 150$/);
+  const [, biome] = readoutOfCommand(folder, 'classic.sov', '120,20');
+  assert.deepEqual((await pinnedReadout(page))[1], [...biome, 'off the map']);
+  await goTo(page, 'pin=120,120');
+  assert.deepEqual(await texts(page, '.pinned p'), ['It is off both maps.']);
+});
+
+test('a tile keeps its nation when another of its layers is lost', async (t) => {
+  const bytes = readFileSync(join(folder, 'world.sov'));
+  const early = Math.floor(bytes.length / 10);
+  writeFileSync(join(folder, 'torn.sov'), bytes.fill(1, early, early + 64));
+  run('export world.sov --for csv -o capitals');
+  const nation = readFileSync(join(folder, 'capitals/nations.csv'), 'utf8')
+    .split('\r\n')
+    .slice(1, -1)
+    .map((row) => row.split(','))
+    .map((row) => ({ name: row[1], tile: `${row[6]},${row[7]}` }))
+    .find(({ tile }) => /lost/.test(readoutOfCommand(folder, 'torn.sov', tile).join()));
+  const { page } = await open(t, ['torn.sov']);
+  await assertReadouts(page, 'torn.sov', [nation.tile]);
+  assert.deepEqual(await texts(page, '.pinned footer bdi'), [nation.name]);
+});
+
+test('a browser that has kept the files of one export shows only the next', async (t) => {
+  run('export edited.sov --for web -o hosted');
+  const server = await serve(join(folder, 'hosted'), { 'cache-control': 'max-age=600' });
+  t.after(server.close);
+  const page = await openPage(t, `${server.url}/index.html#pin=70,40`);
+  await settled(page);
+  run('export classic.sov --for web -o hosted --force');
+  await page.reload();
+  await settled(page);
+  assert.deepEqual(await pinnedReadout(page), readoutOfCommand(folder, 'classic.sov', '70,40'));
+  const { page: fresh } = await open(t, ['classic.sov']);
+  const color = await colorOnScreen(fresh, 700, 500);
+  assert.deepEqual(await colorOnScreen(page, 700, 500), color);
+});
+
 test('a folder without its data says so', async (t) => {
   run('export classic.sov --for web -o partial');
   rmSync(join(folder, 'partial/data'), { recursive: true });

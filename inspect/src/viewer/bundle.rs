@@ -34,23 +34,30 @@ impl Bundle {
 
 /// A bundle as a script, which is all that a page on a disk may load and read.
 ///
-/// Each character of its string holds 15 bits, so in UTF-16 it is a fifteenth larger than the bytes,
-/// where Base64 would be a third. The byte order mark overrides any encoding that a server names.
+/// Three characters of its string are the digits of a number of 47 bits, so in UTF-16 it is 2% larger
+/// than the bytes, where Base64 would be a third. The byte order mark overrides any encoding that a
+/// server names.
 pub(super) fn as_script(bytes: &[u8]) -> Vec<u8> {
-    /// From here on, 2¹⁵ characters have no quote, line break or surrogate among them.
-    const FIRST: u16 = 0x4000;
+    const BITS: usize = 47;
+    /// From here on, `BASE` characters have no quote, backslash or surrogate among them.
+    const ZERO: u16 = 0x100;
+    const BASE: u64 = 0xcc00;
     let utf16 = |text: &'static str| text.encode_utf16().flat_map(u16::to_le_bytes);
-    let mut script = Vec::with_capacity(bytes.len() / 15 * 16 + 128);
+    let mut script = Vec::with_capacity(bytes.len() / BITS * (BITS + 1) + 256);
     script.extend(utf16("\u{feff}document.currentScript.bundle=\""));
-    let (whole, rest) = bytes.as_chunks::<15>();
+    // As many bytes as a number has bits make eight numbers.
+    let (whole, rest) = bytes.as_chunks::<BITS>();
     let last = std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0));
     for group in whole.iter().chain([&last]) {
-        let mut padded = [0; 16];
-        padded[..15].copy_from_slice(group);
-        let bits = u128::from_le_bytes(padded);
-        let letter =
-            |index: usize| (FIRST + (bits >> (15 * index)) as u16 % (1 << 15)).to_le_bytes();
-        script.extend_from_slice(std::array::from_fn::<_, 8, _>(letter).as_flattened());
+        let (mut padded, mut letters) = ([0; BITS + 8], [[[0; 2]; 3]; 8]);
+        padded[..BITS].copy_from_slice(group);
+        for (index, letters) in letters.iter_mut().enumerate() {
+            let word = padded[BITS * index / 8..].first_chunk().expect("it is padded");
+            let number = (u64::from_le_bytes(*word) >> (BITS * index % 8)) % (1 << BITS);
+            let digits = [number % BASE, number / BASE % BASE, number / (BASE * BASE)];
+            *letters = digits.map(|digit| (ZERO + digit as u16).to_le_bytes());
+        }
+        script.extend_from_slice(letters.as_flattened().as_flattened());
     }
     script.extend(utf16("\"\n"));
     script

@@ -37,6 +37,7 @@ use sov_savefmt::{Error, Layer, Result, Size, parallel};
 
 use self::bundle::Bundle;
 use self::changes::Changes;
+pub use self::page::{DATA_FOLDER, is_part_of_a_map};
 pub use self::subject::Subject;
 use crate::export::File;
 use crate::render::zoom::{self, Cut, Piece};
@@ -91,7 +92,7 @@ impl<'a> Viewer<'a> {
         let data = parallel::try_map(self.jobs(), |job| -> Result<Vec<File>> {
             Ok(self.run(job)?.into_iter().map(page::data_file).collect())
         })?;
-        Ok(data.into_iter().flatten().chain(page::files()).collect())
+        Ok(page::around(data.into_iter().flatten().collect()))
     }
 
     /// One picture or bundle of data, by the name under which the page asks for it.

@@ -1,7 +1,14 @@
 //! The page's own files, and how data lies beside them.
 
+use sov_savefmt::{Layer, parallel};
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::bundle::as_script;
 use crate::export::File;
+use crate::render::{Overlay, View};
+
+/// The folder, beside the page, that holds its pictures and bundles.
+pub const DATA_FOLDER: &str = "data";
 
 macro_rules! sources {
     ($($name:literal,)+) => { [$(include_str!(concat!("../../viewer/", $name))),+] };
@@ -42,17 +49,40 @@ const MODULES: &[&str] = &sources![
 const STYLES: &[&str] =
     &sources!["styles/base.css", "styles/stage.css", "styles/panels.css", "styles/layout.css",];
 
-pub(super) fn files() -> [File; 3] {
-    let page = sources!["index.html",].concat();
-    [("viewer.js", script()), ("viewer.css", STYLES.join("\n")), ("index.html", page)]
-        .map(|(name, text)| File { name: name.into(), bytes: text.into_bytes() })
+/// Adds the page's own files to its data. The page asks for each file with a hash of them all, or a
+/// browser would mix in those that it has kept of an earlier export to the same place.
+pub(super) fn around(mut files: Vec<File>) -> Vec<File> {
+    let file = |name: &str, text: String| File { name: name.into(), bytes: text.into_bytes() };
+    files.extend([file("viewer.js", script()), file("viewer.css", STYLES.join("\n"))]);
+    let hashes = parallel::map(&files, |file| xxh3_64(&file.bytes).to_le_bytes());
+    let hash = format!("{:016x}", xxh3_64(hashes.as_flattened()));
+    files.push(file("index.html", sources!["index.html",].concat().replace("HASH", &hash)));
+    files
 }
 
 /// A picture or a bundle, as it lies in the folder.
 pub(super) fn data_file(File { name, bytes }: File) -> File {
     match name.ends_with(".png") {
-        true => File { name: format!("data/{name}"), bytes },
-        false => File { name: format!("data/{name}.js"), bytes: as_script(&bytes) },
+        true => File { name: format!("{DATA_FOLDER}/{name}"), bytes },
+        false => File { name: format!("{DATA_FOLDER}/{name}.js"), bytes: as_script(&bytes) },
+    }
+}
+
+/// Whether a file in the [`DATA_FOLDER`] is named as a part of some map is.
+pub fn is_part_of_a_map(name: &str) -> bool {
+    let Some((stem, ending)) = name.rsplit_once('.') else { return false };
+    let is_number = |word: &&str| !word.is_empty() && word.bytes().all(|it| it.is_ascii_digit());
+    let words = Vec::from_iter(stem.split('-'));
+    let numbers = words.iter().copied().rev().take_while(is_number).count();
+    let ["a" | "b", what @ ..] = &words[..words.len() - numbers] else {
+        return (words[0], words.len(), numbers, ending) == ("changes", 4, 3, "png");
+    };
+    let what = what.join("-");
+    match (numbers, ending) {
+        (3, "png") => what == "veil" || View::ALL.iter().any(|view| view.key() == what),
+        (3, "js") => what == "readout" || Layer::ALL.iter().any(|layer| layer.key() == what),
+        (1, "js") => Overlay::ALL.iter().any(|overlay| overlay.to_string() == what),
+        _ => false,
     }
 }
 

@@ -72,8 +72,10 @@ pub(super) fn bundle(subject: &Subject, region: Rect) -> Bundle {
         json!({ "label": label, "planes": names, "texts": texts })
     });
     let lines = Value::from_iter(lines);
-    let json =
-        json!({ "size": region.size, "planes": Vec::from_iter(planes.keys()), "lines": lines });
+    let json = json!({
+        "size": region.size, "planes": Vec::from_iter(planes.keys()), "lines": lines,
+        "ownerLostBit": 1 << Layer::Ownership as u8,
+    });
     // As differences from the row above, patches become runs of zeros.
     let (width, mut runs) =
         (region.size.width, Vec::with_capacity(planes.len() * region.size.tiles()));

@@ -61,6 +61,17 @@ fn a_save_whose_header_is_broken_can_be_compared() {
 }
 
 #[test]
+fn a_script_is_hardly_larger_than_its_bytes() {
+    let mut bytes = vec![u8::MAX; 100_000];
+    fastrand::Rng::with_seed(1).fill(&mut bytes[100..]);
+    let script = bundle::as_script(&bytes);
+    assert!(script.len() < 102_300, "{}", script.len());
+    let units = Vec::from_iter(script.as_chunks().0.iter().map(|&it| u16::from_le_bytes(it)));
+    let text = String::from_utf16(&units).unwrap();
+    assert_eq!(text.matches(['"', '\\', '\r', '\n']).collect::<String>(), "\"\"\n");
+}
+
+#[test]
 fn pieces_cover_a_map_once_at_every_level() {
     for map in [(1, 1), (512, 513), (1025, 3), (6400, 6400)].map(|(x, y)| Size::new(x, y)) {
         let top = Piece::whole(map);

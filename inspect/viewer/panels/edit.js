@@ -66,7 +66,11 @@ export function editPanel({ manifest: { edits }, state, announce }) {
   kinds.addEventListener('change', chooseKind);
   chooseKind();
   state.watch(['sketch'], write);
-  state.watch(['tab'], () => sketch(tiles));
+  state.watch(['tab'], () => {
+    // No click pins or unpins now, and on a phone the card would cover half of the map.
+    if (state.tab === 'Edit') state.set({ pinned: null });
+    sketch(tiles);
+  });
 
   const command = element('code', {}, 'sov edit');
   return [
