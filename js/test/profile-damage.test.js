@@ -4,12 +4,12 @@ import assert from 'node:assert/strict';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { before, test } from 'node:test';
-import { scratch, sov as command } from './support/machine.js';
+import { findingsOfCommand, scratch, sov as command } from './support/machine.js';
 import { compact, copyOf, extract, find, put, run, writeProfile } from './support/profile.js';
 
 /** The ids of a small save in the table and one in the log, and of those in blobs. */
 const ids = {};
-const BLOBS = { large: /00.2$/, packed: /00.3$/, base: /00.4$/ };
+const BLOBS = { large: /blob.1.00.2$/, packed: /blob.1.00.3$/, base: /blob.1.00.4$/ };
 const [TABLE, LOG] = [/IndexedDB.*\.ldb$/, /IndexedDB.*\.log$/];
 let [profile, whole] = [];
 
@@ -38,7 +38,7 @@ before(async () => {
   whole = extract(profile).files;
 });
 
-/** Extracts from a copy in which `change` has had the bytes of one file. Nothing removes it. */
+/** Extracts from a copy in which one file is what `change` makes of it, or is gone without that. */
 function damaged(pattern, change = () => undefined) {
   const copy = copyOf(profile);
   const path = find(copy, pattern);
@@ -139,6 +139,43 @@ test('a blob that is cut short or holed is ready for repair, and so is the blob 
       for (const file of [join(folder, `${ids[kind]}.sov`), path]) assertRepairs(file, ids[kind]);
     }
   }
+});
+
+test('wrong bytes that leave a version 1 blob readable are told as `validate` tells them', () => {
+  // The zeros fill no sector, and lie too deep in a block to show in the compression.
+  for (const change of [(it) => it.fill('noise', 12_288, 12_800), zeroed(60_001, 512)]) {
+    const { errors, folder } = damaged(BLOBS.large, change);
+    const path = join(folder, `${ids.large}.sov`);
+    const found = findingsOfCommand(path).filter(({ severity }) => severity === 'error');
+    assert.deepEqual(
+      errors,
+      found.map(({ code }) => `${ids.large} ${code}`),
+    );
+    assertRepairs(path, ids.large);
+  }
+});
+
+test("a blob that is not its record's does not pass for it", () => {
+  const other = damaged(BLOBS.packed, () => readFileSync(find(profile, BLOBS.large)));
+  assert.deepEqual(
+    other.errors.toSorted(),
+    [`${ids.large} missing-record`, `${ids.packed} missing-blob`].toSorted(),
+  );
+  assert.ok(!(`${ids.packed}.sov` in other.files));
+
+  const longer = damaged(BLOBS.packed, (it) => Buffer.concat([it, Buffer.from('more')]));
+  assert.deepEqual([longer.errors, longer.files], [[`${ids.packed} missing-record`], whole]);
+});
+
+test("a store with nothing left is told, where the moved list shows that it was the game's", () => {
+  const copy = copyOf(profile);
+  rmSync(join(find(copy, BLOBS.large), '../../..'), { recursive: true });
+  for (const path of [find(copy, TABLE), find(copy, LOG)]) {
+    writeFileSync(path, readFileSync(path).fill(0));
+  }
+  const { status, errors, files } = extract(copy);
+  assert.deepEqual([status, Object.keys(files)], [1, ['moved.txt']]);
+  assert.match(errors.join(), /^\d+\.log store-damaged,\d+\.ldb store-damaged$/);
 });
 
 test('a blob that has lost its start is known by its end', () => {

@@ -1,7 +1,7 @@
 // `sov extract` and `sov list` on whole profiles that Chromium wrote.
 
 import assert from 'node:assert/strict';
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { decode } from 'sov-save';
@@ -145,6 +145,46 @@ test('state and items keep every letter, and changes that only a note has', asyn
   assert.equal(`${files[join(folder, 'moved.txt')]}`, texts[0].moved);
 });
 
+/** What tabs store that each take one step, unaware of the others, and what the package reads then. */
+async function crossSteps(steps) {
+  const stored = {};
+  for (const [tab, step] of steps.entries()) {
+    // Stamps are in milliseconds.
+    await new Promise((resolve) => setTimeout(resolve, 5));
+    const [state, whole] = [await sov.loadState(), { flags: { i: { [`whole${tab}`]: 1 } } }];
+    if (step === 'edit') state.setFlag('i', `edit${tab}`, 1);
+    else if (step === 'replace') state.replace(whole);
+    else localStorage.savedata = JSON.stringify(whole);
+    if (step !== 'other code') state.save();
+    Object.assign(stored, localStorage);
+    localStorage.clear();
+  }
+  Object.assign(localStorage, stored);
+  return { stored, flags: (await sov.loadState()).toJSON().flags };
+}
+
+test('notes mean the same to `extract` as to the package', async () => {
+  const cases = [];
+  const profile = await writeProfile(async (visit) => {
+    for (const steps of [
+      ['replace', 'edit'],
+      ['edit', 'replace', 'edit'],
+      ['replace', 'replace'],
+      ['edit', 'other code'],
+    ]) {
+      // The package tidies its notes as it reads, so `extract` gets a copy on another origin.
+      const { stored, flags } = await (await visit()).evaluate(crossSteps, steps);
+      const page = await visit();
+      await page.evaluate((it) => void Object.assign(localStorage, it), stored);
+      cases.push({ steps, flags, origin: page.origin });
+    }
+  });
+  for (const { steps, flags, origin } of cases) {
+    const { files } = extract(profile, '--origin', origin);
+    assert.deepEqual(JSON.parse(files['savedata.json']).flags, flags, `${steps}`);
+  }
+});
+
 test("another site's data is neither written nor printed, and no id leaves the folder", async () => {
   const [small, ids] = [generated('16x16'), ['../../up', '/tmp/root', 'a\\..\\b', '..', 'X', 'x']];
   let [ours, theirs] = [];
@@ -189,6 +229,101 @@ test("another site's data is neither written nor printed, and no id leaves the f
   for (const name of ['Default', 'Profile 1']) cpSync(torn, join(both, name), { recursive: true });
   const outer = Object.keys(extract(both).files).map((name) => dirname(dirname(name)));
   assert.deepEqual([...new Set(outer)], ['Default', 'Profile_1']);
+});
+
+test("a broken blob of another site stays its own, however like the game's its id and meta are", async () => {
+  const profile = await writeProfile(async (visit) => {
+    const [ours, theirs] = [await visit(), await visit()];
+    await put(ours, generated('16x16'), 'a');
+    await theirs.evaluate(async () => {
+      const opening = indexedDB.open('SECRET');
+      opening.addEventListener('upgradeneeded', () => opening.result.createObjectStore('saves'));
+      await new Promise((resolve) => opening.addEventListener('success', resolve));
+      const transaction = opening.result.transaction('saves', 'readwrite');
+      const id = 'save-1700000000000-SECRET';
+      const blob = Uint8Array.from({ length: 300_000 }, () => Math.random() * 256).buffer;
+      const meta = { id, name: 'SECRET', seed: 1, createdAt: 2, formatVersion: 1 };
+      transaction.objectStore('saves').put({ id, blob, meta }, id);
+      await new Promise((resolve) => transaction.addEventListener('complete', resolve));
+      localStorage.savedata = 'SECRET';
+    });
+  });
+  const headless = (path) => writeFileSync(path, readFileSync(path).fill(0, 0, 4096));
+  for (const change of [rmSync, headless]) {
+    const copy = copyOf(profile);
+    change(find(copy, /blob.1.00.2$/));
+    const { status, said, files } = extract(copy, '--deleted');
+    assert.deepEqual([status, Object.keys(files)], [0, ['a.sov']]);
+    assert.doesNotMatch(said, /SECRET/);
+  }
+});
+
+test("a game in a frame on another site's page has a folder of its own", async () => {
+  const [alone, framed] = [generated('16x16'), generated('300x200')];
+  let folder;
+  const play = async (visit) => {
+    const page = await visit();
+    const store = async (frame, path, savedata) => {
+      await put(frame, path, 'a');
+      await frame.evaluate((it) => void Object.assign(localStorage, it), { savedata });
+    };
+    await store(page, alone, '{"alone":1}');
+    await page.goto(`${page.origin.replace('127.0.0.1', 'portal.test')}/bare.html`);
+    await page.evaluate(async (origin) => {
+      const frame = Object.assign(document.createElement('iframe'), { src: `${origin}/bare.html` });
+      document.body.append(frame);
+      await new Promise((resolve) => frame.addEventListener('load', resolve));
+    }, page.origin);
+    await store(page.frames()[1], framed, '{"framed":1}');
+    folder = page.origin.replaceAll(/[:/]+/g, '_');
+  };
+  const hosts =
+    '--host-resolver-rules=MAP portal.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
+  const { status, files } = extract(await writeProfile(play, 'chromium', [hosts]));
+  assert.equal(status, 0);
+  assert.deepEqual(files, {
+    [join(folder, 'a.sov')]: readFileSync(alone),
+    [join(folder, 'savedata.json')]: Buffer.from('{"alone":1}'),
+    [join(`${folder}.framed`, 'a.sov')]: readFileSync(framed),
+    [join(`${folder}.framed`, 'savedata.json')]: Buffer.from('{"framed":1}'),
+  });
+});
+
+/** Stores over the saves `a` and `b` and adds `c`, in a transaction that stays open. */
+async function startOverwriting() {
+  const opening = indexedDB.open('sovereign');
+  await new Promise((resolve) => opening.addEventListener('success', resolve));
+  globalThis.transaction = opening.result.transaction('saves', 'readwrite');
+  const saves = globalThis.transaction.objectStore('saves');
+  const all = saves.getAll();
+  await new Promise((resolve) => all.addEventListener('success', resolve));
+  const [a, b] = all.result;
+  new Uint8Array(a.blob)[a.blob.byteLength - 1] ^= 1;
+  for (const record of [a, b, { ...a, id: 'c' }]) saves.put(record);
+  await new Promise((resolve) => {
+    const keepOpen = () => saves.count().addEventListener('success', () => resolve(keepOpen()));
+    keepOpen();
+  });
+}
+
+test('a write that is unfinished or aborted leaves the saves that the game would load', async () => {
+  const paths = [generated('16x16'), generated('300x200')];
+  const [a, b] = paths.map((path) => readFileSync(path));
+  let unfinished;
+  const profile = await writeProfile(async (visit, folder) => {
+    const page = await visit();
+    await put(page, paths[0], 'a');
+    await put(page, paths[1], 'b');
+    await page.evaluate(startOverwriting);
+    unfinished = extract(copyOf(folder));
+    await page.evaluate(() => globalThis.transaction.abort());
+    await page.evaluate(() => game.inDatabase((saves) => saves.count()));
+  });
+  assert.deepEqual(Object.keys(unfinished.files), ['a.sov', 'a.stray.sov', 'b.sov', 'c.sov']);
+  assert.deepEqual([unfinished.files['a.sov'], unfinished.files['b.sov']], [a, b]);
+  assert.deepEqual(unfinished.errors.toSorted(), ['a missing-record', 'c missing-record']);
+  const { status, files } = extract(profile);
+  assert.deepEqual([status, files], [0, { 'a.sov': a, 'b.sov': b }]);
 });
 
 test('deleted and replaced saves come only on request, and are named so', async () => {

@@ -48,6 +48,11 @@ impl Store {
         profile
     }
 
+    /// Whether it belongs to a frame on another site's page. Such a store's name has no origin.
+    pub fn is_framed(&self) -> bool {
+        name_of(&self.path) == "indexeddb.leveldb"
+    }
+
     pub fn blobs(&self) -> PathBuf {
         self.path.with_extension("blob")
     }

@@ -14,6 +14,8 @@ use super::{Origin, Status, StoreFinding};
 /// A value that a site has, or once had, under one of the games' keys. It may be another site's.
 pub struct Text {
     pub origin: Origin,
+    /// Whether it was stored in a frame on another site's page.
+    pub is_framed: bool,
     pub part: Part,
     pub status: Status,
     pub text: String,
@@ -73,7 +75,8 @@ pub fn read(folder: &Path) -> (Vec<Text>, Vec<StoreFinding>) {
                         notes.filter_map(|(name, it)| Some((&**name, decode(it.current()?))));
                     text = notes::laid_over(&text, part, &notes.collect()).unwrap_or(text);
                 }
-                texts.push(Text { origin: Origin::new(&site), part, status, text, findings });
+                let (origin, is_framed) = (Origin::new(&site), site.contains('^'));
+                texts.push(Text { origin, is_framed, part, status, text, findings });
             }
         }
     }

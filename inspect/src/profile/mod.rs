@@ -45,7 +45,7 @@ keyed_enum! {
     pub enum Status {
         /// It would.
         Current = "current",
-        /// Damage has taken the record that led to it.
+        /// No record leads to it: damage has taken that, or the browser never finished writing it.
         Stray = "stray",
         /// It was deleted, and the browser has not yet cleared it away.
         Deleted = "deleted",

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use sov_savefmt::{Code, Finding, Remedy, Result, parallel};
 
-use super::indexed_db::{self, IndexedDb};
+use super::indexed_db::{self, IndexedDb, Stored};
 use super::layout::{Kind, Store};
 use super::local_storage::{self, Text};
 use super::names::{Names, stem};
@@ -24,51 +24,72 @@ enum Read {
     Unsupported,
 }
 
-/// The sites that may be the games', each by its profile and its origin.
-type Sites<'p> = BTreeMap<(&'p Path, Origin), Site>;
+/// What a browser keeps one set of data for.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Owner<'p> {
+    profile: &'p Path,
+    origin: Origin,
+    /// A page has other data in a frame on another site than it has by itself.
+    is_framed: bool,
+}
+
+/// What one owner has that may be the games'.
+#[derive(Default)]
+struct Candidate {
+    saves: Vec<Stored>,
+    texts: Vec<Text>,
+    /// What is wrong with its IndexedDB.
+    damage: Vec<StoreFinding>,
+    has_games_database: bool,
+    /// Whether its store is the very folder that was asked for.
+    is_asked_for: bool,
+}
 
 pub fn search(path: &Path, stores: &[Store], options: &Options) -> Result<Profile> {
     let is_named = |origin: &Origin| options.origins.iter().any(|named| named.names(origin));
     let is_wanted = |origin: &Origin| options.origins.is_empty() || is_named(origin);
     let mut profile = Profile { with_old: options.deleted, ..Profile::default() };
-    let (mut sites, mut unknown_damaged, mut unsupported) = (Sites::new(), 0, Vec::new());
+    let (mut sites, mut unsupported) = (BTreeMap::<Owner, Candidate>::new(), Vec::new());
+    let mut local_storage_damage = Vec::new();
     for (store, read) in stores.iter().zip(parallel::try_map(stores, read_steadily)?) {
-        let key = |origin: &Origin| (store.profile(), origin.clone());
+        let owner = |origin, is_framed| Owner { profile: store.profile(), origin, is_framed };
         match read {
-            Read::IndexedDb(IndexedDb { origin, saves, damage, is_games }) => {
+            Read::IndexedDb(IndexedDb { origin, saves, damage, has_games_database }) => {
                 let origin = origin.unwrap_or_else(|| Origin::new("unknown"));
-                if is_named(&origin) || is_wanted(&origin) && (is_games || store.path == path) {
-                    profile.findings.extend(damage);
-                } else if is_wanted(&origin) && !damage.is_empty() {
-                    unknown_damaged += 1;
-                }
-                sites.entry(key(&origin)).or_default().saves.extend(saves);
+                let site = sites.entry(owner(origin, store.is_framed())).or_default();
+                site.saves.extend(saves);
+                site.damage.extend(damage);
+                site.has_games_database |= has_games_database;
+                site.is_asked_for |= store.path == path;
             }
             Read::LocalStorage(texts, damage) => {
-                // A folder with no telling name is read as both kinds of store.
-                if !profile.findings.iter().any(|it| it.path.starts_with(&store.path)) {
-                    profile.findings.extend(damage);
+                local_storage_damage.extend(damage);
+                for text in texts {
+                    let owner = owner(text.origin.clone(), text.is_framed);
+                    sites.entry(owner).or_default().texts.push(text);
                 }
-                texts
-                    .into_iter()
-                    .for_each(|it| sites.entry(key(&it.origin)).or_default().texts.push(it));
             }
             Read::Unsupported => unsupported.push(store),
         }
     }
 
     for origin in options.origins {
-        let has_data = |site: &Site| !site.saves.is_empty() || !site.texts.is_empty();
-        if !sites.iter().any(|((_, it), site)| origin.names(it) && has_data(site)) {
+        let has_data = |site: &Candidate| !site.saves.is_empty() || !site.texts.is_empty();
+        if !sites.iter().any(|(it, site)| origin.names(&it.origin) && has_data(site)) {
             profile.note(format!("nothing of the games' was found under {origin}"), &[]);
         }
     }
     let mut passed_over = PassedOver::default();
-    sites.retain(|(_, origin), site| {
-        passed_over.admits(site, is_named(origin), is_wanted(origin), options)
+    sites.retain(|Owner { origin, .. }, site| {
+        let is_taken = passed_over.admits(site, is_named(origin), is_wanted(origin), options);
+        profile.findings.append(&mut site.damage);
+        is_taken
     });
+    // A folder with no telling name is read as both kinds of store.
+    let told = BTreeSet::from_iter(profile.findings.iter().map(|it| it.path.clone()));
+    profile.findings.extend(local_storage_damage.into_iter().filter(|it| !told.contains(&it.path)));
     profile.sites = with_folders(sites);
-    passed_over.tell(&mut profile, unknown_damaged);
+    passed_over.tell(&mut profile);
 
     let is_games = |store: &&Store| match store.origin() {
         Some(origin) => is_wanted(&origin) && (is_named(&origin) || store.is_games_database()),
@@ -129,19 +150,35 @@ fn read_steadily(store: &Store) -> Result<Read> {
 struct PassedOver {
     other_origins: usize,
     unproven_origins: usize,
+    damaged_stores: usize,
     old_saves: usize,
 }
 
 impl PassedOver {
-    /// Whether to take a site. It loses its texts unless something shows that they are the games'.
+    /// Whether to take a site. It loses all that nothing shows to be the games', its damage too.
     fn admits(
         &mut self,
-        site: &mut Site,
+        site: &mut Candidate,
         is_named: bool,
         is_wanted: bool,
         options: &Options,
     ) -> bool {
         let counts = |status: Status| options.deleted || !status.is_old();
+        // An id or a `meta` like the game's may be anyone's, and is no evidence by itself.
+        let is_games = is_named
+            || site.has_games_database
+            || site.saves.iter().any(|it| it.has_header)
+            || site.texts.iter().any(Text::is_moved_list);
+        let is_damaged = !site.damage.is_empty() || !site.saves.is_empty();
+        if !is_games {
+            site.saves.clear();
+        }
+        if !(is_wanted && (is_games || site.is_asked_for)) {
+            site.damage.clear();
+        }
+        self.damaged_stores +=
+            usize::from(is_wanted && !is_games && is_damaged && site.damage.is_empty());
+
         let is_proven = site.saves.iter().any(|it| counts(it.status) && !it.is_lost())
             || site.texts.iter().any(|it| counts(it.status) && it.is_moved_list());
         if !is_wanted {
@@ -152,13 +189,12 @@ impl PassedOver {
         if !is_proven && !is_named {
             self.unproven_origins += usize::from(!std::mem::take(&mut site.texts).is_empty());
         }
-        let is_left =
-            |it: &&indexed_db::Stored| !counts(it.status) && !indexed_db::is_base_id(&it.id);
+        let is_left = |it: &&Stored| !counts(it.status) && !indexed_db::is_base_id(&it.id);
         self.old_saves += site.saves.iter().filter(is_left).count();
         !site.texts.is_empty() || site.saves.iter().any(|it| counts(it.status))
     }
 
-    fn tell(&self, profile: &mut Profile, unknown_damaged: usize) {
+    fn tell(&self, profile: &mut Profile) {
         let counts: [(_, _, _, &[Remedy]); 4] = [
             (self.old_saves, "deleted or replaced save", "", &[Remedy::Deleted]),
             (self.other_origins, "other site", " with data of the games'", &[]),
@@ -169,7 +205,7 @@ impl PassedOver {
                 &[Remedy::Origin],
             ),
             (
-                unknown_damaged,
+                self.damaged_stores,
                 "damaged store",
                 " with no sign of the games' data",
                 &[Remedy::Origin],
@@ -188,15 +224,17 @@ impl Profile {
 }
 
 /// Gives each site a folder if there are several, inside one for its profile if those differ too.
-fn with_folders(sites: Sites) -> Vec<Site> {
-    let profiles = BTreeSet::from_iter(sites.keys().map(|(profile, _)| *profile));
+fn with_folders(sites: BTreeMap<Owner, Candidate>) -> Vec<Site> {
+    let profiles = BTreeSet::from_iter(sites.keys().map(|owner| owner.profile));
     let (mut names, is_alone) = (Names::default(), sites.len() == 1);
-    let site = |((profile, origin), mut site): ((&Path, Origin), Site)| {
+    let site = |(owner, Candidate { mut saves, texts, .. }): (Owner, Candidate)| {
+        let Owner { profile, origin, is_framed } = owner;
         let name = profile.file_name().unwrap_or_default().to_string_lossy().replace(' ', "_");
         let outer = if profiles.len() > 1 { stem(&name) + "/" } else { String::new() };
-        let folder = names.unique(&(outer + &stem(&origin.folder_name()))) + "/";
-        site.saves.sort_by_key(|save| save.status);
-        Site { origin, folder: if is_alone { String::new() } else { folder }, ..site }
+        let suffix = if is_framed { ".framed" } else { "" };
+        let folder = names.unique(&(outer + &stem(&origin.folder_name()) + suffix)) + "/";
+        saves.sort_by_key(|save| save.status);
+        Site { origin, folder: if is_alone { String::new() } else { folder }, saves, texts }
     };
     sites.into_iter().map(site).collect()
 }

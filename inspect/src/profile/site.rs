@@ -14,12 +14,12 @@ use super::local_storage::{Text, key_and_extension};
 use super::names::{Names, stem};
 use super::{Origin, Status};
 use crate::damage::{check_for_loading, record_holes, tiles_at};
+use crate::validate::validate;
 
 /// Hears of each file, with its bytes unless it is lost.
 pub type Visit<'v, E> = dyn FnMut(Found, Option<Content>) -> Result<(), E> + 'v;
 
 /// All that one site stored for the games.
-#[derive(Default)]
 pub struct Site {
     pub origin: Origin,
     /// What its files' names start with.
@@ -170,10 +170,15 @@ impl SaveReader<'_> {
     }
 }
 
-/// What would keep a game from loading a save whose record is whole.
+/// What shows that a save is damaged, although its record is whole.
 fn own_damage(contents: &Contents, reading: &Reading) -> Result<Vec<Finding>> {
-    Ok(match unless_memory(check_for_loading(contents, reading))? {
-        Ok(holes) => holes.findings.into_iter().filter(Finding::is_error).collect(),
+    // Neither version 1 nor a blob has checksums, so there only the values show wrong bytes.
+    if reading.summary().is_some_and(|it| it.format_version == FormatVersion::V1) {
+        let findings = validate(contents, &Default::default())?;
+        return Ok(findings.into_iter().filter(Finding::is_error).collect());
+    }
+    Ok(match check_for_loading(contents, reading) {
+        Ok(_) => Vec::new(),
         Err(Error::Refused(finding)) if finding.code == Code::TooNew => {
             vec![Finding { severity: Severity::Warning, ..finding }]
         }

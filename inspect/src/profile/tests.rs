@@ -40,7 +40,8 @@ fn framed(record: &[u8]) -> Vec<u8> {
 }
 
 fn counted(bytes: &[u8]) -> Vec<u8> {
-    [&[u8::try_from(bytes.len()).unwrap()], bytes].concat()
+    assert!(bytes.len() < 1 << 14);
+    [&[bytes.len() as u8 | 0x80, (bytes.len() >> 7) as u8], bytes].concat()
 }
 
 /// A log with one write, later than any of the fixture's.
@@ -132,18 +133,36 @@ fn lengths_that_lie_behind_true_checksums_cost_no_other_files_saves() {
 }
 
 #[test]
-fn a_deletion_counts_once_its_transaction_is_committed() {
-    let (key, transaction) = (hamlets_key(), b"\0\0\0\0\x32\x01\x63");
-    let undo = [&b"\x0a"[..], &counted(&[&b"\x0a"[..], &counted(&key)].concat())].concat();
-    let open = [
-        written(0, transaction, Some(b"\x0a\0")),
-        written(1, &key, None),
-        written(2, b"\0\0\0\0\x32\x02\x63\0\x7f", Some(&undo)),
-    ];
-    let committed = [open.concat(), written(3, transaction, Some(b""))];
-    let has_hamlet =
-        |log: &[u8]| extracted(&[("000009.log", log)]).0.contains_key(&format!("{HAMLET}.sov"));
-    assert!(has_hamlet(&open.concat()) && !has_hamlet(&committed.concat()));
+fn a_write_counts_once_its_transaction_is_committed() {
+    let (key, mut stored) = (hamlets_key(), Vec::new());
+    table::read(&fs::read(fixture("000005.ldb")).unwrap(), &mut |piece| match piece {
+        Piece::Entry { key: found, value: Some(value), .. } if found == key => {
+            stored = value.into()
+        }
+        _ => {}
+    });
+    let (transaction, task) = (b"\0\0\0\0\x32\x01\x63", b"\0\0\0\0\x32\x02\x63\0\x7f");
+    let field = |tag: u8, bytes: &[u8]| [vec![tag], counted(bytes)].concat();
+    let undo = field(0x0a, &[field(0x0a, &key), field(0x12, &stored)].concat());
+    let begin = |sequence| written(sequence, transaction, Some(b"\x0a\0"));
+    let open = |value| [begin(0), written(1, &key, value), written(2, task, Some(&undo))].concat();
+    let commit = [written(3, transaction, Some(b"")), written(4, task, None)].concat();
+    let hamlets = |log: &[u8]| {
+        let mut files = extracted(&[("000009.log", log)]).0;
+        ["sov", "stray.sov"].map(|extension| files.remove(&format!("{HAMLET}.{extension}")))
+    };
+    let [old @ Some(_), None] = hamlets(&[]) else { panic!("the fixture has this save once") };
+
+    assert_eq!(hamlets(&open(None)), [old.clone(), None]);
+    // The browser gives a transaction's number out again after a restart.
+    assert_eq!(hamlets(&[open(None), commit.clone(), begin(5)].concat()), [None, None]);
+
+    let mut changed = stored.clone();
+    changed[0] = 99;
+    changed[memchr::memmem::find(&stored, b"Hamlet").unwrap()] = b'C';
+    let [new, stray] = hamlets(&[open(Some(&changed)), commit].concat());
+    assert!(new.is_some() && new != old && stray.is_none());
+    assert_eq!(hamlets(&open(Some(&changed))), [old, new]);
 }
 
 #[test]

@@ -7,6 +7,8 @@
 // text. What the key means is then its text with the edits of all notes laid over it, whichever
 // write came last and whether or not its tab is still open. A text that no note has the digest of
 // was set by other code, and replaces everything.
+//
+// inspect/src/profile/notes.rs reads notes by the same rule, for `sov extract`.
 
 import { misuse, storageError } from '../errors.js';
 import { randomSuffix } from '../model/meta.js';

@@ -22,15 +22,16 @@ pub fn list(folder: &Path) -> BTreeMap<(u64, u64), PathBuf> {
     files.filter(|path| path.is_file()).filter_map(|path| Some((key(&path)?, path))).collect()
 }
 
-/// Looks at a blob's start. It looks at the end too if the start is zeroed, or if it is unreadable
-/// and a save is `expected`.
-pub fn glance(path: &Path, expected: bool) -> Result<Option<BrowserRecord>> {
+/// Looks at a blob's start, and says whether that is what gave the save. It looks at the end too if
+/// the start is zeroed, or if it is unreadable and a save is `expected`.
+pub fn glance(path: &Path, expected: bool) -> Result<Option<(BrowserRecord, bool)>> {
     let mut start = Vec::new();
     File::open(path)?.take(START_BYTES).read_to_end(&mut start)?;
-    match BrowserRecord::read(&start)? {
-        None if expected || start.starts_with(&[0; 512]) => read(path),
-        found => Ok(found),
-    }
+    Ok(match BrowserRecord::read(&start)? {
+        Some(record) => Some((record, true)),
+        None if expected || start.starts_with(&[0; 512]) => read(path)?.map(|it| (it, false)),
+        None => None,
+    })
 }
 
 /// All that survives of the save in a blob.

@@ -3,7 +3,8 @@
 mod blobs;
 mod records;
 
-use std::collections::HashSet;
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 use sov_savefmt::{BrowserRecord, Code, Error, Finding, Result};
 use xxhash_rust::xxh3::xxh3_128;
 
-use self::records::{Key, Records, Value};
+use self::records::{Records, Value};
 use super::layout::Store;
 use super::{Origin, Status, StoreFinding, leveldb};
 
@@ -20,6 +21,8 @@ pub struct Stored {
     pub id: String,
     pub status: Status,
     pub source: Source,
+    /// Whether a save's header is there to show that it is the games'.
+    pub has_header: bool,
     pub findings: Vec<Finding>,
 }
 
@@ -31,11 +34,17 @@ pub enum Source {
 }
 
 impl Stored {
-    /// `record` may be only the start of the save, and `source` says where the whole is.
-    fn new(record: BrowserRecord, status: Status, blob: Option<PathBuf>) -> Self {
-        let id = record.id().to_owned();
-        let source = blob.map_or_else(|| Source::Value(record.into()), Source::Blob);
-        Self { id, status, source, findings: Vec::new() }
+    fn of_value(record: BrowserRecord, status: Status) -> Self {
+        let (id, source) = (record.id().to_owned(), Source::Value(record.into()));
+        Self { id, status, source, has_header: true, findings: Vec::new() }
+    }
+
+    /// The save in a blob, if there is one. `expected` is as for [`blobs::glance`].
+    fn of_blob(path: &Path, status: Status, expected: bool) -> Result<Option<Self>> {
+        Ok(blobs::glance(path, expected)?.map(|(record, has_header)| {
+            let (id, source) = (record.id().to_owned(), Source::Blob(path.into()));
+            Self { id, status, source, has_header, findings: Vec::new() }
+        }))
     }
 
     fn with(mut self, finding: Option<Finding>) -> Self {
@@ -68,16 +77,15 @@ pub struct IndexedDb {
     pub origin: Option<Origin>,
     pub saves: Vec<Stored>,
     pub damage: Vec<StoreFinding>,
-    /// Whether it is the games', so that what is wrong with it may be told.
-    pub is_games: bool,
+    /// Whether a database has the game's name.
+    pub has_games_database: bool,
 }
 
-/// A current record that gives no save.
-struct Unread {
-    key: Key,
-    finding: Finding,
-    /// Whether its value is whole, and so may simply be something else.
-    is_whole: bool,
+/// Why a record gives no save.
+enum Unread {
+    /// Its value is whole, and is something else.
+    NotASave,
+    Damaged(Finding),
 }
 
 pub fn read(store: &Store) -> Result<IndexedDb> {
@@ -88,87 +96,103 @@ pub fn read(store: &Store) -> Result<IndexedDb> {
         }
     });
     outcome?;
-    records.undo_unfinished_deletions();
+    records.undo_unfinished()?;
 
     let mut files = blobs::list(&store.blobs());
     let (mut saves, mut unread, mut object_stores) = (Vec::new(), Vec::new(), HashSet::new());
     for (key, history) in records.values {
-        let id = key.id();
-        for (status, sequence, value) in history.into_values() {
+        let (id, mut versions) = (key.id(), HashSet::new());
+        let values = history.into_values().filter(|(.., (version, _))| versions.insert(*version));
+        for (status, sequence, (_, value)) in values {
             let found = match value {
-                Value::Save(record) => Ok(Stored::new(*record, status, None)),
-                Value::Other => Err((no_save(), true)),
+                Value::Save(record) => Ok(Stored::of_value(*record, status)),
+                Value::Other => Err(Unread::NotASave),
                 Value::InBlob { size, position } => {
-                    let numbers = records.blobs.get(&key).and_then(|it| it.first_after(sequence));
+                    let numbers = records.blobs.of(&key, status, sequence);
                     let number = numbers.and_then(|it| it.get(usize::try_from(position).ok()?));
-                    let path = number.and_then(|number| files.remove(&(key.database, *number)));
-                    in_blob(path, size, &id, status)?
+                    take_blob(&mut files, number.map(|it| (key.database, *it)), size, &id, status)?
                 }
             };
             match found {
                 Ok(save) => {
                     object_stores.insert((key.database, key.store));
-                    saves.push(save);
+                    let message = "the browser did not finish storing it, and would not keep it";
+                    let unfinished = || Finding::new(Code::MissingRecord, message);
+                    saves.push(save.with((status == Status::Stray).then(unfinished)));
                 }
-                Err((finding, is_whole)) if status == Status::Current => {
-                    unread.push(Unread { key: key.clone(), finding, is_whole });
-                }
+                Err(why) if status == Status::Current => unread.push((key.clone(), why)),
                 Err(_) => {}
             }
         }
     }
     let mut strays = from_debris(records.debris, &saves);
     for path in files.into_values() {
-        let Ok(Some(record)) = unless_memory(blobs::glance(&path, false))? else { continue };
+        let found = unless_memory(Stored::of_blob(&path, Status::Stray, false))?;
+        let Ok(Some(stray)) = found else { continue };
         let message = format!("no record leads to its blob, {}", path.display());
         let finding = Finding::new(Code::MissingRecord, message);
-        strays.push(Stored::new(record, Status::Stray, Some(path)).with(Some(finding)));
+        strays.push(stray.with(Some(finding)));
     }
 
     // An id is told only on good evidence that it is a save's, since it may be another site's secret.
     let stray_ids: HashSet<String> = strays.iter().map(|stray| stray.id.clone()).collect();
     saves.append(&mut strays);
-    for Unread { key, finding, is_whole } in unread {
+    for (key, why) in unread {
         let id = key.id();
         let is_among_saves = object_stores.contains(&(key.database, key.store));
-        let is_save = match is_whole {
-            true => is_games_id(&id) && is_among_saves,
-            false => is_games_id(&id) || is_among_saves,
+        let finding = match why {
+            Unread::NotASave if is_games_id(&id) && is_among_saves => {
+                Finding::new(Code::NotASave, "its record holds no save")
+            }
+            Unread::Damaged(finding) if is_games_id(&id) || is_among_saves => finding,
+            _ => continue,
         };
-        if is_save && !stray_ids.contains(&id) {
+        if !stray_ids.contains(&id) {
             let (status, source) = (Status::Current, Source::Lost);
-            saves.push(Stored { id, status, source, findings: vec![finding] });
+            saves.push(Stored { id, status, source, has_header: false, findings: vec![finding] });
         }
     }
-    let is_games = records.has_games_database || !saves.is_empty();
-    Ok(IndexedDb { origin: store.origin().or(records.origin), saves, damage, is_games })
+    let (origin, has_games_database) =
+        (store.origin().or(records.origin), records.has_games_database);
+    Ok(IndexedDb { origin, saves, damage, has_games_database })
 }
 
 pub fn blob_files(store: &Store) -> impl Iterator<Item = PathBuf> {
     blobs::list(&store.blobs()).into_values()
 }
 
-/// The save in a record's blob. Otherwise, why there is none and whether the value is whole.
-fn in_blob(
-    path: Option<PathBuf>,
+/// The save in a record's blob, which is taken out of `files` unless it holds another save.
+fn take_blob(
+    files: &mut BTreeMap<(u64, u64), PathBuf>,
+    number: Option<(u64, u64)>,
     size: u64,
     id: &str,
     status: Status,
-) -> Result<Result<Stored, (Finding, bool)>> {
-    let missing = |what: String| Ok(Err((Finding::new(Code::MissingBlob, what), false)));
-    let Some(path) = path else {
+) -> Result<Result<Stored, Unread>> {
+    let missing = |what: String| Ok(Err(Unread::Damaged(Finding::new(Code::MissingBlob, what))));
+    let Some((number, path)) = number.and_then(|number| files.remove_entry(&number)) else {
         return missing(format!("its blob file of {size} bytes is missing, and the save with it"));
     };
     let (name, length) = (path.display(), fs::metadata(&path).map_or(0, |found| found.len()));
-    let message = format!("its blob, {name}, has {length} of its {size} bytes");
-    let cut = (length < size).then(|| Finding::new(Code::Truncated, message));
-    match (unless_memory(blobs::glance(&path, is_games_id(id)))?, cut) {
-        (Ok(Some(record)), cut) => Ok(Ok(Stored::new(record, status, Some(path)).with(cut))),
-        (Ok(None), Some(cut)) => Ok(Err((cut, false))),
-        (Ok(None), None) if blobs::starts_as_value(&path) => Ok(Err((no_save(), true))),
-        (Ok(None), None) => {
-            missing(format!("its blob, {name}, is overwritten, and the save with it"))
+    let wrong_length = match length.cmp(&size) {
+        Ordering::Equal => None,
+        Ordering::Less => Some((Code::Truncated, format!("has {length} of its {size} bytes"))),
+        Ordering::Greater => Some((
+            Code::MissingRecord,
+            format!("has {length} bytes, and the record is for one of {size}"),
+        )),
+    }
+    .map(|(code, what)| Finding::new(code, format!("its blob, {name}, {what}")));
+    match (unless_memory(Stored::of_blob(&path, status, is_games_id(id)))?, wrong_length) {
+        (Ok(Some(save)), finding) if save.id == id => Ok(Ok(save.with(finding))),
+        (Ok(Some(_)), _) => {
+            let message = format!("its blob, {name}, holds another save");
+            files.insert(number, path);
+            missing(message)
         }
+        (Ok(None), Some(cut)) if length < size => Ok(Err(Unread::Damaged(cut))),
+        (Ok(None), None) if blobs::starts_as_value(&path) => Ok(Err(Unread::NotASave)),
+        (Ok(None), _) => missing(format!("its blob, {name}, is overwritten, and the save with it")),
         (Err(error), _) => missing(format!("its blob, {name}, cannot be read: {error}")),
     }
 }
@@ -186,14 +210,7 @@ fn from_debris(mut debris: Vec<BrowserRecord>, sound: &[Stored]) -> Vec<Stored> 
     debris.sort_by_key(|record| std::cmp::Reverse(record.len()));
     let message = "it lay in a damaged part of the store, so some of its bytes may be wrong";
     let finding = Some(Finding::new(Code::MissingRecord, message));
-    debris
-        .into_iter()
-        .map(|it| Stored::new(it, Status::Stray, None).with(finding.clone()))
-        .collect()
-}
-
-fn no_save() -> Finding {
-    Finding::new(Code::NotASave, "its record holds no save")
+    debris.into_iter().map(|it| Stored::of_value(it, Status::Stray).with(finding.clone())).collect()
 }
 
 /// Sets a lack of memory, which ends the job, apart from the failures of one file.

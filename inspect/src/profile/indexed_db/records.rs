@@ -1,13 +1,13 @@
-//! What Chromium's keys and values for IndexedDB mean. Nothing is kept of another site's values.
+//! What Chromium's keys and values for IndexedDB mean.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
 use memchr::memmem;
 use sov_savefmt::browser::{Cursor, utf16};
 use sov_savefmt::{BrowserRecord, Result};
 
-use crate::profile::Origin;
 use crate::profile::leveldb::{History, Piece};
+use crate::profile::{Origin, Status};
 
 /// The indexes that every object store has.
 const RECORD: u64 = 1;
@@ -18,6 +18,8 @@ const IN_BLOB: &[u8] = b"\xff\x11\x01";
 const DATABASE_NAME: &[u8] = b"\xc9";
 const TRANSACTION: &[u8] = b"\x32\x01";
 const TRANSACTION_TASK: &[u8] = b"\x32\x02";
+/// Marks a transaction's task as one for undoing it.
+const UNDO: &[u8] = b"\0";
 /// A value is moved to a blob file well before it is this long.
 const LONGEST_VALUE: usize = 256 << 10;
 
@@ -41,18 +43,33 @@ pub enum Value {
     Other,
 }
 
+/// The numbers of each record's blob files.
+#[derive(Default)]
+pub struct BlobEntries(BTreeMap<Key, History<Vec<u64>>>);
+
+impl BlobEntries {
+    /// Those of the value that was written at `sequence`.
+    pub fn of(&self, key: &Key, status: Status, sequence: u64) -> Option<&Vec<u64>> {
+        let history = self.0.get(key)?;
+        // An entry is written after its value, but is not written again when that is put back.
+        if status == Status::Current { history.current() } else { history.first_after(sequence) }
+    }
+}
+
 #[derive(Default)]
 pub struct Records {
     pub origin: Option<Origin>,
     /// Whether a database has the game's name.
     pub has_games_database: bool,
-    pub values: BTreeMap<Key, History<Value>>,
-    /// The numbers of each record's blob files.
-    pub blobs: BTreeMap<Key, History<Vec<u64>>>,
+    /// Each with its version, which is the same where an undone write has put a value back.
+    pub values: BTreeMap<Key, History<(u64, Value)>>,
+    pub blobs: BlobEntries,
     /// Saves from the damaged parts of the store.
     pub debris: Vec<BrowserRecord>,
-    /// Whether each transaction is still open, and the keys that undoing it would put back.
-    transactions: HashMap<u64, (History<bool>, BTreeSet<Key>)>,
+    /// Whether each transaction is still open.
+    transactions: HashMap<u64, History<bool>>,
+    /// What would undo each of their writes, by transaction and then newest first.
+    undo_tasks: BTreeMap<(u64, Vec<u8>), History<Vec<u8>>>,
 }
 
 impl Records {
@@ -71,7 +88,7 @@ impl Records {
                 self.values.entry(key).or_default().add(sequence, value, is_leftover);
             }
             Some((BLOB_ENTRY, key)) => {
-                self.blobs.entry(key).or_default().add(
+                self.blobs.0.entry(key).or_default().add(
                     sequence,
                     value.map(blob_numbers),
                     is_leftover,
@@ -96,30 +113,34 @@ impl Records {
         } else if key.skip(TRANSACTION).is_some() {
             // It lists its locks until it is committed.
             let is_open = value.map(|locks| locks.starts_with(b"\x0a"));
-            self.transactions.entry(key.varint()?).or_default().0.add(
-                sequence,
-                is_open,
-                is_leftover,
-            );
+            self.transactions.entry(key.varint()?).or_default().add(sequence, is_open, is_leftover);
         } else {
             key.skip(TRANSACTION_TASK)?;
             let transaction = key.varint()?;
-            // A task for undoing, in which the first field is a value to put back, with its key first.
-            key.skip(b"\0")?;
-            let first_field = |message| Cursor(<[u8]>::strip_prefix(message, b"\x0a")?).counted();
-            let (_, key) = parse_key(first_field(first_field(value?)?)?)?;
-            self.transactions.entry(transaction).or_default().1.insert(key);
+            key.skip(UNDO)?;
+            let task = self.undo_tasks.entry((transaction, key.0.to_vec())).or_default();
+            task.add(sequence, value.map(<[u8]>::to_vec), is_leftover);
         }
         Some(())
     }
 
-    /// Puts back what an unfinished transaction deleted, as the browser would at its next start.
-    pub fn undo_unfinished_deletions(&mut self) {
-        let open =
-            self.transactions.values().filter(|(is_open, _)| is_open.current() == Some(&true));
-        for key in open.flat_map(|(_, keys)| keys) {
-            self.values.get_mut(key).into_iter().for_each(History::undelete);
+    /// Undoes each transaction that was not committed, as the browser would at its next start.
+    pub fn undo_unfinished(&mut self) -> Result<()> {
+        for ((transaction, _), task) in std::mem::take(&mut self.undo_tasks) {
+            let is_open = self.transactions.get(&transaction).and_then(History::current);
+            let task = task.current().filter(|_| is_open == Some(&true));
+            let Some((key, value)) = task.and_then(|task| parse_undo_task(task)) else { continue };
+            match parse_key(key) {
+                Some((RECORD, key)) => {
+                    self.values.entry(key).or_default().undo(value.map(parse_value).transpose()?);
+                }
+                Some((BLOB_ENTRY, key)) => {
+                    self.blobs.0.entry(key).or_default().undo(value.map(blob_numbers));
+                }
+                _ => {}
+            }
         }
+        Ok(())
     }
 
     /// Looks for saves by how their values start, since nothing around them can be trusted.
@@ -150,16 +171,32 @@ fn parse_key(key: &[u8]) -> Option<(u64, Key)> {
     Some((index, Key { database, store, id: wide(&mut rest)?.to_vec() }))
 }
 
-fn parse_value(value: &[u8]) -> Result<Value> {
-    let mut rest = Cursor(value);
-    let _version = rest.varint();
-    if rest.skip(IN_BLOB).is_some() {
-        let pointer = rest.varint().zip(rest.varint());
-        return Ok(
-            pointer.map_or(Value::Other, |(size, position)| Value::InBlob { size, position })
-        );
+/// The key that a task would restore, and its value if it had one. A task is a Protocol Buffers
+/// message, whose first field is a put and whose second is a deletion.
+fn parse_undo_task(task: &[u8]) -> Option<(&[u8], Option<&[u8]>)> {
+    const FIRST: u8 = 0x0a;
+    const SECOND: u8 = 0x12;
+    let mut task = Cursor(task);
+    let (kind, mut write) = (task.byte()?, Cursor(task.counted()?));
+    let mut field = |tag| write.skip(&[tag]).and_then(|()| write.counted());
+    match kind {
+        FIRST => Some((field(FIRST)?, Some(field(SECOND)?))),
+        SECOND => Some((field(FIRST)?, None)),
+        _ => None,
     }
-    Ok(BrowserRecord::read(rest.0)?.map_or(Value::Other, |record| Value::Save(record.into())))
+}
+
+fn parse_value(value: &[u8]) -> Result<(u64, Value)> {
+    let mut rest = Cursor(value);
+    let version = rest.varint().unwrap_or_default();
+    let value = match rest.skip(IN_BLOB) {
+        Some(()) => rest
+            .varint()
+            .zip(rest.varint())
+            .map(|(size, position)| Value::InBlob { size, position }),
+        None => BrowserRecord::read(rest.0)?.map(|record| Value::Save(record.into())),
+    };
+    Ok((version, value.unwrap_or(Value::Other)))
 }
 
 fn blob_numbers(entry: &[u8]) -> Vec<u64> {

@@ -9,11 +9,13 @@ pub struct History<T> {
     writes: BTreeMap<u64, Option<T>>,
     /// The last of them in a file that the browser reads.
     newest: Option<u64>,
+    /// The write that was newest until it was undone.
+    undone: Option<u64>,
 }
 
 impl<T> Default for History<T> {
     fn default() -> Self {
-        Self { writes: BTreeMap::new(), newest: None }
+        Self { writes: BTreeMap::new(), newest: None, undone: None }
     }
 }
 
@@ -23,12 +25,10 @@ impl<T> History<T> {
         self.newest = self.newest.max((!is_leftover).then_some(sequence));
     }
 
-    /// Takes back the last write, if that is a deletion.
-    pub fn undelete(&mut self) {
-        while self.writes.last_key_value().is_some_and(|(_, value)| value.is_none()) {
-            self.writes.pop_last();
-            self.newest = self.writes.last_key_value().map(|(sequence, _)| *sequence);
-        }
+    /// Takes back a write that was not committed, by putting an `earlier` value over it.
+    pub fn undo(&mut self, earlier: Option<T>) {
+        self.undone = self.undone.or(self.newest);
+        self.add(u64::MAX, earlier, false);
     }
 
     /// The value that the browser would give.
@@ -47,6 +47,7 @@ impl<T> History<T> {
         self.writes.into_iter().rev().filter_map(move |(sequence, value)| {
             let status = match std::mem::replace(&mut is_replaced, value.is_some()) {
                 _ if Some(sequence) == self.newest => Status::Current,
+                _ if Some(sequence) == self.undone => Status::Stray,
                 true => Status::Replaced,
                 false => Status::Deleted,
             };
