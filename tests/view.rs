@@ -1,5 +1,6 @@
 //! `sov view` and `sov export --for web`. The package's tests work the page itself.
 
+#[cfg(unix)]
 use std::path::Path;
 
 use crate::support::{Scratch, project_file};
