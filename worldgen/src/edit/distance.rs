@@ -83,7 +83,7 @@ mod tests {
             let marked = |at: Point| GridRandom::new(key).unit(at.x as i32, at.y as i32) < share;
             let found = to_nearest(size, marked).unwrap();
             for at in tiles() {
-                let squared = |to: Point| at.x.abs_diff(to.x).pow(2) + at.y.abs_diff(to.y).pow(2);
+                let squared = |to: Point| at.squared_distance(to);
                 let least = tiles().filter(|&to| marked(to)).map(squared).min();
                 assert_eq!(found[at], least.map_or(FAR, |least| (least as f32).sqrt()));
             }

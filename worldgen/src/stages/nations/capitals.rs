@@ -67,7 +67,7 @@ pub(super) fn choose(
             break;
         }
         let at = Point::new(usize::from(x), usize::from(y));
-        let squared = |other: &Point| at.x.abs_diff(other.x).pow(2) + at.y.abs_diff(other.y).pow(2);
+        let squared = |other: &Point| at.squared_distance(*other);
         if capitals.iter().all(|other| squared(other) as f64 >= spacing * spacing) {
             capitals.push(at);
         }
