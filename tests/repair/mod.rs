@@ -6,6 +6,7 @@ mod fixtures;
 mod harm;
 mod headers;
 mod holes;
+mod rewriting;
 mod sources;
 mod sweep;
 mod transport;
