@@ -2,6 +2,8 @@
 //! by a reader that knows only the format page.
 
 mod fixtures;
+#[path = "../saves/odd_saves.rs"]
+mod odd_saves;
 mod reader;
 
 use std::collections::BTreeSet;
@@ -58,6 +60,23 @@ fn the_page_is_enough_to_decode_what_is_written_today() {
         let [old, new] = [FormatVersion::V1, FormatVersion::V2]
             .map(|version| Save::decode(&file).unwrap().encode(version).unwrap());
         assert!(reader::to_version_1(&new, None) == old, "{name}");
+    }
+}
+
+#[test]
+fn the_page_is_enough_to_decode_thin_maps_and_odd_values() {
+    let shapes = [(1, 1), (1, 1100), (2, 130), (3, 70), (4, 65), (2500, 1), (1300, 5)];
+    for (seed, (width, height)) in (0..28).zip(shapes.into_iter().cycle()) {
+        let file = odd_saves::odd_save(seed, width, height);
+        let mut save = Save::decode(&file).unwrap();
+        // Quiet runs that are longer than a row, or than the codec follows at once.
+        for (tile, owner) in save.layers.bytes_mut(Layer::Ownership).unwrap().iter_mut().enumerate()
+        {
+            *owner = if tile % 1023 == 1022 { 3 } else { 255 };
+        }
+        let [old, new] = FormatVersion::ALL.map(|version| save.encode(version).unwrap());
+        assert!(reader::to_version_1(&new, None) == old, "the page, seed {seed}");
+        assert!(Save::decode(&new).unwrap() == save, "the crate, seed {seed}");
     }
 }
 

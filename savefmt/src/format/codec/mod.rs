@@ -33,35 +33,32 @@ pub(crate) fn band_rows(width: usize) -> usize {
 
 /// Compresses whole rows of `layer`. The result is at most one byte longer than `band`.
 pub(crate) fn encode(layer: Layer, width: usize, band: &[u8]) -> Vec<u8> {
-    let methods = if layer.is_float() {
-        promising::<4>(band.as_chunks().0, Some(SMOOTH))
-    } else {
-        promising::<1>(band.as_chunks().0, (layer == Layer::ResourceDensity).then_some(SLOPES))
+    let methods = match layer {
+        _ if layer.is_float() => methods_to_try::<4>(band.as_chunks().0, SMOOTH),
+        Layer::ResourceDensity => methods_to_try::<1>(band.as_chunks().0, SLOPES),
+        _ => methods_to_try::<1>(band.as_chunks().0, REGIONS),
     };
-    let results = methods.into_iter().map(|method| encode_as(method, layer, width, band));
+    let results = methods.iter().map(|&method| encode_as(method, layer, width, band));
     let best = results.min_by_key(Vec::len).filter(|encoded| encoded.len() <= band.len());
     best.unwrap_or_else(|| encode_as(STORED, layer, width, band))
 }
 
-/// The methods worth trying on `tiles`, given the one that suits the layer's `gradual` values.
-fn promising<const N: usize>(tiles: &[[u8; N]], gradual: Option<u8>) -> Vec<u8> {
+/// The layer's `usual` method, unless `tiles` change so seldom that another may be shorter.
+fn methods_to_try<const N: usize>(tiles: &[[u8; N]], usual: u8) -> Vec<u8> {
     let Some(&first) = tiles.first() else { return Vec::new() };
     if scan::leading(tiles, first) == tiles.len() {
         return vec![UNIFORM];
     }
-    let Some(gradual) = gradual else { return vec![REGIONS] };
-    let pairs = tiles.windows(2).step_by(61);
-    let sampled = pairs.len();
-    let changes = pairs.filter(|pair| pair[0] != pair[1]).count();
-    // Only the smooth method takes as long over flat ground as over any other.
-    let (is_sparse, is_mixed) = match gradual {
-        SMOOTH => (changes * 64 < sampled, changes * 4 < sampled),
-        _ => (false, changes * 32 < sampled),
+    let changes_less_than_once_in = |count: usize| {
+        let pairs = tiles.windows(2).step_by(61);
+        pairs.clone().filter(|pair| pair[0] != pair[1]).count() * count < pairs.len()
     };
-    match (is_sparse, is_mixed) {
-        (true, _) => vec![REGIONS],
-        (false, true) => vec![gradual, REGIONS],
-        (false, false) => vec![gradual],
+    match usual {
+        // Only the smooth method takes as long over flat ground as over any other.
+        SMOOTH if changes_less_than_once_in(64) => vec![REGIONS],
+        SMOOTH if changes_less_than_once_in(4) => vec![SMOOTH, REGIONS],
+        SLOPES if changes_less_than_once_in(32) => vec![SLOPES, REGIONS],
+        _ => vec![usual],
     }
 }
 

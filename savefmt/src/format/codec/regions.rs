@@ -11,20 +11,20 @@ impl Model for Regions {
     const CONTEXTS: u32 = 64;
 
     #[inline(always)]
-    fn rests_on(_: u32) -> bool {
+    fn can_be_quiet_on(_: u32) -> bool {
         true
     }
 
     #[inline(always)]
-    fn guess<const N: usize>(around: &Around<N>) -> (u32, Self) {
-        let [west, north, north_west, north_east] = around.nearest();
+    fn guess(around: &Around) -> (u32, Self) {
+        let Around { west, north, north_west, north_east, .. } = *around;
         let shape = [
             west == north,
             west == north_west,
             north == north_west,
             north == north_east,
-            west == around.at(-2, 0),
-            north == around.at(0, 2),
+            west == around.west_west,
+            north == around.north_north,
         ];
         let context = shape.iter().fold(0, |context, &same| context * 2 + u32::from(same));
         (context, Self([west, north, north_east]))

@@ -15,16 +15,19 @@ const RUN: u32 = 0;
 const LITERAL: u32 = 1;
 /// A model's own contexts come after those.
 const SHARED_CONTEXTS: u32 = 2;
+/// How far a run of quiet tiles is followed at once. An exception wastes the rest of that search,
+/// so without a limit a row of exceptions would take time by the square of its width.
+const LOOK_AHEAD: usize = 512;
 
 /// How a method codes the tiles that are not quiet.
 pub(super) trait Model {
     const CONTEXTS: u32;
 
     /// Whether neighbours that agree on `value` make a tile quiet.
-    fn rests_on(value: u32) -> bool;
+    fn can_be_quiet_on(value: u32) -> bool;
 
     /// The tile's context, and what is expected of it.
-    fn guess<const N: usize>(around: &Around<N>) -> (u32, Self);
+    fn guess(around: &Around) -> (u32, Self);
 
     /// The number that stands for `tile`.
     fn number(&self, tile: u32) -> u32;
@@ -36,48 +39,87 @@ pub(super) trait Model {
     fn tile(&self, number: u32) -> u32;
 }
 
-/// The tiles before one tile, which are `N` bytes each. Those before the band count as 0.
-pub(super) struct Around<'a, const N: usize> {
-    earlier: &'a [[u8; N]],
-    stride: usize,
+/// The earlier tiles that a tile is predicted from. Those before the band count as 0.
+pub(super) struct Around {
+    pub west: u32,
+    pub west_west: u32,
+    pub north: u32,
+    pub north_east: u32,
+    pub north_west: u32,
+    pub north_west_west: u32,
+    pub north_north: u32,
+    pub north_north_west: u32,
 }
 
-impl<'a, const N: usize> Around<'a, N> {
+impl Around {
+    /// The neighbours of the tile that follows `earlier`. The caller has `west` at hand, which is
+    /// quicker than reading back what it has just stored.
     #[inline(always)]
-    fn new(earlier: &'a [[u8; N]], width: usize) -> Self {
-        // In a single column, north-east would be the tile itself.
-        Self { earlier, stride: width.max(2) }
-    }
-
-    /// The tile `right` columns over and `up` rows above.
-    #[inline(always)]
-    pub fn at(&self, right: isize, up: usize) -> u32 {
-        let index = self.earlier.len().wrapping_add_signed(right).wrapping_sub(up * self.stride);
-        self.earlier.get(index).map_or(0, |&tile| value_of(tile))
-    }
-
-    /// West, north, north-west and north-east.
-    #[inline(always)]
-    pub fn nearest(&self) -> [u32; 4] {
-        [self.at(-1, 0), self.at(0, 1), self.at(-1, 1), self.at(1, 1)]
+    fn new<const N: usize>(earlier: &[[u8; N]], stride: usize, west: u32) -> Self {
+        let [north_north_west, north_north] = values_from(earlier, 2 * stride + 1);
+        let [north_west_west, north_west, north, north_east] = values_from(earlier, stride + 2);
+        let [west_west] = values_from(earlier, 2);
+        Self {
+            west,
+            west_west,
+            north,
+            north_east,
+            north_west,
+            north_west_west,
+            north_north,
+            north_north_west,
+        }
     }
 
     /// The value that the neighbours agree on, if the tile is quiet.
     #[inline(always)]
-    fn quiet<M: Model>(&self) -> Option<[u8; N]> {
-        let [west, north, north_west, north_east] = self.nearest();
+    fn quiet<M: Model, const N: usize>(&self) -> Option<[u8; N]> {
+        let Self { west, north, north_west, north_east, .. } = *self;
         let agree = (west ^ north) | (west ^ north_west) | (west ^ north_east) == 0;
-        (agree && M::rests_on(west)).then(|| tile_of(west))
+        (agree && M::can_be_quiet_on(west)).then(|| tile_of(west))
     }
+}
 
-    /// How many tiles from this quiet one on stay quiet as long as they equal `value`.
-    #[inline(always)]
-    fn quiet_reach(&self, value: [u8; N], most: usize) -> usize {
-        match (self.earlier.len() + 1).checked_sub(self.stride) {
-            Some(north_east) => leading(&self.earlier[north_east..], value).min(most),
-            None => (self.stride - 1 - self.earlier.len()).min(most),
+/// The values of `COUNT` tiles, the first of which is `back` tiles from the end of `earlier`.
+#[inline(always)]
+fn values_from<const N: usize, const COUNT: usize>(
+    earlier: &[[u8; N]],
+    back: usize,
+) -> [u32; COUNT] {
+    let first = earlier.len().wrapping_sub(back);
+    let mut values = [0; COUNT];
+    if let Some(tiles) = earlier.get(first..).and_then(<[_]>::first_chunk::<COUNT>) {
+        for index in 0..COUNT {
+            values[index] = value_of(tiles[index]);
+        }
+    } else {
+        std::hint::cold_path();
+        for (index, value) in values.iter_mut().enumerate() {
+            *value = earlier.get(first.wrapping_add(index)).map_or(0, |&tile| value_of(tile));
         }
     }
+    values
+}
+
+/// How many tiles, from the quiet one at `index` on, stay quiet as long as they equal `value`. It
+/// may count too few, but never none.
+#[inline(always)]
+fn quiet_reach<const N: usize>(
+    tiles: &[[u8; N]],
+    index: usize,
+    stride: usize,
+    value: [u8; N],
+) -> usize {
+    let most = (tiles.len() - index).min(LOOK_AHEAD);
+    match (index + 1).checked_sub(stride) {
+        Some(north_east) => leading(&tiles[north_east..index.min(north_east + most)], value),
+        None => (stride - 1 - index).min(most),
+    }
+}
+
+/// The distance between rows. In a single column, north-east would be the tile itself.
+fn stride_of(width: usize) -> usize {
+    width.max(2)
 }
 
 #[inline(always)]
@@ -119,11 +161,11 @@ fn numbers_of<M: Model, const N: usize>(width: usize, tiles: &[[u8; N]]) -> Numb
     let mut numbers = Numbers::new((SHARED_CONTEXTS + M::CONTEXTS) as usize, tiles.len() / 8);
     // The place of the count that is still growing, and the count so far.
     let mut run: Option<(usize, u32)> = None;
-    let (mut index, mut last_literal) = (0, 0);
+    let (stride, mut index, mut west, mut last_literal) = (stride_of(width), 0, 0, 0);
     while index < tiles.len() {
-        let around = Around::new(&tiles[..index], width);
-        let spelled = if let Some(value) = around.quiet::<M>() {
-            let reach = around.quiet_reach(value, tiles.len() - index);
+        let around = Around::new(&tiles[..index], stride, west);
+        let spelled = if let Some(value) = around.quiet::<M, N>() {
+            let reach = quiet_reach(tiles, index, stride, value);
             let agreeing = leading(&tiles[index..index + reach], value);
             let (place, count) = run.unwrap_or_else(|| (numbers.push(RUN, 0), 0));
             let count = count + agreeing as u32;
@@ -141,9 +183,10 @@ fn numbers_of<M: Model, const N: usize>(width: usize, tiles: &[[u8; N]]) -> Numb
             numbers.push(SHARED_CONTEXTS + context, number);
             M::is_spelled(number)
         };
+        west = value_of(tiles[index]);
         if spelled {
-            numbers.push(LITERAL, value_of(tiles[index]) ^ last_literal);
-            last_literal = value_of(tiles[index]);
+            numbers.push(LITERAL, west ^ last_literal);
+            last_literal = west;
         }
         index += 1;
     }
@@ -173,11 +216,11 @@ fn fill<M: Model, const N: usize>(
 ) -> Result<(), Malformed> {
     // How many more quiet tiles agree with their neighbours, once that has been read.
     let mut run: Option<usize> = None;
-    let (mut index, mut last_literal) = (0, 0);
+    let (stride, mut index, mut west, mut last_literal) = (stride_of(width), 0, 0, 0);
     while index < tiles.len() {
-        let around = Around::new(&tiles[..index], width);
-        if let Some(value) = around.quiet::<M>() {
-            let reach = around.quiet_reach(value, tiles.len() - index);
+        let around = Around::new(&tiles[..index], stride, west);
+        let tile = if let Some(value) = around.quiet::<M, N>() {
+            let reach = quiet_reach(tiles, index, stride, value);
             let count = run.unwrap_or_else(|| decoder.read(RUN) as usize);
             let agreeing = count.min(reach);
             tiles[index..index + agreeing].fill(value);
@@ -186,17 +229,17 @@ fn fill<M: Model, const N: usize>(
             if run.is_some() {
                 continue;
             }
+            None
         } else {
             let (context, model) = M::guess(&around);
             let number = decoder.read(SHARED_CONTEXTS + context);
-            if !M::is_spelled(number) {
-                tiles[index] = tile_of(model.tile(number));
-                index += 1;
-                continue;
-            }
-        }
-        last_literal ^= decoder.read(LITERAL);
-        tiles[index] = tile_of(last_literal);
+            (!M::is_spelled(number)).then(|| model.tile(number))
+        };
+        let tile = tile_of(tile.unwrap_or_else(|| {
+            last_literal ^= decoder.read(LITERAL);
+            last_literal
+        }));
+        (tiles[index], west) = (tile, value_of(tile));
         index += 1;
     }
     decoder.finish()

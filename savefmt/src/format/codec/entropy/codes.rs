@@ -1,24 +1,23 @@
 //! The encoder's tables, and the walk back through the numbers that writes their bits.
 
 use super::bits::{BitWriter, low_bits};
-use super::distribution::spread;
-use super::token::{BASES, ESCAPE, TOKEN_SLOTS, plain_bits};
+use super::distribution::for_each_slot;
+use super::token::{ESCAPE, TOKEN_SLOTS, plain_bits};
 use super::{SLOTS, STATE_BITS, STATES};
 
 /// How to write one token in one context.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Code {
-    /// Added to a state, it leaves in the upper half how many bits the state must shed.
-    shed: u32,
+    /// Added to a state, it leaves in the upper half how many of the state's bits are written out.
+    state_bits: u32,
     /// Added to what is left of the state, it gives the place in [`Codes::next_states`].
-    offset: u32,
-    base: u32,
-    plain_bits: u32,
+    offset: u16,
+    plain_bits: u16,
 }
 
 impl Code {
     pub fn most_bits(&self) -> u64 {
-        u64::from((self.shed.wrapping_add(1 << 16) >> 16) + self.plain_bits)
+        u64::from(self.state_bits.wrapping_add(1 << 16) >> 16) + u64::from(self.plain_bits)
     }
 }
 
@@ -45,26 +44,26 @@ impl Codes {
     }
 
     fn invert(&mut self, shares: &[u32; TOKEN_SLOTS]) -> [Code; TOKEN_SLOTS] {
-        let mut end = self.next_states.len() as u32;
+        let first = self.next_states.len();
+        self.next_states.resize(first + SLOTS, 0);
+        let (next_states, mut filled) = (&mut self.next_states[first..][..SLOTS], 0);
         let starts = shares.map(|share| {
-            end += share;
-            end - share
+            let earlier = filled as u32;
+            if share > 0 {
+                for_each_slot(earlier, share, |slot| {
+                    next_states[filled] = SLOTS as u16 + u16::from(slot);
+                    filled += 1;
+                });
+            }
+            first as u32 + earlier
         });
-        self.next_states.resize(end as usize, 0);
-        let mut places = starts;
-        for (state, token) in (SLOTS as u16..).zip(spread(shares)) {
-            let place = &mut places[usize::from(token) % TOKEN_SLOTS];
-            self.next_states[*place as usize] = state;
-            *place += 1;
-        }
         std::array::from_fn(|token| {
             let token = if shares[token] == 0 { ESCAPE } else { token };
             let most = STATE_BITS - shares[token].max(1).ilog2();
             Code {
-                shed: (most << 16).wrapping_sub(shares[token] << most),
-                offset: starts[token].wrapping_sub(shares[token]),
-                base: BASES[token],
-                plain_bits: plain_bits(token),
+                state_bits: (most << 16).wrapping_sub(shares[token] << most),
+                offset: starts[token].wrapping_sub(shares[token]) as u16,
+                plain_bits: plain_bits(token) as u16,
             }
         })
     }
@@ -113,10 +112,14 @@ impl Coder<'_, '_> {
     fn code(&mut self, key: u16, value: u32) -> (u64, u32) {
         let [first, second, third, state] = self.states;
         let code = &self.by_key[usize::from(key)];
-        let shed = state.wrapping_add(code.shed) >> 16;
-        let bits = low_bits(state.into(), shed) | u64::from(value - code.base) << shed;
-        let next = self.next_states[(state >> shed).wrapping_add(code.offset) as usize];
+        let state_bits = state.wrapping_add(code.state_bits) >> 16;
+        let count = state_bits + u32::from(code.plain_bits);
+        // A token's base is a multiple of its range, so the plain bits are the value's lowest.
+        let bits =
+            low_bits(low_bits(state.into(), state_bits) | u64::from(value) << state_bits, count);
+        let next =
+            self.next_states[usize::from(((state >> state_bits) as u16).wrapping_add(code.offset))];
         self.states = [next.into(), first, second, third];
-        (bits, shed + code.plain_bits)
+        (bits, count)
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::bits::{WORD_BITS, low_bits};
-use super::distribution::{Distribution, spread};
+use super::distribution::{Distribution, for_each_slot};
 use super::token::{BASES, TOKEN_SLOTS, plain_bits};
 use super::{BitReader, SLOTS, STATE_BITS, STATES};
 use crate::format::codec::Malformed;
@@ -11,12 +11,14 @@ use crate::format::codec::Malformed;
 /// What to do in one state of one context.
 #[derive(Clone, Copy, Default)]
 struct Slot {
-    /// The bits that complete the next state.
+    /// How many bits complete the next state.
     state_bits: u8,
-    /// Those, and the token's plain bits after them.
-    all_bits: u8,
-    /// What the first are added to.
+    /// That many ones.
+    state_mask: u8,
+    /// What those bits are added to.
     next: u8,
+    /// How many bits the number takes: those, and then the token's plain bits.
+    all_bits: u8,
     /// What the plain bits are added to.
     base: u32,
 }
@@ -37,18 +39,22 @@ impl Tables {
 }
 
 fn fill(table: &mut [Slot; SLOTS], shares: [u32; TOKEN_SLOTS]) {
-    let mut ranks = shares;
-    for (slot, token) in table.iter_mut().zip(spread(&shares)) {
-        let token = usize::from(token) % TOKEN_SLOTS;
-        let rank = ranks[token];
-        ranks[token] += 1;
-        let state_bits = STATE_BITS - (rank | 1).ilog2();
-        *slot = Slot {
-            state_bits: state_bits as u8,
-            all_bits: (state_bits + plain_bits(token)) as u8,
-            next: (rank << state_bits) as u8,
-            base: BASES[token],
-        };
+    let mut earlier = 0;
+    for (token, share) in shares.into_iter().enumerate().filter(|&(_, share)| share > 0) {
+        // Ranks run from the share to below twice that, so the higher ones need one bit fewer.
+        let (mut rank, most_bits) = (share, STATE_BITS - share.ilog2());
+        for_each_slot(earlier, share, |slot| {
+            let state_bits = most_bits - (rank << most_bits >> (STATE_BITS + 1));
+            table[usize::from(slot)] = Slot {
+                state_bits: state_bits as u8,
+                state_mask: ((1u32 << state_bits) - 1) as u8,
+                next: (rank << state_bits) as u8,
+                all_bits: (state_bits + plain_bits(token)) as u8,
+                base: BASES[token],
+            };
+            rank += 1;
+        });
+        earlier += share;
     }
 }
 
@@ -57,13 +63,13 @@ fn fill(table: &mut [Slot; SLOTS], shares: [u32; TOKEN_SLOTS]) {
 pub(in crate::format::codec) struct Decoder<'a> {
     slots: &'a [Slot],
     bits: BitReader<'a>,
-    states: [u32; STATES],
+    states: [usize; STATES],
 }
 
 impl<'a> Decoder<'a> {
     /// Starts on the `bits` that follow `tables`.
     pub fn new(tables: &'a Tables, mut bits: BitReader<'a>) -> Self {
-        let states = std::array::from_fn(|_| bits.read(STATE_BITS));
+        let states = std::array::from_fn(|_| bits.read(STATE_BITS) as usize);
         Self { slots: tables.0.as_flattened(), bits, states }
     }
 
@@ -115,15 +121,15 @@ impl<'a> Decoder<'a> {
 
     #[inline(always)]
     fn slot(&self, table: u32, turn: usize) -> &'a Slot {
-        &self.slots[(table + self.states[turn]) as usize]
+        &self.slots[table as usize + self.states[turn]]
     }
 
     /// The number that `slot` makes of the bits at the low end of `word`.
     #[inline(always)]
     fn step(&mut self, slot: &Slot, word: u64) -> u32 {
         let [_, second, third, fourth] = self.states;
-        let next = u32::from(slot.next) + low_bits(word, slot.state_bits.into()) as u32;
-        self.states = [second, third, fourth, next];
+        let next = slot.next | word as u8 & slot.state_mask;
+        self.states = [second, third, fourth, next.into()];
         slot.base + low_bits(word, slot.all_bits.into()).wrapping_shr(slot.state_bits.into()) as u32
     }
 

@@ -4,8 +4,9 @@ use super::token::{ESCAPE, TOKEN_SLOTS, TOKENS, plain_bits};
 use super::{BitReader, Fields, SLOTS, unzigzag, zigzag};
 use crate::format::codec::Malformed;
 
-/// Near the golden section of [`SLOTS`].
-const STRIDE: u8 = 159;
+/// Slots are dealt to the tokens this far apart. Being odd, it reaches each slot once, and being near
+/// the golden section of [`SLOTS`], it scatters each token evenly.
+const STRIDE: usize = 159;
 const LARGEST_ROOT: u32 = 255;
 /// Counts are scaled down to this total: finer ones cost more to store than they save.
 const RESOLUTION: u64 = 8192;
@@ -76,15 +77,28 @@ impl Distribution {
     }
 }
 
-/// The token of each slot. An odd stride visits every slot once and scatters each token evenly.
-pub(super) fn spread(shares: &[u32; TOKEN_SLOTS]) -> [u8; SLOTS] {
-    let mut tokens = [0; SLOTS];
-    let mut slot = 0u8;
-    for (token, &share) in (0..).zip(shares) {
-        for _ in 0..share {
-            tokens[usize::from(slot)] = token;
-            slot = slot.wrapping_add(STRIDE);
+/// For each n, the first n slots that are dealt, as a bit for each slot.
+static DEALT: [[u64; SLOTS / 64]; SLOTS + 1] = {
+    let mut dealt = [[0; SLOTS / 64]; SLOTS + 1];
+    let mut count = 0;
+    while count < SLOTS {
+        let slot = count * STRIDE % SLOTS;
+        dealt[count + 1] = dealt[count];
+        dealt[count + 1][slot / 64] |= 1 << (slot % 64);
+        count += 1;
+    }
+    dealt
+};
+
+/// Visits, in rising order, the `share` slots of a token that comes after `earlier` other slots.
+#[inline(always)]
+pub(super) fn for_each_slot(earlier: u32, share: u32, mut visit: impl FnMut(u8)) {
+    let (before, after) = (DEALT[earlier as usize], DEALT[(earlier + share) as usize]);
+    for word in 0..SLOTS / 64 {
+        let mut slots = after[word] ^ before[word];
+        while slots != 0 {
+            visit(word as u8 * 64 + slots.trailing_zeros() as u8);
+            slots &= slots - 1;
         }
     }
-    tokens
 }

@@ -1,7 +1,8 @@
 //! The entropy coder under every method: tabled asymmetric numeral systems, one table a context.
 //!
 //! A method turns tiles into 32-bit numbers, mostly small, and gives each a context that the
-//! decoder can work out from earlier tiles. A number travels as a token and some plain bits.
+//! decoder can work out from earlier tiles. A number is stored as a token, which names a range of
+//! numbers, and then some plain bits. "Streams" in `docs/format.md` defines the terms.
 
 mod bits;
 mod codes;
