@@ -1,4 +1,4 @@
-use sov_savefmt::{BaseName, Code, Layer, Point, Reading, Save, keys};
+use sov_savefmt::{BaseName, Code, Error, Layer, Point, Reading, Save, keys};
 
 use crate::odd_saves::odd_save;
 
@@ -38,4 +38,13 @@ fn a_small_change_makes_a_small_delta_that_rejects_a_wrong_base() {
         Some(Code::WrongBase)
     );
     assert_eq!(reading.load(None).unwrap_err().code(), Some(Code::WrongBase));
+}
+
+#[test]
+fn a_delta_that_could_not_be_read_is_not_written() {
+    let original = odd_save(1, 3, 3);
+    let save = Save::decode(&original).unwrap();
+    let with_id_of = |length| save.encode_delta(&save, &BaseName::Save { id: "a".repeat(length) });
+    assert_eq!(Reading::new(&with_id_of(250_000).unwrap()).load(Some(&save)).unwrap(), save);
+    assert!(matches!(with_id_of(270_000), Err(Error::Unsuitable { .. })));
 }

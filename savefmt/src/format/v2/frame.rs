@@ -21,6 +21,12 @@ pub(super) enum Slot {
 }
 
 impl Slot {
+    /// What the frame's checksum starts from. The header's checksum keeps out the frames of any other
+    /// save, but the header's copy must check alone.
+    pub fn initial_crc(self, header_crc: u32) -> u32 {
+        if self == Self::HeaderCopy { 0 } else { header_crc }
+    }
+
     fn code(self) -> (u8, u16) {
         match self {
             Self::Document => (b'D', 0),
@@ -60,10 +66,7 @@ impl<D: AsRef<[u8]>> Part<D> {
         head[4..6].copy_from_slice(&[part, u8::from(self.on_base)]);
         head[6..8].copy_from_slice(&index.to_le_bytes());
         head[8..].copy_from_slice(&(self.data.as_ref().len() as u32).to_le_bytes());
-        // Starting from the header's checksum keeps out the frames of any other save. The header's
-        // copy must check alone.
-        let start = if self.slot == Slot::HeaderCopy { 0 } else { header_crc };
-        let mut crc = crc32fast::Hasher::new_with_initial(start);
+        let mut crc = crc32fast::Hasher::new_with_initial(self.slot.initial_crc(header_crc));
         crc.update(&head);
         crc.update(self.data.as_ref());
         (head, crc.finalize().to_le_bytes())
@@ -79,14 +82,14 @@ pub(super) struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    /// The slot, method and data length that the bytes at `start` claim.
+    /// What the bytes at `start` claim to be, with the length of the data in place of the data.
     pub fn claim(file: &[u8], start: usize) -> Option<Part<usize>> {
         let head = file.get(start..)?.strip_prefix(FRAME_MAGIC)?;
-        let [part, method @ (0 | 1), low, high, length @ ..] = *head.first_chunk::<8>()? else {
+        let [part, on_base @ (0 | 1), low, high, length @ ..] = *head.first_chunk::<8>()? else {
             return None;
         };
         let slot = Slot::from_code(part, u16::from_le_bytes([low, high]))?;
-        Some(Part { slot, on_base: method == 1, data: u32::from_le_bytes(length) as usize })
+        Some(Part { slot, on_base: on_base == 1, data: u32::from_le_bytes(length) as usize })
     }
 
     /// The frame at `start`, if one fits there. Its checksum is not looked at.
@@ -100,6 +103,11 @@ impl<'a> Frame<'a> {
     /// The frames that follow each other from `start` on, unchecked.
     pub fn chain(file: &'a [u8], start: usize) -> impl Iterator<Item = Self> {
         std::iter::successors(Self::at(file, start), |frame| Self::at(file, frame.bytes.end))
+    }
+
+    /// The frame for `slot` among `frames` that are in order.
+    pub fn among(frames: &[Self], slot: Slot) -> Option<&Self> {
+        frames.binary_search_by_key(&slot, |frame| frame.part.slot).ok().map(|at| &frames[at])
     }
 
     pub fn is_intact(&self, header_crc: u32) -> bool {

@@ -1,4 +1,5 @@
-//! The start of a file: the readable header and its seal, or the spare copy that stands in for them.
+//! The start of a file, up to the first frame: the uncompressed header, its checksum and the bytes
+//! that show a change of line endings. If it is damaged, the header's spare copy stands in.
 
 use super::deflate;
 use super::frame::{Finder, Frame, Slot};

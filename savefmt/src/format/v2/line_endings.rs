@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use memchr::memmem;
 
-use super::frame::{self, Frame, Slot};
+use super::frame::{self, Frame};
 use super::front::{Front, seal};
 use crate::format::HEADER_START;
 use crate::{Result, memory, parallel};
@@ -50,7 +50,7 @@ pub(super) fn restore(file: &[u8], front: &Front) -> Result<Vec<u8>> {
 /// The line feeds of `frame` that need a carriage return before them for it to check.
 fn lost_returns(frame: &[u8], header_crc: u32) -> Option<Vec<usize>> {
     let claim = Frame::claim(frame, 0)?;
-    let start = if claim.slot == Slot::HeaderCopy { 0 } else { header_crc };
+    let start = claim.slot.initial_crc(header_crc);
     let count = match claim.data.saturating_add(frame::OVERHEAD).saturating_sub(frame.len()) {
         0 if crc(start, [frame]) == RESIDUE => return None,
         count @ 1..=6 => count,
@@ -109,7 +109,7 @@ fn each_choice(
 
 #[cfg(test)]
 mod tests {
-    use super::super::frame::Part;
+    use super::super::frame::{Part, Slot};
     use super::*;
 
     #[test]

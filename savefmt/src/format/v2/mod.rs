@@ -40,22 +40,24 @@ pub(crate) struct File<'a> {
     bytes: &'a [u8],
     front: Front,
     layout: Result<Layout, Finding>,
+    /// The frames as their lengths lead from one to the next, unchecked.
+    chain: OnceLock<Vec<Frame<'a>>>,
     walk: OnceLock<Walk<'a>>,
 }
 
 impl<'a> File<'a> {
     pub fn open(bytes: &'a [u8], envelope: Envelope) -> Self {
-        Self::behind(bytes, Front::read(bytes, envelope))
+        Self::with_front(bytes, Front::read(bytes, envelope))
     }
 
     /// Opens a file whose start could not be read because of `failure`.
     pub fn from_spare_header(bytes: &'a [u8], failure: &Finding) -> Option<Self> {
-        Some(Self::behind(bytes, Front::from_spare(bytes, failure)?))
+        Some(Self::with_front(bytes, Front::from_spare(bytes, failure)?))
     }
 
-    fn behind(bytes: &'a [u8], front: Front) -> Self {
+    fn with_front(bytes: &'a [u8], front: Front) -> Self {
         let layout = Layout::parse(&front.header).map_err(|finding| finding.shifted(HEADER_START));
-        Self { bytes, front, layout, walk: OnceLock::new() }
+        Self { bytes, front, layout, chain: OnceLock::new(), walk: OnceLock::new() }
     }
 
     fn layout(&self) -> Result<&Layout, Finding> {
@@ -73,19 +75,24 @@ impl<'a> File<'a> {
 
     /// The damage that explains a loss, if there is any.
     fn first_damage(&self) -> Option<Finding> {
-        self.survey().findings.into_iter().find(Finding::is_error)
+        let in_frames =
+            || self.walk().ok()?.survey.findings.iter().find(|it| it.is_error()).cloned();
+        self.header_findings().into_iter().find(Finding::is_error).or_else(in_frames)
     }
 
     /// A band's frame. In a healthy file, no other frame's data is touched.
     fn band_frame(&self, slot: Slot) -> Result<Option<Frame<'a>>> {
-        let direct =
-            Frame::chain(self.bytes, self.front.end()).find(|frame| frame.part.slot == slot);
-        if let Some(frame) = direct.filter(|frame| frame.is_intact(self.front.crc)) {
-            return Ok(Some(frame));
+        let layout = self.layout()?;
+        let chain = self.chain.get_or_init(|| {
+            Frame::chain(self.bytes, self.front.end()).take(layout.slots().len()).collect()
+        });
+        let direct = Frame::among(chain, slot).filter(|frame| frame.is_intact(self.front.crc));
+        if let Some(frame) = direct {
+            return Ok(Some(frame.clone()));
         }
-        match (self.walk()?.frame(slot), self.first_damage()) {
-            (None, Some(damage)) => Err(damage.into()),
-            (frame, _) => Ok(frame.cloned()),
+        match self.walk()?.frame(slot) {
+            Some(frame) => Ok(Some(frame.clone())),
+            None => self.first_damage().map_or(Ok(None), |damage| Err(damage.into())),
         }
     }
 
@@ -174,17 +181,18 @@ impl<'a> Stored<'a> for File<'a> {
         if let Some(failure) = self.front.findings.last().filter(|_| !self.front.proven) {
             return Err(failure.clone().into());
         }
-        // Only a whole layer's digest shows that a delta has the right base.
-        if layout.base.is_some() {
-            let all = Decoder::new(layout, base)?
-                .rows(layer, 0..layout.size.height, |slot| self.band_frame(slot))?;
-            if self.proves(Some(layer), &all) == Some(false) {
-                return Err(Decoder::new(layout, base)?.wrong_digest(layer.key()).into());
-            }
-            let row_bytes = layout.size.width * layer.tile_bytes();
-            return Ok(all[rows.start * row_bytes..rows.end * row_bytes].to_vec().into());
+        let decoder = Decoder::new(layout, base)?;
+        let decode = |rows| decoder.rows(layer, rows, |slot| self.band_frame(slot));
+        if layout.base.is_none() {
+            return Ok(decode(rows)?.into());
         }
-        Ok(Decoder::new(layout, base)?.rows(layer, rows, |slot| self.band_frame(slot))?.into())
+        // Only a whole layer's digest shows that a delta has the right base.
+        let all = decode(0..layout.size.height)?;
+        if self.proves(Some(layer), &all) == Some(false) {
+            return Err(decoder.wrong_digest(layer.key()).into());
+        }
+        let row_bytes = layout.size.width * layer.tile_bytes();
+        Ok(memory::copied(&all[rows.start * row_bytes..rows.end * row_bytes])?.into())
     }
 
     fn salvage(&self, base: Option<&Save>) -> Result<Salvage<'a>> {

@@ -27,7 +27,7 @@ pub(super) fn stated_length(file: &[u8], front: &Front, layout: &Layout) -> u64 
     copy_start + (frame::OVERHEAD + copy.map_or(0, |copy| copy.data)) as u64
 }
 
-pub(super) fn truncation(found: usize, expected: u64) -> Finding {
+fn truncation(found: usize, expected: u64) -> Finding {
     let mut finding =
         Finding::new(Code::Truncated, format!("expected {expected} bytes, found {found}"));
     finding.place.bytes = Some(found as u64..expected);
@@ -83,10 +83,7 @@ impl<'a> Walk<'a> {
     }
 
     pub fn frame(&self, slot: Slot) -> Option<&Frame<'a>> {
-        self.frames
-            .binary_search_by_key(&slot, |frame| frame.part.slot)
-            .ok()
-            .map(|at| &self.frames[at])
+        Frame::among(&self.frames, slot)
     }
 
     pub fn may_have_lost(&self, slot: Slot) -> bool {

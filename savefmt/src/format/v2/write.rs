@@ -44,6 +44,9 @@ fn write_frames(
         parts.iter().map(|part| (frame::OVERHEAD + part.data.len()) as u64).sum();
 
     let header = layout.readable_header(&save.header)?;
+    Layout::parse(&header).map_err(|finding| {
+        Error::unsuitable(format!("the file could not be read again: {}", finding.message))
+    })?;
     let json = header.text().as_bytes();
     parts.push(Part { slot: Slot::HeaderCopy, on_base: false, data: deflate::compress(json) });
     let header_crc = crc32fast::hash(json);
