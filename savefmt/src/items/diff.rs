@@ -84,7 +84,8 @@ impl<'a> Diff<'a> {
             found
         });
         drop(pairs);
-        let mut found: Vec<Found> = jobs.into_iter().flatten().collect();
+        let mut found = Vec::with_capacity(jobs.iter().map(Vec::len).sum());
+        jobs.into_iter().for_each(|job| found.extend(job));
         let order = |a: &Found, b: &Found| {
             a.prefix.cmp(&b.prefix).then_with(|| sides.place(a.pair).cmp(&sides.place(b.pair)))
         };

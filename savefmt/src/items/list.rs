@@ -183,8 +183,7 @@ impl<'a> ItemList<'a> {
     }
 
     pub(super) fn item(&self, slot: Slot) -> Item<'_> {
-        let record = record::decode(self.record(slot), self.list_of(slot));
-        record.expect("records are checked before they are kept").item
+        record::decode_checked(self.record(slot), self.list_of(slot))
     }
 
     /// Brings scattered records into the cache all at once, rather than waiting for each in turn.

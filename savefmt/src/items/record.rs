@@ -82,22 +82,35 @@ pub(super) fn id_of(record: &str) -> &str {
 /// Reads a record that has no stray white space; see [`tidy`].
 #[inline]
 pub(super) fn decode<'a>(record: &'a str, list: &'a str) -> Result<Record<'a>, Fault<'a>> {
-    let [id, parent, kind, qty, x, y] = fields(record)?;
+    let fields @ [id, parent, kind, qty, x, y] = fields(record)?;
     let require = |is_valid: bool, expected, found| match is_valid {
         true => Ok(()),
         false => Err(Fault::Field { expected, found }),
     };
     require(is_item_id(id), "an id made of 0-9, A-Z and a-z", id)?;
-    let parent = Some(parent).filter(|parent| names_a_parent(parent));
-    require(parent.is_none_or(is_list_id), "the id of a parent", parent.unwrap_or_default())?;
+    require(!names_a_parent(parent) || is_list_id(parent), "the id of a parent", parent)?;
     require(is_type(kind), "a type", kind)?;
     let has_nan = qty == ABSENT || x == ABSENT || y == ABSENT;
-    let qty = number(qty, 1.0, "a number for qty")?;
-    let position = Point::new(number(x, 0.0, "a number for x")?, number(y, 0.0, "a number for y")?);
-    Ok(Record { item: Item { id, list, parent, kind, qty, position }, has_nan })
+    Ok(Record { item: item_of(fields, list)?, has_nan })
 }
 
+/// The item of a record that [`decode`] has accepted before, without checking its ids and type again.
 #[inline]
+pub(super) fn decode_checked<'a>(record: &'a str, list: &'a str) -> Item<'a> {
+    let item = fields(record).and_then(|fields| item_of(fields, list));
+    item.expect("records are checked before they are kept")
+}
+
+#[inline(always)]
+fn item_of<'a>(fields: [&'a str; FIELDS], list: &'a str) -> Result<Item<'a>, Fault<'a>> {
+    let [id, parent, kind, qty, x, y] = fields;
+    let parent = Some(parent).filter(|parent| names_a_parent(parent));
+    let qty = number(qty, 1.0, "a number for qty")?;
+    let position = Point::new(number(x, 0.0, "a number for x")?, number(y, 0.0, "a number for y")?);
+    Ok(Item { id, list, parent, kind, qty, position })
+}
+
+#[inline(always)]
 fn fields(record: &str) -> Result<[&str; FIELDS], Fault<'_>> {
     let mut fields = [""; FIELDS];
     let Some(mut commas) = comma_bits(record.as_bytes()) else {
