@@ -1,10 +1,13 @@
-//! What a delta is a delta on.
+//! The base of a delta: the save that a delta stores its differences from.
 
 use serde::{Deserialize, Serialize};
 
 use crate::Save;
 
-/// Names the base of a delta. The caller finds or makes that save and hands it to the reader.
+/// How a delta says which save is its base.
+///
+/// A delta is a version 2 file that holds only what differs from another save, its base. The caller
+/// finds or generates that save, and hands it to the reader.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 #[non_exhaustive]
@@ -21,7 +24,7 @@ pub enum BaseName {
     },
 }
 
-/// The base of a delta, with the name that the delta knows it by.
+/// The base of a delta, together with the name that the delta records for it.
 #[derive(Clone, Debug)]
 pub struct Base {
     name: BaseName,
@@ -34,7 +37,7 @@ impl Base {
         Self { name, save }
     }
 
-    /// What a delta records of it.
+    /// The name that a delta records for it.
     pub fn name(&self) -> &BaseName {
         &self.name
     }
@@ -42,11 +45,6 @@ impl Base {
     /// The save itself.
     pub fn save(&self) -> &Save<'static> {
         &self.save
-    }
-
-    /// Gives up the save.
-    pub fn into_save(self) -> Save<'static> {
-        self.save
     }
 
     /// Whether most of `save`'s elevation is this base's, so that a delta on it is small.

@@ -1,7 +1,6 @@
 //! The choices that a save is stored with.
 
 use std::io::Write;
-use std::path::Path;
 use std::sync::Arc;
 
 use flate2::Compression;
@@ -17,7 +16,7 @@ pub struct Form {
 }
 
 impl Form {
-    /// Self-contained.
+    /// A save in this version that needs no other to be read.
     pub fn of(version: FormatVersion) -> Self {
         Self { version, base: None }
     }
@@ -32,7 +31,7 @@ impl Form {
         self.version
     }
 
-    /// What it is a delta on, if it is one.
+    /// The base, if this is the form of a delta.
     pub fn base(&self) -> Option<&Base> {
         self.base.as_deref()
     }
@@ -59,20 +58,4 @@ pub fn gzip<T>(
     let written = write(&mut encoder)?;
     encoder.finish()?;
     Ok(written)
-}
-
-/// Whether a new file of this name should be gzipped.
-pub fn is_gzip_name(path: &Path) -> bool {
-    has_extension(path, "gz")
-}
-
-/// Whether a file's name ends in this extension, in any letter case.
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}
-
-/// Whether a file is named as saves are: `.sov` or `.sov.gz`, in either case.
-pub fn is_save_name(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().as_encoded_bytes().to_ascii_lowercase();
-    name.ends_with(b".sov") || name.ends_with(b".sov.gz")
 }
