@@ -35,7 +35,7 @@ export interface Item extends Point {
   parent?: string;
 }
 
-/** An item that is otherwise than at the last update. `null` stands for not in the world. */
+/** An item that has changed since the last update. `null` stands for not in the world. */
 export interface ItemChange {
   id: string;
   /** The first that applies. `transferred` is into another list. */

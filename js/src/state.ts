@@ -38,7 +38,7 @@ export interface Action {
   k?: boolean;
 }
 
-/** A name that holds something else than at the last update. `null` stands for not set. */
+/** A flag or tag that has changed since the last update. `null` stands for not set. */
 export type Change = { partition: string; name: string } & (
   | { kind: 'flag'; before: number | null; after: number | null }
   | { kind: 'tag'; before: string | null; after: string | null }

@@ -1,6 +1,12 @@
-//! The formats that `sov` and game runtimes share: saves, item lists and flag state.
+//! Reads and writes the files that a game shares with `sov`. It is the only crate that a game needs
+//! at run time.
 //!
-//! A game opens a [`SaveFile`], changes what it likes and writes it back in the same form:
+//! - A *save* holds one world: a JSON [`Header`], and eight [`Layers`] with a value for every tile.
+//! - An [item list](items) says where the things in a world are, and which have been moved.
+//! - A [state] holds named numbers and strings, such as how many keys the player has.
+//!
+//! A save can carry an item list and a state in its header. A game opens a [`SaveFile`], changes
+//! what it likes, and writes it back in the format that it came in:
 //!
 //! ```
 //! use sov_savefmt::items::{Item, PLAYER};
@@ -25,7 +31,8 @@
 //! # Ok::<(), sov_savefmt::Error>(())
 //! ```
 //!
-//! A [`Save`] is the model, whichever [`FormatVersion`] stores it, and needs no file:
+//! A [`Save`] is the same data in memory, with no file behind it. It can be encoded in either
+//! [`FormatVersion`]: version 1 is the game's own, and version 2 is compressed and has checksums.
 //!
 //! ```
 //! use sov_savefmt::{FormatVersion, Header, Layer, Layers, Meta, Save, Size};
@@ -40,8 +47,11 @@
 //! # Ok::<(), sov_savefmt::Error>(())
 //! ```
 //!
-//! A [`Reading`] opens a file however broken it is, and says what is wrong and what survives. The
-//! features `files` and `threads` are on by default; without them the crate builds for WebAssembly.
+//! Both refuse a file whose structure is damaged. To look inside such a file, use a [`Reading`]. It
+//! reports each fault as a [`Finding`], and gives whatever can still be read.
+//!
+//! Two Cargo features are on by default: `files` adds everything that touches the disk, and
+//! `threads` spreads the work over all cores. Without them the crate builds for WebAssembly.
 
 // Layers are viewed in place as the little-endian bytes that the formats store.
 #[cfg(target_endian = "big")]

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::cleanup::paths_to_remove;
 use super::system::retry_while;
 
-/// The turn to edit a file. Take it before reading the file, and drop it after replacing that.
+/// The sole right to edit a file. Take it before reading the file, and drop it after replacing that.
 ///
 /// An edit renames a new file over the old, so the lock is on a hidden file beside it, which is
 /// there only while the lock is held. One that a killed program left behind is harmless.

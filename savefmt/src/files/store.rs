@@ -1,4 +1,4 @@
-//! A folder of saves, with the game's four calls.
+//! A folder of saves, with the calls that the game makes of its own store: save, load, list, delete.
 
 use std::cmp::Reverse;
 use std::path::PathBuf;

@@ -23,24 +23,24 @@ pub struct Region {
 pub enum Content {
     /// The header's length.
     Length,
-    /// The readable header, with its checksum in version 2.
+    /// The JSON at the start of the file, with its checksum in version 2.
     Header,
-    /// Version 2: the whole header of the model, with the points, state and items.
+    /// Version 2: the save's full [`Header`], compressed, with the points, state and items.
     Document,
     /// Tiles of one layer.
     Tiles(TileRun),
-    /// Version 2: the spare copy of the readable header.
+    /// Version 2: the spare copy of the JSON at the start of the file.
     HeaderCopy,
     /// Bytes after the end of the save.
     Trailing,
-    /// Bytes that cannot be placed.
+    /// Bytes whose purpose cannot be told.
     Unknown,
 }
 
 keyed_enum! {
     /// What the reader can say of a region.
     pub enum RegionState {
-        /// It is there, and nothing vouches for it.
+        /// It is there, but has no checksum to show that it is right.
         Present = "present",
         /// It matches its checksum.
         Verified = "verified",
@@ -71,7 +71,7 @@ impl fmt::Display for Content {
     }
 }
 
-/// The outcome of walking a whole file.
+/// What checking a whole file's structure and checksums has found.
 #[derive(Clone, Debug, Default)]
 pub struct Survey {
     /// All that is wrong with the structure.

@@ -26,7 +26,7 @@ pub struct Summary {
     pub size: Option<Size>,
     /// A tile is land where its elevation is above this.
     pub sea_level: Option<f64>,
-    /// What the save is a delta on, if it is one.
+    /// Which save is its base, if it is a delta.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub base: Option<BaseName>,
 }

@@ -17,7 +17,7 @@ pub struct Edit {
 }
 
 impl<'a> ItemWorld<'a> {
-    /// Starts noting edits, for [`update`](Self::update) and [`take_edits`](Self::take_edits).
+    /// Starts recording edits, for [`update`](Self::update) and [`take_edits`](Self::take_edits).
     ///
     /// Runtimes that share a moved list must differ in `id_salt`, or two that add the same item at
     /// once would give it the same fresh id.
@@ -26,7 +26,7 @@ impl<'a> ItemWorld<'a> {
         Self { journal: Some(journal), id_salt, ..self }
     }
 
-    /// Hands `deliver` each item that is otherwise than at the last call.
+    /// Calls `deliver` with every item that has changed since the last call.
     pub fn update<T>(&mut self, deliver: impl FnOnce(&[Change]) -> T) -> T {
         let before = self.journal.as_mut().map(|it| std::mem::take(&mut it.before));
         let changes = before.iter().flatten().filter_map(|(id, before)| {
@@ -48,8 +48,9 @@ impl<'a> ItemWorld<'a> {
         Some([self.moved.list_of(slot), self.moved.record(slot)].join("|"))
     }
 
-    /// Takes `stored` with `edits` laid over it as the moved list, and gives the positions of the
-    /// edits that it lacked. Edits that were not taken are dropped.
+    /// Replaces the moved list with `stored`, which another runtime may have written, and applies
+    /// `edits` to it. Returns the positions in `edits` of those that `stored` did not have yet.
+    /// Edits that [`take_edits`](Self::take_edits) has not yet returned are dropped.
     ///
     /// Two sound edits can clash, as when one fills a chest that the other removes. An item that
     /// is left in a container that is gone, or inside itself, is put where that container stood.

@@ -1,4 +1,9 @@
-//! Item lists, as the game On Land has them: default items in lands, and a moved list over them.
+//! Item lists, in the format of the game On Land.
+//!
+//! The world is cut into squares called *lands*. Each [`Land`] has a file with its *default items*,
+//! which are there when a new game starts. Whatever the player has moved, added or removed since is
+//! in one more [`ItemList`], the *moved list*. An [`ItemWorld`] combines the two: an item is where the
+//! moved list has it, or else where its land has it.
 //!
 //! ```
 //! use sov_savefmt::Point;

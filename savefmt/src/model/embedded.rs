@@ -8,7 +8,7 @@ use crate::state::State;
 use crate::{Finding, Header, Result, Save, keyed_enum};
 
 keyed_enum! {
-    /// A part of a save that can also be a file of its own. Its key is the header's.
+    /// A part of a save that can also be a file of its own. The header holds it under its key.
     pub enum Part {
         /// The moved list.
         Items = "items",

@@ -32,7 +32,10 @@ pub mod keys {
     pub const OPTIONAL: [&str; 5] = [NATIONS, GENERATOR, STATE, ITEMS, PLACE_NAMES];
 }
 
-/// A header whose size and layer lengths agree. Its other values may be anything.
+/// The JSON object that holds all of a save but its layers: the name, seed, size, points and so on.
+///
+/// The map's size and the layers' lengths in it always agree. Its other values may be invalid, which
+/// [`check_values`](Self::check_values) reports.
 ///
 /// It keeps its exact text, so an edit to one key leaves the spelling of all others alone.
 #[derive(Clone, Debug, PartialEq)]

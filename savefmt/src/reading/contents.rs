@@ -16,7 +16,8 @@ const MAX_GZIP_RATIO: u64 = 1032;
 /// Room for the largest save, in base64.
 const MAX_STREAM_BYTES: u64 = 8 << 30;
 
-/// An input's bytes. A gzip or a browser's blob file is an ordinary file, so these are what it holds.
+/// The bytes of a file or a stream. If that is a gzip, or a file in which a browser stores a save,
+/// they are the bytes inside it.
 pub struct Contents {
     bytes: Box<dyn Deref<Target = [u8]> + Send + Sync>,
     gzipped: bool,
@@ -122,7 +123,8 @@ impl Contents {
         self.record_holes.as_deref().unwrap_or_default()
     }
 
-    /// Fails if what was around the bytes was damaged, so that they may be cut short or wrong.
+    /// Fails if the gzip or the browser's record was damaged, so that the bytes may be cut short or
+    /// wrong.
     pub fn check(&self) -> Result<(), Finding> {
         self.damage.clone().map_or(Ok(()), Err)
     }

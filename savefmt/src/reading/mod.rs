@@ -25,9 +25,11 @@ use crate::{
     Region, RegionState, Result, Salvage, Save, Size, Summary, Survey, Tile, keys, parallel,
 };
 
-/// A file read as a save, however broken. Opening it reads only the header.
+/// A file's bytes read as a save, however broken they are. It tells what is wrong with them, and
+/// gives what can still be read. Making one reads only the header.
 ///
-/// Where a method takes `base`, a delta needs the save that [`Summary::base`] names.
+/// Some methods take a `base`. Pass `None` unless the file is a delta, which holds only what differs
+/// from another save. Then pass the save that [`Summary::base`] names.
 pub struct Reading<'a> {
     file_length: usize,
     stored: Result<Box<dyn Stored<'a> + 'a>, Finding>,
@@ -94,8 +96,8 @@ impl<'a> Reading<'a> {
         error.map_or(Ok(()), |finding| Err(finding.clone()))
     }
 
-    /// How the save is stored. Damage to the structure is refused before a
-    /// base is looked for.
+    /// How the save is stored. If it is a delta, `find_base` is asked for its base. Damage to the
+    /// structure is refused first.
     pub fn form(&self, find_base: impl FnOnce(&Self) -> Result<Option<Base>>) -> Result<Form> {
         self.check()?;
         let summary = self.stored()?.summary();
@@ -119,7 +121,7 @@ impl<'a> Reading<'a> {
         self.stored()?.load_writing_v1(base, out)
     }
 
-    /// All that survives, provided the map's size does.
+    /// All that can still be read of a damaged save. It fails if not even the map's size can.
     pub fn salvage(&self, base: Option<&Save>) -> Result<Salvage<'a>> {
         self.stored()?.salvage(base)
     }

@@ -41,8 +41,11 @@ impl LiveState {
         std::mem::take(&mut state.edited).into_iter().map(|key| edit(key, state)).collect()
     }
 
-    /// Becomes `stored` with `edits` laid over it, and gives the positions of the edits that it
-    /// lacked. The temporary partition stays. Edits that were not taken are dropped.
+    /// Replaces the state with `stored`, which another runtime may have written, and applies `edits`
+    /// to it. Returns the positions in `edits` of those that `stored` did not have yet.
+    ///
+    /// The temporary partition stays. Edits that [`take_edits`](Self::take_edits) has not yet
+    /// returned are dropped.
     pub fn rebase(&mut self, mut stored: State, edits: &[Edit]) -> Vec<usize> {
         stored.wipe_temporary();
         for kind in ValueKind::ALL {

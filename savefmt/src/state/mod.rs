@@ -1,4 +1,8 @@
-//! Flags, tags, requirements and actions, as the Support framework for ImpactJS has them.
+//! A game's progress and the rules about it, in the formats of the Support framework for ImpactJS.
+//!
+//! A [`State`] holds *flags*, which are numbers, and *tags*, which are strings. Each has a name
+//! within a group called a *partition*. A [`Requirement`] tests flags, as in "the player has a key".
+//! An [`Action`] changes them, as in "take one key away". [`Rules`] reads a file of both.
 //!
 //! ```
 //! use sov_savefmt::state::{Rules, State};
