@@ -20,13 +20,17 @@ use crate::print::escape::plain;
 use crate::print::findings;
 
 /// Convert saves between format versions, with nothing lost
+///
+/// Version 1 is the format that the game itself reads. Version 2 is several times smaller, and has
+/// checksums that reveal damage. Converting a save and converting it back gives the same bytes. A
+/// damaged save is refused, so run `sov repair` on it first.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   sov migrate world.sov --to 2 -o small.sov
   sov migrate world.sov --to 2 --base seed -o tiny.sov
   sov migrate saves/ --to 1 --in-place
-  sov migrate fixtures/ --to 2 --check    exits 1 if any would change")]
+  sov migrate fixtures/ --to 2 --check")]
 #[command(group = clap::ArgGroup::new("destination").required(true))]
 pub struct Args {
     /// Saves, or folders to search for .sov and .sov.gz files
@@ -37,11 +41,12 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     to: FormatVersion,
 
-    /// Store only what differs from the classic world of the save's seed
+    /// Make the file tiny, by storing only what differs from the world that the classic generator makes
+    /// of the save's seed
     #[arg(long, value_parser = ["seed"])]
     base: Option<String>,
 
-    /// The recipe of that world, for a save that does not carry it
+    /// With --base, the recipe that made the world, if the save does not record it
     #[arg(long, value_name = "FILE", requires = "base")]
     recipe: Option<PathBuf>,
 
@@ -49,7 +54,7 @@ pub struct Args {
     #[arg(long, short, value_name = "OUT", group = "destination")]
     output: Option<PathBuf>,
 
-    /// Replace each file, once its new form has been read back and compared
+    /// Replace each file, after reading the new one back to check it
     #[arg(long, group = "destination")]
     in_place: bool,
 
@@ -210,7 +215,8 @@ fn report(outcomes: &[Result<Outcome>], to: FormatVersion, console: &Console) ->
                 sizes[0], sizes[1]
             )),
             Status::Unchanged if outcomes.len() == 1 => {
-                console.summary(format_args!("{path}: already version {to}"))
+                let copied = if bytes_after.is_some() { ", so a copy was written" } else { "" };
+                console.summary(format_args!("{path}: already version {to}{copied}"))
             }
             Status::Unchanged => {}
         }

@@ -16,7 +16,11 @@ use crate::print::escape::plain;
 use crate::print::findings::described;
 use crate::print::{remedies, table};
 
-/// Mend a damaged save from what survives, a backup and the seed
+/// Write a mended copy of a damaged save
+///
+/// What is lost is taken from a backup, or generated again from the seed that the save holds. Changes
+/// made by players and authors are kept. A table says where each part of the copy comes from, and what
+/// may be lost. The damaged file is never changed.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -25,22 +29,23 @@ Examples:
   sov repair odd.sov --backup copy.sov --from-backup -o mended.sov
   sov repair edited.sov --from-seed -o pristine.sov
 
-The damaged file is never changed. A backup, seed or recipe of another world is refused.
-Exit codes: 0 the result is right, by all the evidence; 1 it is written, with something lost,
-guessed or unexplained; 2 not repaired.")]
+Exit codes:
+  0  The copy is what was saved, as far as any evidence shows
+  1  The copy is written, but the table names something that may be wrong
+  2  Nothing is written: the save is beyond repair, or the backup, seed or recipe is of another world")]
 pub struct Args {
     /// The damaged save
     save: PathBuf,
 
-    /// Another save of the same world, to compare with and take lost parts from
+    /// Another save of the same world, to take lost parts from. It may be older
     #[arg(long, value_name = "SAVE")]
     backup: Option<PathBuf>,
 
-    /// Take the backup's side wherever the save differs, even with no sign of damage
+    /// Undo every difference from the backup, even those that may be edits or play
     #[arg(long, requires = "backup", conflicts_with = "from_seed")]
     from_backup: bool,
 
-    /// Put back the seed's terrain wherever the save's differs, edits included
+    /// Put back the terrain that the seed generates, which also undoes any edits to it
     #[arg(long)]
     from_seed: bool,
 
