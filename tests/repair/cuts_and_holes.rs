@@ -136,12 +136,15 @@ fn a_hole_in_the_rivers_shows_beside_another() {
             assert!(said.contains("unless that is an edit: riverMask"), "{said}");
             assert!(case.scratch.read("kept.sov") == once);
             case.repair(0, "--from-seed").is(&file);
+            let mended = case.with("backup.sov", &file).repair(1, "--backup backup.sov").is(&file);
+            // If the rivers were edited after all, the lost elevation may have been too.
+            assert_eq!(mended.losses(), ["elevation", "riverMask"]);
         } else {
             case.repair(0, "").is(&file);
             restored += 1;
         }
     }
-    assert!(restored > 0);
+    assert!(0 < restored && restored < 4);
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 use sov_inspect::repair::{Options, repair};
 use sov_inspect::validate::{self, validate};
-use sov_savefmt::{Code, Contents, Finding, FormatVersion, Layer, Meta, Rect, Save, Size, memory};
+use sov_savefmt::{
+    Code, Contents, Finding, FormatVersion, Layer, Meta, Point, Rect, Save, Size, memory,
+};
 use sov_worldgen::{Recipe, generate_save};
 
 use super::harm::{filled, overwritten};
@@ -197,6 +199,28 @@ fn soft_edits_of_any_size_are_never_called_damage() {
 }
 
 #[test]
+fn a_plateau_with_hard_edges_is_no_sign_of_damage() {
+    let mut save = world(1, "classic", Size::new(400, 150), &VARIED);
+    paint(&mut save, Layer::Temperature, Rect::new(0, 0, 400, 60), &[0; 4]);
+    let temperatures = save.layers.bytes_mut(Layer::Temperature).unwrap().as_chunks_mut().0;
+    // The cold fades in, as at a pole.
+    for (tile, float) in temperatures.iter_mut().enumerate().skip(60 * 400) {
+        *float = ((tile / 400 - 59) as f32 / 250.0).to_le_bytes();
+    }
+    let plateau = Rect::new(150, 20, 50, 20);
+    paint(&mut save, Layer::Temperature, plateau, &0.2f32.to_le_bytes());
+    let is_suspect = |save: &Save| validate::is_suspect(&Contents::new(v1(save)).unwrap()).unwrap();
+    assert!(is_suspect(&save));
+
+    let sea = save.header.sea_level().unwrap() as f32;
+    for at in plateau.rows().flat_map(|y| plateau.columns().map(move |x| Point::new(x, y))) {
+        let is_land = save.layers.value(Layer::Elevation, at).unwrap() > sea;
+        save.layers.set_value(Layer::Elevation, at, if is_land { 1.0 } else { 0.001 }).unwrap();
+    }
+    assert!(!is_suspect(&save));
+}
+
+#[test]
 fn repeated_blocks_of_floats_are_found_without_a_deep_check() {
     let (mut random, mut harmful, mut found) = (fastrand::Rng::with_seed(4), 0, 0);
     for (seed, preset) in (0..).zip(["classic", "highlands", "earthlike"]) {
@@ -218,11 +242,17 @@ fn repeated_blocks_of_floats_are_found_without_a_deep_check() {
 #[test]
 fn an_edit_that_is_byte_for_byte_a_hole_is_named_and_left() {
     let save = aligned(&world(42, "classic", Size::new(256, 100), &[]), Layer::Elevation, 0, 0);
+    let backup = Contents::new(v1(&save)).unwrap();
     for area in [Rect::new(0, 40, 256, 3), Rect::new(128, 40, 128, 1)] {
         let mut save = save.clone();
         paint(&mut save, Layer::Humidity, area, &[0; 4]);
         assert!(!assert_kept(&save, "whole sectors"));
         assert_eq!(Vec::from_iter(findings_of(&save).iter().map(|it| it.code)), [Code::Zeroed]);
+
+        let file = Contents::new(v1(&save)).unwrap();
+        let kept = repair(&file, &Options { backup: Some(&backup), ..Options::default() }).unwrap();
+        assert!(memory::collect(|out| kept.write(out)).unwrap() == *file, "{area}");
+        assert!(!kept.account.is_lossless());
     }
 }
 

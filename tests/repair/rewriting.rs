@@ -6,7 +6,7 @@ use sov_savefmt::{Contents, Layer, Reading, Save};
 use super::Case;
 use super::harm::{filled, overwritten};
 use super::verdicts::{SIZE, classic};
-use super::worlds::{games, place, v1, v2};
+use super::worlds::{games, paint_land, place, v1, v2};
 
 #[test]
 fn no_command_hides_a_hole() {
@@ -67,6 +67,26 @@ fn a_hole_that_a_checksum_covers_is_still_named() {
     assert!(case.scratch.read("kept.sov") == case.broken);
     case.repair(0, "--from-seed").is(&v2(&classic()));
     assert!(case.scratch.run(0, "migrate broken.sov --to 1 -o -").bytes == holed);
+}
+
+#[test]
+fn a_suspected_block_stays_suspected_in_version_2() {
+    let mut save = classic();
+    paint_land(&mut save, Layer::Ownership, SIZE.bounds(), 3);
+    let file = v1(&save);
+    let [from, to] = [Layer::Humidity, Layer::Ownership]
+        .map(|layer| (place(&save, layer).start + 20_000).next_multiple_of(512));
+    let case = Case::new(overwritten(&file, to, &file[from..from + 512]));
+    for form in ["", "--base seed"] {
+        let migrate = format!("migrate broken.sov --to 2 {form} -o -");
+        let run = case.scratch.run(0, &migrate);
+        assert!(run.stderr.contains("overwritten"), "{}", run.stderr);
+        let packed = Case::new(run.bytes);
+        let finding = &packed.findings(&["overwritten"])[0];
+        assert!(finding["severity"] == "warning" && finding["offset"].is_null(), "{finding}");
+        packed.scratch.run(1, "repair broken.sov -o kept.sov");
+        assert!(packed.scratch.read("kept.sov") == packed.broken);
+    }
 }
 
 #[test]

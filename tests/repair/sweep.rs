@@ -188,9 +188,7 @@ fn repaired(file: &Contents, backup: Option<&Contents>) -> Option<(Vec<u8>, Acco
     Some((memory::collect(|out| repaired.write(out)).unwrap(), repaired.account))
 }
 
-/// One case in this many may keep a part of its damage beside a backup, as a named doubt.
-const CASES_PER_LEFTOVER: usize = 1000;
-const COLUMNS: [&str; 9] = [
+const COLUMNS: [&str; 8] = [
     "cases",
     "validate silent",
     "backup: exact",
@@ -199,7 +197,6 @@ const COLUMNS: [&str; 9] = [
     "alone: exact",
     "alone: wrong, exit 0, no sign",
     "alone: wrong, exit 0, found",
-    "backup: found, some kept, exit 1",
 ];
 
 /// Repairs one damaged file both ways. Returns which of [`COLUMNS`] it counts in, and any broken promise.
@@ -208,7 +205,7 @@ fn outcome(
     kind: &str,
     broken: Vec<u8>,
     sectors: &[Range<usize>],
-) -> ([bool; 9], Option<String>) {
+) -> ([bool; 8], Option<String>) {
     let (original, file) =
         (Contents::new(subject.file.clone()).unwrap(), Contents::new(broken).unwrap());
     let has_error = |account: &Account| account.findings.iter().any(Finding::is_error);
@@ -246,13 +243,13 @@ fn outcome(
         };
         account.findings.iter().filter(|it| it.is_error()).all(is_mended)
     };
-    let partly_mended =
-        with.as_ref().filter(|it| !is_exact(&with) && has_error(&it.1) && !may_be_drawn(&it.1));
+    let partly_mended = with.as_ref().filter(|it| !is_exact(&with) && has_error(&it.1));
     let breach = if is_wrong(&with) {
         Some("wrong with exit 0, with the backup")
     } else if with.is_none() && is_identifiable {
         Some("the backup was refused")
-    } else if partly_mended.is_some_and(|it| !mends_what_it_found(it)) {
+    } else if partly_mended.is_some_and(|it| kind != "torn write" || !mends_what_it_found(it)) {
+        // An earlier save's play after a tear is also what play after the backup would leave.
         Some("damage was found, and the backup's bytes did not come back")
     } else if is_wrong(&alone) && was_found {
         Some("wrong with exit 0, though something was found")
@@ -283,8 +280,6 @@ fn outcome(
         is_exact(&alone),
         is_wrong(&alone) && !was_found,
         is_wrong(&alone) && was_found,
-        // An earlier save's play after a tear is also what play after the backup would leave.
-        partly_mended.is_some() && kind != "torn write",
     ];
     let said = |result: Option<(Vec<u8>, Account)>| {
         result.map(|(_, it)| {
@@ -308,7 +303,7 @@ fn exit_0_means_that_the_save_is_right() {
     let [rounds, width, height, first_seed] = numbers[..] else {
         panic!("expected ROUNDS,WIDTHxHEIGHT,SEED")
     };
-    let (mut table, mut breaches) = (BTreeMap::<_, [usize; 9]>::new(), Vec::new());
+    let (mut table, mut breaches) = (BTreeMap::<_, [usize; 8]>::new(), Vec::new());
     for seed in (first_seed as u64..).take(rounds) {
         let mut random = Rng::with_seed(seed);
         for (index, subject) in
@@ -337,7 +332,4 @@ fn exit_0_means_that_the_save_is_right() {
         println!("| {form} | {} | {} |", KINDS[kind], row.map(|it| it.to_string()).join(" | "));
     }
     assert!(breaches.is_empty(), "{} broken promises:\n{}", breaches.len(), breaches.join("\n"));
-    let [cases, .., leftovers] =
-        std::array::from_fn::<usize, 9, _>(|at| table.values().map(|row| row[at]).sum());
-    assert!(leftovers <= cases / CASES_PER_LEFTOVER, "{leftovers} of {cases} were mended in part");
 }

@@ -62,6 +62,32 @@ fn a_write_torn_in_the_header_does_not_pass_off_the_earlier_play() {
 }
 
 #[test]
+fn the_first_sectors_of_an_earlier_save_give_way_to_the_backup() {
+    let (mut earlier, file) = (classic(), v1(&classic()));
+    earlier.header.set(keys::ID, &Meta::new_id(1_600_000_000_000, 1)).unwrap();
+    earlier.header.set(keys::CREATED_AT, &1_600_000_000_000_u64).unwrap();
+    let past_the_header = place(&earlier, Layer::Elevation).start.next_multiple_of(512) + 1024;
+    for name in ["Before", "Île de Brum", "The evening before the storm"] {
+        earlier.header.set_name(name).unwrap();
+        for end in [512, 1024, past_the_header] {
+            let case = with_backup(overwritten(&file, 0, &v1(&earlier)[..end]), &file);
+            assert_eq!(case.repair(1, "--backup backup.sov").is(&file).losses(), ["header"]);
+        }
+    }
+}
+
+#[test]
+fn a_hole_does_not_take_the_edits_since_a_backup_with_it() {
+    let backup = earthlike(7, SIZE);
+    let mut save = conquered(backup.clone());
+    paint(&mut save, Layer::Humidity, Rect::new(100, 50, 80, 1), &[0; 4]);
+    paint(&mut save, Layer::Temperature, Rect::new(0, 90, 300, 3), &0.5f32.to_le_bytes());
+    let file = v1(&save);
+    let case = with_backup(filled(&file, 65_536..81_920, 0), &v1(&backup));
+    case.repair(1, "--backup backup.sov").is(&file);
+}
+
+#[test]
 fn inserted_and_dropped_bytes_are_put_back_in_line() {
     let file = v1(&earthlike(7, SIZE));
     let at = file.len() - 110_000;

@@ -9,7 +9,7 @@ use super::compare::{Comparison, Reference};
 use super::remains::Remains;
 use super::restore::{Hints, Restored, is_about_the_end};
 use super::shifts::{self, Guide};
-use super::{signs, spot};
+use super::spot;
 use crate::values::Places;
 
 /// Opens the message of a finding whose offsets count in the restored bytes.
@@ -52,17 +52,16 @@ impl<'a> Diagnosis<'a> {
     /// Whether a cheap sign makes it worth generating the world to compare with.
     pub(crate) fn is_suspect(&self) -> bool {
         let Ok(remains) = &self.remains else { return false };
+        let is_broken = self.has_moved() || !self.file.findings.is_empty();
         !remains.spots.is_empty()
-            || remains.is_version_1()
-                && (!self.file.findings.is_empty()
-                    || self.has_moved()
-                    || !remains.flaws.is_empty()
-                    || signs::has_seam(&remains.layers, remains.offsets))
+            || !remains.flaws.is_empty()
+            || remains.has_seam
+            || is_broken && remains.is_version_1()
     }
 
-    /// Compares the file with `reference`, and leaves the result there. If that places the file's
-    /// bytes better, the comparison is of the file read again, which is returned.
-    pub(crate) fn compare(&self, reference: &mut Reference) -> Result<Option<Self>> {
+    /// Compares the file with `reference`. If that places the file's bytes better, the comparison
+    /// is of the file read again, which comes with it.
+    pub(crate) fn compare(&self, reference: &Reference) -> Result<(Comparison, Option<Self>)> {
         let guide = Guide { layers: &reference.save.layers, has_play: reference.is_backup };
         let mut aligned = None;
         if self.remains.as_ref().is_ok_and(Remains::is_version_1)
@@ -72,25 +71,34 @@ impl<'a> Diagnosis<'a> {
             aligned = Some(Self::read(self.contents, hints, |_| Ok(None))?);
         }
         let aligned = aligned.filter(|it| it.remains.is_ok());
-        if let Self { file, remains: Ok(remains), .. } = aligned.as_ref().unwrap_or(self) {
-            reference.found = Comparison::of(file, remains, reference);
-        }
-        Ok(aligned.filter(|_| !reference.found.layers.is_empty()))
+        let Self { file, remains, .. } = aligned.as_ref().unwrap_or(self);
+        let found =
+            remains.as_ref().map(|it| Comparison::of(file, it, reference)).unwrap_or_default();
+        let aligned = aligned.filter(|_| !found.layers.is_empty());
+        Ok((found, aligned))
     }
 
-    /// Settles on the verdicts of a comparison, or else on those of the signs.
-    pub(crate) fn conclude(mut self, found: Option<&Comparison>) -> Self {
+    /// Settles on the verdicts of a comparison, and on those of the signs where it cannot speak.
+    pub(crate) fn conclude(mut self, found: &Comparison) -> Self {
         if let Ok(remains) = &mut self.remains {
-            remains.conclude(found.unwrap_or(&Comparison::default()));
+            remains.conclude(found);
         }
         self
+    }
+
+    pub(crate) fn conclude_alone(self) -> Self {
+        self.conclude(&Comparison::default())
     }
 
     /// The damage, causes first. Bad values are not among it. An error is confirmed, and a warning
     /// may be an edit.
     pub fn findings(&self) -> Vec<Finding> {
         let spots = |it: &Remains| spot::findings(it.recorded.iter().chain(&it.spots), it.size());
-        let spots = self.remains.as_ref().map(spots).unwrap_or_default();
+        let mut spots = self.remains.as_ref().map(spots).unwrap_or_default();
+        // Their offsets are those of version 1, and mean nothing in a compressed file.
+        if self.remains.as_ref().is_ok_and(|it| !it.is_version_1()) {
+            spots.iter_mut().for_each(|finding| finding.place.bytes = None);
+        }
         let Restored { causes, findings, .. } = &self.file;
         let (end, others): (Vec<_>, Vec<_>) = findings.iter().cloned().partition(is_about_the_end);
         let mut all = [&causes[..], &others, &spots, &end].concat();

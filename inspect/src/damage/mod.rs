@@ -40,6 +40,7 @@ pub(crate) use self::remains::Remains;
 use self::restore::is_version_1;
 pub(crate) use self::restore::{Hints, Restored};
 pub use self::scene::{SceneDamage, with_scene};
+use self::signs::Signs;
 pub(crate) use self::spot::Spot;
 use self::spot::Verdict;
 use crate::values::Flaws;
@@ -48,13 +49,13 @@ use crate::values::Flaws;
 /// sign calls for that, and fails only for lack of memory.
 pub fn diagnose(contents: &Contents) -> Result<Diagnosis<'_>> {
     let save = Diagnosis::read(contents, Hints::default(), seed_base)?;
-    Ok(if save.is_suspect() { seed::conclude(save, None)?.0 } else { save.conclude(None) })
+    Ok(if save.is_suspect() { seed::conclude(save, None)?.0 } else { save.conclude_alone() })
 }
 
 /// Whether [`diagnose`] would find no sign of damage. This decodes nothing of version 2, so a
 /// command that draws only some layers can ask it first.
 pub fn looks_whole(contents: &Contents, reading: &Reading) -> Result<bool> {
-    let is_sound = |save: Save| !has_signs(&save, &Flaws::of_save(&save));
+    let is_sound = |save: Save| Signs::of_save(&save).is_empty();
     Ok(contents.check().is_ok()
         && reading.survey().findings.is_empty()
         && reading.readable_header().is_some_and(|header| !record::is_in(header))
@@ -68,9 +69,12 @@ pub fn check_for_rewriting(
     save: &Save,
     version: FormatVersion,
 ) -> Result<Vec<Finding>> {
-    let flaws = Flaws::of_save(save);
-    if version != FormatVersion::V1 || save.trailing.is_empty() && !has_signs(save, &flaws) {
-        return Ok(flaws.kept_faults(save));
+    if version != FormatVersion::V1 {
+        return Ok(Flaws::of_save(save).kept_faults(save));
+    }
+    let signs = Signs::of_save(save);
+    if signs.is_empty() && save.trailing.is_empty() && !record::is_in(save.header.document()) {
+        return Ok(signs.flaws.kept_faults(save));
     }
     let save = diagnose(contents)?;
     let spots = save.remains.iter().flat_map(|it| spot::findings(&it.spots, it.size()));
@@ -116,16 +120,8 @@ pub fn check_for_loading(contents: &Contents, reading: &Reading) -> Result<Holes
     Ok(Holes { findings: spot::findings(&holes, save.layers.size()), record: record.transpose()? })
 }
 
-fn has_signs(Save { header, layers, .. }: &Save, flaws: &Flaws) -> bool {
-    let (header, offsets) = (header.document(), Offsets::of(header));
-    record::is_in(header)
-        || !flaws.is_empty()
-        || !signs::holes(header, layers, offsets, &Default::default(), Some(flaws)).is_empty()
-        || signs::has_seam(layers, offsets)
-}
-
 fn unrecorded_holes(Save { header, layers, .. }: &Save) -> Vec<Spot> {
     let (header, offsets) = (header.document(), Offsets::of(header));
     let recorded = spot::tiles_of(&record::holes(header, layers, offsets), |_| true);
-    signs::holes(header, layers, offsets, &recorded, None)
+    signs::holes(Some(header), layers, offsets, &recorded, &offsets.zero_runs(layers, &recorded))
 }

@@ -8,12 +8,10 @@ use sov_savefmt::{
 };
 
 use super::zeros::{self, SHORTEST_RUN};
-use crate::support::tile_scan::cut;
+use crate::support::tile_scan::jobs;
 
 /// The least that a disk loses at a time.
 pub(super) const SECTOR: usize = 512;
-/// The bytes that one thread probes at a time.
-const JOB_BYTES: usize = 4 << 20;
 /// The layers in which any byte can be valid, so that only [`is_noise`] shows foreign ones.
 pub(super) const ANY_BYTE: [Layer; 2] = [Layer::ResourceDensity, Layer::Ownership];
 /// So many bytes are noise if they jump by more than a step this many times.
@@ -88,21 +86,23 @@ impl Offsets {
         memory::collect(|out| Ok(parts.try_for_each(|part| out.write_all(part))?))
     }
 
-    /// The bytes of each long run of zeros `among` some tiles. It may cross layers.
-    pub fn zero_runs(self, layers: &Layers, among: &TilesByLayer) -> Vec<Range<usize>> {
-        let jobs =
-            among.runs().flat_map(|run| cut(run.bytes(), JOB_BYTES).map(move |it| (it, run.layer)));
-        let find = |(part, layer): (Range<usize>, Layer)| {
-            let (runs, start) =
-                (zeros::runs(layers.bytes(layer), part), self.of_layer(layer).start);
-            Vec::from_iter(runs.into_iter().map(|run| start + run.start..start + run.end))
-        };
-        let runs = if self.end() > JOB_BYTES {
-            parallel::map(jobs, find)
-        } else {
-            jobs.map(find).collect()
-        };
-        let mut runs = TileSet::from_iter(runs.concat()).to_vec();
+    /// The bytes of each long run of zeros among the tiles that are not `lost`. It may cross layers.
+    pub fn zero_runs(self, layers: &Layers, lost: &TilesByLayer) -> Vec<Range<usize>> {
+        let parts = parallel::map(jobs(&TileSet::all(self.size)), |job| {
+            let present = TilesByLayer::from_fn(|it| TileSet::from(job.clone()).without(&lost[it]));
+            Vec::from_iter(present.runs().flat_map(|run| self.zeros_in(layers, &run)))
+        });
+        self.long_runs(&parts.into_iter().flatten().collect())
+    }
+
+    /// The bytes of the zeros in some tiles that are a long run, or may be part of one.
+    pub fn zeros_in(self, layers: &Layers, tiles: &TileRun) -> Vec<Range<usize>> {
+        zeros::runs(&layers.bytes(tiles.layer)[tiles.bytes()], self.of_tiles(tiles).start)
+    }
+
+    /// Those of some runs of zeros that are long enough to be holes.
+    pub fn long_runs(self, zeros: &TileSet) -> Vec<Range<usize>> {
+        let mut runs = zeros.to_vec();
         // The payload's part of its first and last sector may be of any length.
         let ends = [self.start, self.end() - 1].map(|at| self.sectors(at..at + 1));
         let holds =

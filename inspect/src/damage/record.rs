@@ -80,7 +80,7 @@ pub(super) fn holes(header: &Document, layers: &Layers, offsets: Offsets) -> Vec
         };
         let mut blank = TilesByLayer::default();
         blank[layer] = TileSet::of(recorded.tiles().filter(is_blank));
-        let verdict = if confirmed { Verdict::Damage } else { Verdict::Doubt };
+        let verdict = Verdict::of(confirmed, true);
         Some(Spot { verdict, ..Spot::of(offsets, blank, Code::Zeroed)? })
     };
     entries(header).into_iter().filter_map(hole).collect()

@@ -12,9 +12,10 @@ use sov_savefmt::{
 use super::compare::Comparison;
 use super::header::{Members, shown_members};
 use super::payload::{Offsets, stored};
+use super::record;
 use super::restore::{Restored, is_version_1};
+use super::signs::Signs;
 use super::spot::{Spot, Verdict, tiles_of};
-use super::{record, signs};
 use crate::values::Flaws;
 
 /// Random bytes are hardly ever valid for more tiles in a row than this.
@@ -33,6 +34,8 @@ pub(crate) struct Remains<'a> {
     pub refusal: Option<Finding>,
     /// The header, if it survives whole.
     pub header: Option<Header>,
+    /// Whether damage covers the end of the header, and so may run on into the layers.
+    pub header_end_is_lost: bool,
     /// What is wrong with that header's values.
     pub bad_fields: Vec<Finding>,
     /// The header's members that survive and have the right type.
@@ -46,6 +49,8 @@ pub(crate) struct Remains<'a> {
     /// Those, and the others that are gone.
     pub lost: TilesByLayer,
     pub flaws: Flaws,
+    /// See [`Signs::has_seam`].
+    pub has_seam: bool,
     /// Tiles among bad ones that hold foreign bytes, valid or not.
     pub garbage: TilesByLayer,
     /// The holes that the header records.
@@ -78,10 +83,11 @@ impl<'a> Remains<'a> {
         let header = header.filter(|_| broken.is_none());
         let document = header.as_ref().map(Header::document);
         let recorded = document.map(|it| record::holes(it, &layers, offsets)).unwrap_or_default();
+        let known = broken.map(|it| &it.members.whole).or(document).or(reading.readable_header());
         let lost = unread.union(&file.lost).union(&tiles_of(&recorded, Spot::is_damage));
-        let (bad_fields, flaws) = parallel::join(
+        let (bad_fields, Signs { flaws, holes, has_seam }) = parallel::join(
             || header.as_ref().map(Header::check_values).unwrap_or_default(),
-            || Flaws::of(&layers, header.as_ref(), &lost),
+            || Signs::of(header.as_ref(), known, &layers, offsets, &lost),
         );
         let members = match (broken, document, reading.readable_header()) {
             (Some(broken), ..) => broken.members.clone(),
@@ -96,7 +102,9 @@ impl<'a> Remains<'a> {
         Ok(Self {
             version: broken.map_or(stored, |broken| broken.version),
             garbage: TilesByLayer::from_fn(|it| random_bytes(&layers, it, &flaws.bad[it])),
-            spots: signs::holes(&members.whole, &layers, offsets, &lost, Some(&flaws)),
+            header_end_is_lost: broken.is_some_and(|broken| broken.members.end.is_none()),
+            spots: holes,
+            has_seam,
             unexplained: TilesByLayer::default(),
             base,
             regions,

@@ -138,18 +138,13 @@ impl<'a> Restored<'a> {
             restored.findings.splice(0..0, torn::find(bytes)?);
         }
         if let Some(guide) = hints.guide
-            && let Some((aligned, shifts)) = shifts::undo(&restored.bytes, guide)?
+            && let Some(aligned) = shifts::undo(&restored.bytes, guide)?
         {
-            let findings = Reading::new(&aligned).survey().findings.clone();
-            restored.findings.retain(|it| !is_about_the_end(it));
-            restored.findings.extend(findings.into_iter().filter(is_about_the_end));
-            restored.bytes = aligned.into();
-            for shift in shifts {
-                restored.causes.push(shift.finding);
-                restored.lost.extend(shift.dropped);
-                restored.guessed.extend(shift.guessed);
-                restored.possible_tear = restored.possible_tear.or(shift.possible_tear);
-            }
+            let Self { mut findings, lost, broken_header, .. } = restored;
+            findings.retain(|it| !is_about_the_end(it));
+            let now = Reading::new(&aligned.bytes).survey().findings.clone();
+            findings.extend(now.into_iter().filter(is_about_the_end));
+            restored = Self { findings, lost: lost.union(&aligned.lost), broken_header, ..aligned };
         }
         restored.findings.sort_by_key(is_about_the_end);
         Ok(restored)

@@ -51,10 +51,10 @@ pub(crate) fn conclude<'a>(
     let remains = save.remains.as_ref().ok().filter(has_enough);
     match remains.map(|it| regenerate(&save, it, Given { recipe, ..Given::default() })) {
         Some(Ok(Regenerated { world, aligned, .. })) => {
-            Ok((aligned.unwrap_or(save).conclude(Some(&world.found)), Some(Ok(world))))
+            Ok((aligned.unwrap_or(save).conclude(&world.found), Some(Ok(world))))
         }
         Some(Err(error @ Error::OutOfMemory { .. })) => Err(error),
-        other => Ok((save.conclude(None), other.map(|it| it.map(|it| it.world)))),
+        other => Ok((save.conclude_alone(), other.map(|it| it.map(|it| it.world)))),
     }
 }
 
@@ -82,12 +82,12 @@ pub(crate) fn regenerate<'a>(
         }) {
             break;
         }
-        let mut world = reference(&seed, &recipe, remains)?;
-        let (aligned, found) = (save.compare(&mut world)?, &world.found);
+        let world = reference(&seed, &recipe, remains)?;
+        let (found, aligned) = save.compare(&world)?;
         // A recipe that the save does not name needs something to confirm it.
-        if best.as_ref().is_none_or(|it| found.is_confirmed && rank(found) < rank(&it.world.found))
+        if best.as_ref().is_none_or(|it| found.is_confirmed && rank(&found) < rank(&it.world.found))
         {
-            best = Some(Regenerated { world, recipe, aligned });
+            best = Some(Regenerated { world: Reference { found, ..world }, recipe, aligned });
         }
     }
     best.ok_or_else(|| Error::unsuitable("no recipe can make a map of this size"))
@@ -136,11 +136,13 @@ fn adopt_roundings(
 /// The recipes to try, likeliest first.
 fn recipes(remains: &Remains, given: Given) -> Result<Vec<Recipe>, Finding> {
     let size = remains.size();
+    let from_backup = || given.backup?.raw(keys::GENERATOR).filter(|_| remains.header.is_none());
+    let json = remains.raw(keys::GENERATOR).or_else(from_backup).filter(|&json| json != "null");
+    let made_by = json.filter(|json| json.len() <= MAX_RECIPE_BYTES);
+    let made_by = made_by.and_then(|json| serde_json::from_str::<Provenance>(json).ok());
     if let Some(recipe) = given.recipe {
         let recipe = recipe.clone().with_size(size);
         // A recipe file names no revision, so the save's own holds.
-        let made_by = remains.raw(keys::GENERATOR).filter(|json| json.len() <= MAX_RECIPE_BYTES);
-        let made_by = made_by.and_then(|json| serde_json::from_str::<Provenance>(json).ok());
         let own = made_by.and_then(|it| recipe.clone().at_revision(it.revision));
         return recipe.check().map(|()| vec![own.unwrap_or(recipe)]);
     }
@@ -149,18 +151,9 @@ fn recipes(remains: &Remains, given: Given) -> Result<Vec<Recipe>, Finding> {
     {
         return Ok(vec![recipe]);
     }
-    let from_backup = || given.backup?.raw(keys::GENERATOR).filter(|_| remains.header.is_none());
-    if let Some(json) =
-        remains.raw(keys::GENERATOR).or_else(from_backup).filter(|&json| json != "null")
-    {
-        let read = (json.len() <= MAX_RECIPE_BYTES).then(|| serde_json::from_str(json).ok());
-        let provenance: Provenance = read.flatten().ok_or_else(|| {
-            Finding::new(
-                Code::BadValue,
-                "the world cannot be generated again: `generator` is not readable",
-            )
-        })?;
-        return Ok(vec![provenance.to_recipe(size)?]);
+    if json.is_some() {
+        let unreadable = "the world cannot be generated again: `generator` is not readable";
+        return Ok(vec![made_by.ok_or(Finding::new(Code::BadValue, unreadable))?.to_recipe(size)?]);
     }
     // The game's file does not say how it was made, but it does have the sea level.
     let mut at_its_sea_level = Recipe::classic(size);

@@ -6,7 +6,7 @@ use memchr::memmem;
 use sov_savefmt::{Code, Finding, Layer, Layers, Reading, Result, TileRun, memory};
 
 use super::payload::{Offsets, SECTOR};
-use super::restore::is_version_1;
+use super::restore::{Restored, is_version_1};
 use crate::support::wording::counted;
 
 /// How many places of the guide are looked for in the file, and how many bytes each.
@@ -28,16 +28,6 @@ pub(crate) struct Guide<'g> {
     pub has_play: bool,
 }
 
-/// One place where bytes were inserted or dropped.
-pub(crate) struct Shift {
-    pub finding: Finding,
-    pub dropped: Vec<TileRun>,
-    /// The tile there, if edits nearby leave the place in doubt.
-    pub guessed: Option<TileRun>,
-    /// Where it is once it is undone, if a sector starts there.
-    pub possible_tear: Option<usize>,
-}
-
 /// Offsets of the guide that the file holds `by` bytes further on.
 #[derive(Clone)]
 struct Stretch {
@@ -56,14 +46,14 @@ pub(super) fn are_in(file: &[u8], guide: Guide) -> Result<bool> {
     Aligner::of(file, guide).map_or(Ok(false), |aligner| Ok(aligner.stretches()?.len() > 1))
 }
 
-/// `file` with its payload in line with `guide`, if it was out of line.
-pub(super) fn undo(file: &[u8], guide: Guide) -> Result<Option<(Vec<u8>, Vec<Shift>)>> {
+/// `file` with its payload in line with `guide`, if it was out of line. Each shift is a cause.
+pub(super) fn undo(file: &[u8], guide: Guide) -> Result<Option<Restored<'static>>> {
     let Some(aligner) = Aligner::of(file, guide) else { return Ok(None) };
     let stretches = aligner.stretches()?;
     if stretches.len() < 2 {
         return Ok(None);
     }
-    let (mut shifts, mut from) = (Vec::new(), 0);
+    let (mut restored, mut from) = (Restored::default(), 0);
     let aligned = memory::collect(|out| {
         for [before, after] in stretches.array_windows() {
             let (places, _) = aligner.best_places(before, after)?;
@@ -71,11 +61,11 @@ pub(super) fn undo(file: &[u8], guide: Guide) -> Result<Option<(Vec<u8>, Vec<Shi
             out.write_all(&file[from..cut])?;
             out.write_all(&memory::zeroed(dropped(before, after))?)?;
             from = file.len().min(cut + (after.by - before.by).max(0).unsigned_abs());
-            shifts.push(aligner.shift(places, before, after)?);
+            aligner.note_shift(places, [before, after], &mut restored)?;
         }
         Ok(out.write_all(&file[from..])?)
     })?;
-    Ok(Some((aligned, shifts)))
+    Ok(Some(Restored { bytes: aligned.into(), ..restored }))
 }
 
 fn dropped(before: &Stretch, after: &Stretch) -> usize {
@@ -174,7 +164,12 @@ impl<'a> Aligner<'a> {
         Ok((places, borders >= FEWEST_BORDERS || self.guide.has_play && gain > 0 && misses == 0))
     }
 
-    fn shift(&self, places: Range<usize>, before: &Stretch, after: &Stretch) -> Result<Shift> {
+    fn note_shift(
+        &self,
+        places: Range<usize>,
+        [before, after]: [&Stretch; 2],
+        out: &mut Restored,
+    ) -> Result<()> {
         let (at, gap, offsets) = (places.start, dropped(before, after), self.offsets);
         let tile = offsets.tiles(at.min(offsets.end() - 1)..at + 1).next();
         let TileRun { layer, tiles } =
@@ -193,11 +188,12 @@ impl<'a> Aligner<'a> {
         let message =
             format!("{} {what} here, which moved all that follows", counted(count, "byte"));
         let finding = Finding::new(Code::Shifted, message).at_bytes(first..last + count - gap);
-        Ok(Shift {
-            finding: finding.at_tiles(layer, offsets.size.area_of(tiles)).counting(count),
-            dropped: offsets.tiles(at..at + gap).collect(),
-            guessed: tile.filter(|_| !is_exact),
-            possible_tear: (first.next_multiple_of(SECTOR) <= last + count - gap).then_some(at),
-        })
+        out.causes.push(finding.at_tiles(layer, offsets.size.area_of(tiles)).counting(count));
+        out.lost.extend(offsets.tiles(at..at + gap));
+        // Edits nearby leave the place in doubt.
+        out.guessed.extend(tile.filter(|_| !is_exact));
+        let starts_a_sector = first.next_multiple_of(SECTOR) <= last + count - gap;
+        out.possible_tear = out.possible_tear.or(starts_a_sector.then_some(at));
+        Ok(())
     }
 }

@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use sov_savefmt::json::{self, Document};
 use sov_savefmt::limits::MAX_RECIPE_BYTES;
-use sov_savefmt::{Biome, Code, Layer, Layers, TileRun, TileSet, TilesByLayer, keys, parallel};
+use sov_savefmt::{
+    Biome, Code, Header, Layer, Layers, Save, TileRun, TileSet, TilesByLayer, keys, parallel,
+};
 use sov_worldgen::Generator;
 
 use super::payload::{ANY_BYTE, Offsets, SECTOR, is_most, is_noise, value};
@@ -44,105 +46,90 @@ const SMALL_MAP_TILES: usize = 1 << 18;
 const OWN_ZEROS: usize = 3;
 /// The runs of zeros that one thread looks at.
 const JOB_RUNS: usize = 2048;
+const RESOURCES: [Layer; 2] = [Layer::ResourceType, Layer::ResourceDensity];
 
-/// Runs of zeros that cut across what is around them, with the verdict of their bytes alone.
-/// [`Verdict::Edit`] is for those that only a comparison could tell more of.
+/// What one pass over a payload shows.
+pub(super) struct Signs {
+    pub flaws: Flaws,
+    pub holes: Vec<Spot>,
+    /// Whether a layer breaks at the start of a sector, as where a foreign block begins or ends.
+    pub has_seam: bool,
+}
+
+impl Signs {
+    pub fn of_save(Save { header, layers, .. }: &Save) -> Self {
+        Self::of(
+            Some(header),
+            Some(header.document()),
+            layers,
+            Offsets::of(header),
+            &Default::default(),
+        )
+    }
+
+    /// Looks at all but the `lost` tiles. `members` are what survives of the `header`.
+    pub fn of(
+        header: Option<&Header>,
+        members: Option<&Document>,
+        layers: &Layers,
+        offsets: Offsets,
+        lost: &TilesByLayer,
+    ) -> Self {
+        let look = |run| (has_seam(layers, offsets, &run), offsets.zeros_in(layers, &run));
+        let (flaws, seen) = Flaws::of(layers, header, lost, look);
+        let has_seam = seen.iter().any(|&(has_seam, _)| has_seam);
+        let zeros: TileSet = seen.into_iter().flat_map(|(_, zeros)| zeros).collect();
+        let mut passed_over: TileSet = lost.runs().map(|run| offsets.of_tiles(&run)).collect();
+        // A hole in either layer of the resources would have set the two at odds.
+        if flaws.is_empty() {
+            passed_over.extend(RESOURCES.map(|layer| offsets.of_layer(layer)));
+        }
+        let zeros = offsets.long_runs(&zeros.without(&passed_over));
+        Self { holes: holes(members, layers, offsets, lost, &zeros), flaws, has_seam }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.flaws.is_empty() && self.holes.is_empty() && !self.has_seam
+    }
+}
+
+/// Those runs of `zeros` that cut across what is around them, with the verdict of their bytes
+/// alone. [`Verdict::Edit`] is for those that only a comparison could tell more of.
 pub(super) fn holes(
-    header: &Document,
+    header: Option<&Document>,
     layers: &Layers,
     offsets: Offsets,
     lost: &TilesByLayer,
-    flaws: Option<&Flaws>,
+    zeros: &[Range<usize>],
 ) -> Vec<Spot> {
-    let generator = header
-        .raw(keys::GENERATOR)
-        .filter(|it| it.len() <= MAX_RECIPE_BYTES)
-        .and_then(json::object);
-    let is_classic = generator
-        .and_then(|it| it.string("kind"))
-        .is_none_or(|kind| kind == Generator::Classic.key());
-    let map = Map { layers, lost, bank: usual_bank(layers) };
-    let hole = |bytes: &Range<usize>| {
-        let cuts = |run: TileRun| (map.cuts(&run), run);
-        let is_cut = |((cuts, borders, _), run): &((usize, usize, usize), TileRun)| match run.layer
-        {
-            // Every river of a classic world has a bank, so one that ends without it was cut.
-            Layer::RiverMask if is_classic => *cuts > 0,
-            layer if layer.is_float() => *cuts >= FEWEST_FLOAT_CUTS.max(borders / CUT_SHARE),
-            _ => *cuts >= FEWEST_CUTS.max(borders / CUT_SHARE),
-        };
-        let is_sectors = bytes.start.wrapping_neg() % SECTOR <= OWN_ZEROS
-            && (bytes.end % SECTOR <= OWN_ZEROS || bytes.end == offsets.end());
-        let spot =
-            |tiles, verdict| Spot { bytes: bytes.clone(), tiles, code: Code::Zeroed, verdict };
-        let Some(((cuts, _, neighbours), run)) =
-            offsets.tiles(bytes.clone()).map(cuts).find(is_cut)
-        else {
-            let is_seldom_zero = |it: &TileRun| it.layer.is_float() || it.layer == Layer::Ownership;
-            let layers = offsets.tiles(bytes.clone()).filter(is_seldom_zero).count();
-            // A deep sea or a large nation 0 has thousands of runs, and one fits the sectors by chance.
-            let fades_out = |it: TileRun| {
-                let (cuts, borders, neighbours) = map.cuts(&it);
-                let is_in_nation_0 = it.layer == Layer::Ownership && !is_most(borders, neighbours);
-                cuts == 0 && (it.layer.is_float() || is_in_nation_0)
-            };
-            let is_telling = is_sectors && !offsets.tiles(bytes.clone()).all(fades_out);
-            return (layers > usize::from(!is_telling))
-                .then(|| spot(TilesByLayer::default(), Verdict::Edit));
-        };
-        let is_closed = OPEN_SHARE * (neighbours - cuts) <= neighbours;
-        // No author changes only the last bytes of a float.
-        let tears_a_float = run.layer.is_float() && bytes.start > offsets.of_tiles(&run).start;
-        let is_stepped =
-            offsets.size.area_of(run.tiles.clone()).size.tiles() > run.tiles.len() + END_TILES;
-        let verdict = match (is_closed, is_sectors, is_stepped) {
-            (true, ..) if tears_a_float => Verdict::Damage,
-            (true, true, true) => Verdict::Damage,
-            (true, _, true) if offsets.size.height >= FEWEST_ROWS => Verdict::Doubt,
-            (_, true, _) if cuts >= FEWEST_CUTS => Verdict::Doubt,
-            _ => Verdict::Edit,
-        };
-        Some(spot(
-            offsets.tiles(bytes.clone()).skip_while(|it| it.layer < run.layer).collect(),
-            verdict,
-        ))
-    };
-    // The check of the values has seen where floats are zero, and that the resources agree.
-    let among = TilesByLayer::from_fn(|layer| match (flaws.filter(|it| it.is_empty()), layer) {
-        (Some(_), Layer::ResourceType | Layer::ResourceDensity) => TileSet::default(),
-        (Some(flaws), _) if layer.is_float() => flaws.around_zeros[layer].without(&lost[layer]),
-        _ => lost[layer].complement(offsets.size),
-    });
-    let runs = offsets.zero_runs(layers, &among);
-    parallel::map(runs.chunks(JOB_RUNS), |runs| Vec::from_iter(runs.iter().filter_map(hole)))
-        .concat()
+    let generator = header.and_then(|it| it.raw(keys::GENERATOR));
+    let generator = generator.filter(|it| it.len() <= MAX_RECIPE_BYTES);
+    let kind = generator.and_then(json::object).and_then(|it| it.string("kind"));
+    let is_classic = kind.is_none_or(|kind| kind == Generator::Classic.key());
+    let map = Map { layers, offsets, lost, is_classic, has_banks: usual_bank(layers) > BANK };
+    let holes = |runs: &[_]| Vec::from_iter(runs.iter().filter_map(|run| map.hole(run)));
+    parallel::map(zeros.chunks(JOB_RUNS), holes).concat()
 }
 
-/// Whether a layer breaks at the start of a sector, as where a foreign block begins or ends.
-pub(super) fn has_seam(layers: &Layers, offsets: Offsets) -> bool {
-    let width = offsets.size.width;
-    let has_seam = |layer: Layer| {
-        let floats = layers.floats(layer).unwrap_or_default();
-        let row =
-            |from: usize, length| floats[from..][..length].iter().map(|it| f32::from_le_bytes(*it));
-        let breaks = |tile: usize, length: usize, step: usize| {
-            let [here, next, beyond] = [0, step, 2 * step].map(|back| row(tile - back, length));
-            let tiles = here.zip(next).zip(beyond);
-            is_most(tiles.filter(|&((a, b), c)| is_break(a, b, c)).count(), length)
-        };
-        // The float in which a sector starts may be of either side, so it is stepped over.
-        let first = offsets.of_layer(layer).start.wrapping_neg() % SECTOR / 4 + 1;
-        let (length, is_small) = (SEAM_TILES.min(width), floats.len() <= SMALL_MAP_TILES);
-        let starts = (first..floats.len().saturating_sub(length)).step_by(SECTOR / 4);
-        let mut starts = starts.filter(|&tile| tile >= 2 * width.max(2));
-        starts.any(|tile| (is_small || breaks(tile, 1, 2)) && breaks(tile, length, width))
+/// Whether a sector that starts among these tiles starts with noise, or with a break in a field.
+fn has_seam(layers: &Layers, offsets: Offsets, run: &TileRun) -> bool {
+    let (layer, width) = (run.layer, offsets.size.width);
+    let first = run.bytes().start + offsets.of_tiles(run).start.wrapping_neg() % SECTOR;
+    let mut starts = (first..run.bytes().end).step_by(SECTOR);
+    let Some(floats) = layers.floats(layer) else {
+        return ANY_BYTE.contains(&layer) && starts.any(|at| is_noise(&layers.bytes(layer)[at..]));
     };
-    let has_noise = |layer: Layer| {
-        let (bytes, start) = (layers.bytes(layer), offsets.of_layer(layer).start);
-        bytes.get(start.wrapping_neg() % SECTOR..).unwrap_or_default().chunks(SECTOR).any(is_noise)
+    let row = |from: usize, count| floats[from..][..count].iter().map(|it| f32::from_le_bytes(*it));
+    let breaks = |tile: usize, count: usize, step: usize| {
+        let [here, next, beyond] = [0, step, 2 * step].map(|back| row(tile - back, count));
+        let tiles = here.zip(next).zip(beyond);
+        is_most(tiles.filter(|&((a, b), c)| is_break(a, b, c)).count(), count)
     };
-    parallel::map(Layer::ALL.into_iter().filter(|layer| layer.is_float()), has_seam).contains(&true)
-        || ANY_BYTE.into_iter().any(has_noise)
+    let (count, is_small) = (SEAM_TILES.min(width), floats.len() <= SMALL_MAP_TILES);
+    // The float in which a sector starts may be of either side, so it is stepped over.
+    let tiles = starts.map(|at| at / size_of::<f32>() + 1);
+    let mut tiles = tiles.filter(|&tile| tile >= 2 * width.max(2) && tile + count < floats.len());
+    tiles.any(|tile| (is_small || breaks(tile, 1, 2)) && breaks(tile, count, width))
 }
 
 /// Whether `here` does not go on from `next` as that does from `beyond`.
@@ -167,31 +154,87 @@ fn usual_bank(layers: &Layers) -> f32 {
 
 struct Map<'m> {
     layers: &'m Layers<'m>,
+    offsets: Offsets,
     lost: &'m TilesByLayer,
-    /// The usual [`bank`] of this world's rivers.
-    bank: f32,
+    is_classic: bool,
+    /// Whether this world's rivers are more humid than the land beside them.
+    has_banks: bool,
+}
+
+/// The tiles just above and below a run of zeros.
+struct Rim {
+    tiles: usize,
+    not_zero: usize,
+    /// Those that should not have a zero beside them.
+    cut: usize,
 }
 
 impl Map<'_> {
-    /// Of the tiles just above and below a run of zeros: how many it cuts off, how many are not
-    /// zero, and how many there are.
-    fn cuts(&self, run: &TileRun) -> (usize, usize, usize) {
+    fn hole(&self, bytes: &Range<usize>) -> Option<Spot> {
+        let (offsets, runs) = (self.offsets, || self.offsets.tiles(bytes.clone()));
+        let is_sectors = bytes.start.wrapping_neg() % SECTOR <= OWN_ZEROS
+            && (bytes.end % SECTOR <= OWN_ZEROS || bytes.end == offsets.end());
+        let spot =
+            |tiles, verdict| Spot { bytes: bytes.clone(), tiles, code: Code::Zeroed, verdict };
+        let rims = || runs().map(|run| (self.rim(&run), run));
+        let Some((rim, run)) = rims().find(|(rim, run)| self.cuts_across(run.layer, rim)) else {
+            let seldom_zero =
+                runs().filter(|it| it.layer.is_float() || it.layer == Layer::Ownership);
+            // A deep sea or a large nation 0 has thousands of runs, and one fits the sectors by chance.
+            let fades_out = |(rim, run): (Rim, TileRun)| {
+                let is_in_nation_0 =
+                    run.layer == Layer::Ownership && !is_most(rim.not_zero, rim.tiles);
+                rim.cut == 0 && (run.layer.is_float() || is_in_nation_0)
+            };
+            let is_odd = match seldom_zero.count() {
+                0 => false,
+                1 => is_sectors && !rims().all(fades_out),
+                _ => true,
+            };
+            return is_odd.then(|| spot(TilesByLayer::default(), Verdict::Edit));
+        };
+        let is_closed = OPEN_SHARE * (rim.tiles - rim.cut) <= rim.tiles;
+        // No author changes only the last bytes of a float.
+        let tears_a_float = run.layer.is_float() && bytes.start > offsets.of_tiles(&run).start;
+        let is_stepped =
+            offsets.size.area_of(run.tiles.clone()).size.tiles() > run.tiles.len() + END_TILES;
+        let verdict = match (is_closed, is_sectors, is_stepped) {
+            (true, ..) if tears_a_float => Verdict::Damage,
+            (true, true, true) => Verdict::Damage,
+            (true, _, true) if offsets.size.height >= FEWEST_ROWS => Verdict::Doubt,
+            (_, true, _) if rim.cut >= FEWEST_CUTS => Verdict::Doubt,
+            _ => Verdict::Edit,
+        };
+        Some(spot(runs().skip_while(|it| it.layer < run.layer).collect(), verdict))
+    }
+
+    /// Whether zeros with this rim cut off enough to be suspect.
+    fn cuts_across(&self, layer: Layer, rim: &Rim) -> bool {
+        match layer {
+            // Every river of a classic world has a bank, so one that ends without it was cut.
+            Layer::RiverMask if self.is_classic => rim.cut > 0,
+            _ if layer.is_float() => rim.cut >= FEWEST_FLOAT_CUTS.max(rim.not_zero / CUT_SHARE),
+            _ => rim.cut >= FEWEST_CUTS.max(rim.not_zero / CUT_SHARE),
+        }
+    }
+
+    fn rim(&self, run: &TileRun) -> Rim {
         let (Range { start, end }, size) = (run.tiles.clone(), self.layers.size());
         let (bytes, step) = (self.layers.bytes(run.layer), run.layer.tile_bytes());
         let columns = run.tiles.len().min(size.width);
         let above = start.saturating_sub(size.width)..(start + columns).saturating_sub(size.width);
         let below = end - columns + size.width..(end + size.width).min(size.tiles());
-        let (mut cuts, mut borders, neighbours) = (0, 0, above.len() + below.len());
+        let mut rim = Rim { tiles: above.len() + below.len(), not_zero: 0, cut: 0 };
         for (mut side, inward) in [(above, size.width), (below, size.width.wrapping_neg())] {
             while side.start < side.end {
                 side.start += zeros::leading(&bytes[side.start * step..side.end * step]) / step;
                 let Some(outside) = side.next() else { break };
                 let tiles = [outside.wrapping_add(inward), outside, outside.wrapping_sub(inward)];
-                borders += 1;
-                cuts += usize::from(self.is_cut(run, tiles) == Some(true));
+                rim.not_zero += 1;
+                rim.cut += usize::from(self.is_cut(run, tiles) == Some(true));
             }
         }
-        (cuts, borders, neighbours)
+        rim
     }
 
     /// Whether a tile should not be zero, given the two that lead away from it out of the run.
@@ -199,14 +242,22 @@ impl Map<'_> {
         let at = |layer: Layer, tile| {
             value(self.layers, layer, tile).filter(|_| !self.lost[layer].has(tile))
         };
+        // Damage hits one layer at a place, so a step in the ground there is an author's.
+        let is_on_a_step = || {
+            let [here, next, beyond] = [inside, outside, beyond].map(|it| at(Layer::Elevation, it));
+            Some(is_break(here?, next?, beyond?))
+        };
         Some(match run.layer {
             Layer::Elevation | Layer::Temperature | Layer::Humidity => {
                 is_break(0.0, at(run.layer, outside)?, at(run.layer, beyond)?)
+                    && (run.layer == Layer::Elevation || is_on_a_step() != Some(true))
             }
             // Deep ocean lies below every other biome.
             Layer::BiomeIds => at(Layer::Elevation, inside)? > at(Layer::Elevation, outside)?,
             Layer::RiverMask => {
-                self.bank > BANK && bank(self.layers, [inside, outside, inside])? < BANK
+                self.has_banks
+                    && bank(self.layers, [inside, outside, inside])? < BANK
+                    && is_on_a_step() != Some(true)
             }
             Layer::ResourceType => at(Layer::ResourceDensity, inside)? > 0.0,
             Layer::ResourceDensity => at(Layer::ResourceType, inside)? > 0.0,

@@ -23,6 +23,16 @@ pub(crate) enum Verdict {
     Edit,
 }
 
+impl Verdict {
+    pub fn of(is_damage: bool, may_be_damage: bool) -> Self {
+        match (is_damage, may_be_damage) {
+            (true, _) => Self::Damage,
+            (_, true) => Self::Doubt,
+            _ => Self::Edit,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Spot {
     pub bytes: Range<usize>,

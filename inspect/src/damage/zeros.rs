@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sov_savefmt::{Code, Finding, TileSet};
+use sov_savefmt::{Code, Finding};
 
 /// Half a disk sector. Shorter runs are not told from a save's own bytes.
 pub(super) const SHORTEST_RUN: usize = 256;
@@ -22,22 +22,30 @@ fn trailing(bytes: &[u8]) -> usize {
     blocks + bytes[..bytes.len() - blocks].iter().rev().take_while(|&&byte| byte == 0).count()
 }
 
-/// The zeros within `part`, in no order: each run of [`SHORTEST_RUN`] or more, and any at either end, where a
-/// run may go on.
-pub(super) fn runs(bytes: &[u8], part: Range<usize>) -> Vec<Range<usize>> {
+/// The offsets of the zeros in `bytes`, which start at `offset`: each run of [`SHORTEST_RUN`] or
+/// more, and any at either end, where a run may go on.
+pub(super) fn runs(bytes: &[u8], offset: usize) -> Vec<Range<usize>> {
     // Every long run holds one of the words that are probed.
     const STRIDE: usize = SHORTEST_RUN - WORD;
-    let bytes = &bytes[..part.end];
-    let mut at = part.start + leading(&bytes[part.clone()]);
-    let mut runs = vec![part.start..at, part.end - trailing(&bytes[part.clone()])..part.end];
-    while let Some(word) = bytes.get(at..at + WORD) {
+    let (mut runs, mut at) = (Vec::new(), leading(bytes));
+    let mut push = |run: Range<usize>| runs.push(offset + run.start..offset + run.end);
+    if at > 0 {
+        push(0..at);
+    }
+    let end = bytes.len() - trailing(&bytes[at..]);
+    while let Some(word) = bytes[..end].get(at..at + WORD) {
         if word == [0; WORD] {
             let run = at - trailing(&bytes[..at])..at + leading(&bytes[at..]);
             at = run.end;
-            runs.extend(Some(run).filter(|run| run.len() >= SHORTEST_RUN));
+            if run.len() >= SHORTEST_RUN {
+                push(run);
+            }
         } else {
             at += STRIDE;
         }
+    }
+    if end < bytes.len() {
+        push(end..bytes.len());
     }
     runs
 }
@@ -59,10 +67,9 @@ pub(super) fn message(length: usize) -> String {
 
 /// The finding for zeros within `part`, which is known to be damaged.
 pub(super) fn within(bytes: &[u8], part: Range<usize>) -> Option<Finding> {
-    let (bytes, from) = (bytes.get(part.start..part.end.min(bytes.len()))?, part.start);
-    let mut runs = TileSet::from_iter(runs(bytes, 0..bytes.len())).to_vec();
+    let mut runs = runs(bytes.get(part.start..part.end.min(bytes.len()))?, part.start);
     runs.retain(|run| run.len() >= SHORTEST_RUN);
-    let span = from + runs.first()?.start..from + runs.last()?.end;
+    let span = runs.first()?.start..runs.last()?.end;
     Some(Finding::new(Code::Zeroed, message(runs.iter().map(Range::len).sum())).at_bytes(span))
 }
 
@@ -106,8 +113,8 @@ mod tests {
                 expected.extend(Some(zeros).filter(|zeros| zeros.len() >= SHORTEST_RUN));
             }
             let cut = random.usize(..bytes.len());
-            let found = [0..cut, cut..bytes.len()].map(|part| runs(&bytes, part)).concat();
-            let mut found = TileSet::from_iter(found).to_vec();
+            let found = [runs(&bytes[..cut], 0), runs(&bytes[cut..], cut)].concat();
+            let mut found = sov_savefmt::TileSet::from_iter(found).to_vec();
             found.retain(|run| run.len() >= SHORTEST_RUN);
             assert_eq!(found, expected);
         }

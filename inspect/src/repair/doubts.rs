@@ -37,14 +37,10 @@ pub(super) fn about_the_file(file: &Restored, remains: &Remains, found: &Compari
         let loss = "certainty: the file starts as one save and holds another";
         note("header, the rest", Source::Kept, Some(loss));
     }
-    let may_be_torn = file.possible_tear.is_some();
     if file.has(Code::TornWrite) {
         note("the later save", Source::Dropped, Some("all of it: this is the earlier one"));
-    } else if may_be_torn && !found.is_copy {
+    } else if file.possible_tear.is_some() && !found.is_copy {
         note(AFTER_A_SHIFT, Source::Kept, Some(MAY_BE_TORN));
-    } else if may_be_torn && found.spots.iter().any(|it| it.code == Code::TornWrite) {
-        let loss = "any edit since the backup: the differences were taken for an earlier save's";
-        note(AFTER_A_SHIFT, Source::Backup, Some(loss));
     }
     entries
 }

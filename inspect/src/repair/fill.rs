@@ -11,6 +11,7 @@ use crate::values::bad_tiles;
 const GUESSED: &str = "the true values, which no source has";
 const PLACED: &str = "certainty: bytes were put back in line where the neighbours suggest";
 const DOUBTED: &str = "certainty: the backup may be damaged here";
+const PRESUMED: &str = "any edit here since the backup: this was taken for more of the damage";
 pub(super) const UNEXPLAINED: &str = "certainty: this may be damage or an edit";
 
 /// Mends every layer, and says where each part of it comes from. Tiles that it replaces are no
@@ -24,17 +25,19 @@ pub(super) fn layers(
     let (size, mut entries) = (remains.size(), Vec::new());
     for layer in Layer::ALL {
         let mut patches = mend(remains, reading, sources, layer)?;
-        // A source that overrules the save settles the tiles on which the two agree as well.
+        // Where a source's side is taken, the tiles on which the two agree are settled as well.
         let mut settled = TileSet::default();
-        let overruling =
-            sources.donors.iter().filter(|it| sources.overruling.contains(&it.source()));
-        for donor in overruling.filter(|it| it.is_backup || !layer.changes_in_play()) {
-            let offered = donor.lacks[layer].complement(size);
+        for donor in &sources.donors {
+            let (offered, loss) = match donor.overrules {
+                true if donor.is_backup || !layer.changes_in_play() => (TileSet::all(size), None),
+                _ => (donor.found.presumed[layer].without(&remains.unsound(layer)), Some(PRESUMED)),
+            };
+            let offered = offered.without(&donor.lacks[layer]);
             let tiles = differences([&remains.layers, &donor.save.layers], layer, &offered)
                 .union(&remains.unsound(layer).intersection(&offered));
             copy_tiles(&donor.save.layers, &mut remains.layers, layer, &tiles)?;
             patches.iter_mut().for_each(|patch| patch.tiles = patch.tiles.without(&tiles));
-            patches.push(Patch::new(tiles, donor.source(), None));
+            patches.push(Patch::new(tiles, donor.source(), loss));
             settled = settled.union(&offered);
         }
         settled.extend(patches.iter().flat_map(|patch| patch.tiles.to_vec()));

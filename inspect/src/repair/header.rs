@@ -38,7 +38,7 @@ pub(super) fn mend<'r>(
     sources: &Sources,
 ) -> Result<(Header, Vec<Entry>)> {
     let drafter = Drafter { remains, file, sources };
-    let overruling = |it| sources.trusted_as(it).filter(|_| sources.overruling.contains(&it));
+    let overruling = |it| sources.trusted_as(it).filter(|donor| donor.overrules);
     let backup = overruling(Source::Backup).map(Reference::header);
     if let Some(header) = backup.filter(|it| it.check_values().is_empty()) {
         let source = if remains.header.as_ref() == backup { Source::Kept } else { Source::Backup };
@@ -85,17 +85,22 @@ fn entry(key: &str, source: Source, loss: Option<&str>) -> Entry {
 }
 
 impl Drafter<'_, '_> {
-    /// Whether the `mended` header shows its text to have gained or lost bytes, with play after it
-    /// that no copy vouches for. A write torn over a save with another header leaves that.
-    fn may_be_torn(&self, mended: &Header) -> bool {
+    /// The length that the file gives for its header, and the one that the layers' place gives.
+    fn lengths(&self) -> [Option<usize>; 2] {
         let (stated, end) = match &self.file.broken_header {
             Some(broken) => (broken.stated_length, broken.end()),
             None => (stated_length(&self.file.bytes), Some(self.remains.offsets.start)),
         };
-        let (length, best) = (mended.document().text().len(), self.sources.donors.first());
+        [stated, end.map(|end| end - HEADER_START)]
+    }
+
+    /// Whether the `mended` header shows its text to have gained or lost bytes, with play after it
+    /// that no copy vouches for. A write torn over a save with another header leaves that.
+    fn may_be_torn(&self, mended: &Header) -> bool {
+        let ([stated, found], best) = (self.lengths(), self.sources.donors.first());
         self.remains.is_version_1()
-            && stated == Some(length)
-            && end.is_some_and(|end| end != HEADER_START + length)
+            && stated == Some(mended.document().text().len())
+            && found.is_some_and(|found| Some(found) != stated)
             && best.is_some_and(|it| !it.found.is_copy && !it.found.changed.is_empty())
     }
 
@@ -143,10 +148,8 @@ impl Drafter<'_, '_> {
     /// The first draft that the digest or the length shows to be right, or else the likeliest.
     fn rebuild(&self, reading: &Reading) -> Result<Draft> {
         let (remains, trusted) = (self.remains, self.sources.trusted());
-        let lengths = match &self.file.broken_header {
-            Some(broken) => [broken.stated_length, broken.end().map(|end| end - HEADER_START)],
-            None => [stated_length(&self.file.bytes), None],
-        };
+        let [stated, found] = self.lengths();
+        let lengths = [stated, found.filter(|_| self.file.broken_header.is_some())];
         // Bytes that were inserted or dropped show only in the length.
         let has_no_gap = remains.members.is_one_piece && !self.file.has(Code::HeaderLength);
         let is_right = |draft: &Draft| {

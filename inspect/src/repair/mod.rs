@@ -94,11 +94,12 @@ pub fn repair<'a>(contents: &'a Contents, options: &Options) -> Result<Repaired<
 
     let replacement =
         backup.as_ref().map(|it| Replacement::find(contents, &save, it)).transpose()?;
-    let Some(Replacement { contents, findings, loss }) = replacement.flatten() else {
+    let Some(Replacement { contents, findings, loss, end_was_lost }) = replacement.flatten() else {
         return mend(save, backup, options);
     };
     let mut save = Diagnosis::read(&contents, hints, find_base)?;
     save.file.findings.retain(|finding| finding.code != Code::TornWrite);
+    save.remains.iter_mut().for_each(|remains| remains.header_end_is_lost = end_was_lost);
     let repaired = mend(save, backup, options)?;
     let product = Product::Bytes(memory::collect(|out| repaired.write(out))?);
     let mut account = repaired.account;
@@ -118,7 +119,7 @@ fn mend<'a>(
     };
     let unknown = Comparison::default();
     let found = sources.donors.first().map_or(&unknown, |best| &best.found);
-    let save = aligned.unwrap_or(save).conclude(Some(found));
+    let save = aligned.unwrap_or(save).conclude(found);
     let findings = save.findings_with_values(None);
     let (file, mut remains) = (save.file, save.remains?);
     let (reading, doubts) =

@@ -8,10 +8,12 @@ use sov_savefmt::{
     Reading, RegionState, Result, Save, keys, memory,
 };
 
-use crate::damage::{Comparison, Diagnosis, Hints, Members, Reference, Remains, stated_length};
+use crate::damage::{Diagnosis, Hints, Members, Reference, Remains, stated_length};
 
 /// Differences further apart than this are not one piece of damage, and some may be edits.
 const WIDEST_GAP: usize = 64;
+/// Foreign bytes hardly ever equal this many at the end of a header.
+const END_BYTES: usize = 4;
 
 /// A file with the backup's header.
 pub(super) struct Replacement {
@@ -19,6 +21,8 @@ pub(super) struct Replacement {
     /// What was wrong with its own.
     pub findings: Vec<Finding>,
     pub loss: Option<&'static str>,
+    /// Whether the damage reached the end of its own.
+    pub end_was_lost: bool,
 }
 
 impl Replacement {
@@ -36,6 +40,7 @@ impl Replacement {
             let differs = |key| ours.raw(key).is_some_and(|json| Some(json) != header.raw(key));
             ours.size() != theirs.size()
                 || [keys::SEED, keys::ID, keys::CREATED_AT].into_iter().all(differs)
+                || has_a_stale_start(file, ours, theirs)
         });
         let is_torn = save.file.has(Code::TornWrite);
         // Only a header that a checksum vouches for can tell that a digest does not match.
@@ -50,17 +55,17 @@ impl Replacement {
         let stamps = start.shares_stamps_with(header);
         let stated =
             start.whole.whole_number(keys::FORMAT_VERSION).and_then(FormatVersion::from_number);
-        let copy = Save::new(header.clone(), theirs.layers.view());
+        let copy = Reference::new(Save::new(header.clone(), theirs.layers.view()), true);
 
         // Without its header, layers are placed by the file's end, which a shift has moved.
         let is_misplaced = ours.is_some_and(|it| it.header.is_none() && it.is_version_1())
-            && !compare(save, &copy)?.is_confirmed;
+            && !save.compare(&copy)?.0.is_confirmed;
         let is_alien = is_alien || is_misplaced;
 
         let mut versions = FormatVersion::ALL;
         versions.sort_by_key(|&version| version != stated.unwrap_or(theirs.version));
         for version in versions {
-            let (model, length) = file_start(&copy, version, backup)?;
+            let (model, length) = file_start(&copy.save, version, backup)?;
             let (split, is_explained) = differs_in_one_piece(file, &model, length);
             let is_its_start =
                 stamps.contains(&true) && !stamps.contains(&false) && version == versions[0];
@@ -84,11 +89,23 @@ impl Replacement {
                 || goes_on_as(&contents, &copy, version)?
             {
                 let loss = (!is_proven).then_some("whatever the file's own header held");
-                return Ok(Some(Self { contents, findings: findings(save, model.len()), loss }));
+                let end = &model[model.len().saturating_sub(END_BYTES)..];
+                let end_was_lost = !file.get(..split).is_some_and(|own| own.ends_with(end));
+                let findings = findings(save, model.len());
+                return Ok(Some(Self { contents, findings, loss, end_was_lost }));
             }
         }
         Ok(None)
     }
+}
+
+/// Whether `file` is as long as the backup, but starts with the time and the header's length of an
+/// earlier save, as when the write of its first sectors was lost.
+fn has_a_stale_start(file: &[u8], ours: &Remains, theirs: &Remains) -> bool {
+    let [our_time, their_time] = [ours, theirs].map(|it| it.members.whole.number(keys::CREATED_AT));
+    file.len() == theirs.offsets.end()
+        && stated_length(file).is_some_and(|it| HEADER_START + it != theirs.offsets.start)
+        && our_time.is_some_and(|time| Some(time) < their_time)
 }
 
 /// The length, header and any checksum with which `copy` starts in `version`, and the length of that whole file.
@@ -129,7 +146,7 @@ fn differs_in_one_piece(file: &[u8], model: &[u8], length: usize) -> (usize, boo
 }
 
 /// Whether what follows the header of `file` belongs to `copy`, by its checksums or its floats.
-fn goes_on_as(file: &Contents, copy: &Save, version: FormatVersion) -> Result<bool> {
+fn goes_on_as(file: &Contents, copy: &Reference, version: FormatVersion) -> Result<bool> {
     if version != FormatVersion::V1 {
         let reading = Reading::new(file);
         let mut frames = reading
@@ -139,14 +156,8 @@ fn goes_on_as(file: &Contents, copy: &Save, version: FormatVersion) -> Result<bo
             .filter(|it| !matches!(it.content, Content::Length | Content::Header));
         return Ok(frames.any(|region| region.state == RegionState::Verified));
     }
-
     let save = Diagnosis::read(file, Hints::default(), |_| Ok(None))?;
-    Ok(compare(&save, copy)?.shares_floats)
-}
-
-fn compare(save: &Diagnosis, copy: &Save) -> Result<Comparison> {
-    let mut copy = Reference::new(Save::new(copy.header.clone(), copy.layers.view()), true);
-    save.compare(&mut copy).map(|_| copy.found)
+    Ok(save.compare(copy)?.0.shares_floats)
 }
 
 /// What to report of the file's own header, now that it is known to be damaged.

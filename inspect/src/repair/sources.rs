@@ -14,8 +14,6 @@ use crate::damage::{Diagnosis, Hints, Reference, Remains, copy_tiles};
 pub(super) struct Sources<'s> {
     /// The backup, and then the seed's world.
     pub donors: Vec<Reference<'s>>,
-    /// Those whose side is taken wherever the save differs.
-    pub overruling: Vec<Source>,
     /// What the seed's world was made with.
     pub recipe: Option<Recipe>,
     /// Why the seed was passed over, if it was.
@@ -40,8 +38,6 @@ impl<'s> Sources<'s> {
         asked: &Options,
     ) -> Result<(Self, Option<Diagnosis<'a>>)> {
         let (mut sources, mut best) = (Self::default(), None);
-        sources.overruling.extend(asked.from_backup.then_some(Source::Backup));
-        sources.overruling.extend(asked.from_seed.then_some(Source::Regenerated));
         let header = backup.as_ref().and_then(|it| it.remains.as_ref().ok()?.header.as_ref());
         let given = Given { seed: asked.seed, recipe: asked.recipe, backup: header };
         let is_asked_for = asked.from_seed || asked.seed.is_some() || asked.recipe.is_some();
@@ -56,12 +52,13 @@ impl<'s> Sources<'s> {
                     let advice = "the world may have been made with a recipe";
                     format!("the seed is refused as a source: {reason}; {advice}")
                 }));
-                (sources.donors, sources.recipe, best) = (vec![world], Some(recipe), aligned);
+                sources.donors.push(Reference { overrules: asked.from_seed, ..world });
+                (sources.recipe, best) = (Some(recipe), aligned);
             }
         }
         if let Some(backup) = backup {
-            let mut world = sources.donors.first_mut();
-            let mut backup = as_reference(backup, world.as_deref_mut())?;
+            let world = sources.donors.first();
+            let mut backup = as_reference(backup, world)?;
             // One comparison covers the whole map if the seed stands in for what the backup lacks.
             let lacks = backup.lacks.clone();
             if let Some(world) = world.filter(|it| it.header().size() == backup.header().size()) {
@@ -70,13 +67,13 @@ impl<'s> Sources<'s> {
                     copy_tiles(&world.save.layers, &mut backup.save.layers, layer, &tiles)?;
                 }
             }
-            best = save.compare(&mut backup)?;
+            (backup.found, best) = save.compare(&backup)?;
             if let Some(reason) = objection(remains, &backup) {
                 let message =
                     format!("the backup is refused as a source: {reason}; it is not of this world");
                 return Err(Error::unsuitable(message));
             }
-            sources.donors.insert(0, Reference { lacks, ..backup });
+            sources.donors.insert(0, Reference { lacks, overrules: asked.from_backup, ..backup });
         }
         if remains.seed().is_none() && !sources.trusted().any(|it| it.header().seed().is_some()) {
             return Err(seed_is_lost());
@@ -95,20 +92,15 @@ impl<'s> Sources<'s> {
 }
 
 /// Judges a backup as any save is judged.
-fn as_reference<'b>(backup: Diagnosis<'b>, world: Option<&mut Reference>) -> Result<Reference<'b>> {
-    let (mut aligned, mut found) = Default::default();
-    if let Some(world) = world {
-        let with_the_save = std::mem::take(&mut world.found);
-        aligned = backup.compare(world)?;
-        found = std::mem::replace(&mut world.found, with_the_save);
-    }
-    let Diagnosis { file, remains, .. } = aligned.unwrap_or(backup).conclude(Some(&found));
+fn as_reference<'b>(backup: Diagnosis<'b>, world: Option<&Reference>) -> Result<Reference<'b>> {
+    let (found, aligned) = world.map(|it| backup.compare(it)).transpose()?.unwrap_or_default();
+    let Diagnosis { file, remains, .. } = aligned.unwrap_or(backup).conclude(&found);
     let remains = remains?;
     let lacks = TilesByLayer::from_fn(|layer| remains.unsound(layer)).union(&file.guessed);
     let unchecked =
         TilesByLayer::from_fn(|it| match remains.is_version_1() && !found.speaks_for(it) {
             true => TileSet::all(remains.size()),
-            false => TileSet::default(),
+            false => remains.unexplained[it].clone(),
         });
     let header =
         remains.header.map_or_else(|| remains.members.completed(remains.layers.size()), Ok)?;

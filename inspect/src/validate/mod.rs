@@ -55,7 +55,7 @@ pub fn findings(contents: &Contents, base: Option<&Save>) -> Result<Vec<Finding>
         named.map(|(name, base)| Ok(Base::new(name, base.clone().into_owned()?))).transpose()
     };
     Ok(Diagnosis::read(contents, Hints::default(), named)?
-        .conclude(None)
+        .conclude_alone()
         .findings_with_values(None))
 }
 

@@ -8,10 +8,9 @@ mod tiles;
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use sov_savefmt::{
-    Finding, Float, Header, Layer, Layers, Save, TileRun, TileSet, TilesByLayer, parallel,
-    trailing_bytes,
+    Finding, Header, Layer, Layers, Save, TileRun, TileSet, TilesByLayer, parallel, trailing_bytes,
 };
 
 pub(crate) use self::agreement::{Conflict, highest_water};
@@ -29,31 +28,33 @@ pub(crate) struct Flaws {
     pub bad: TilesByLayer,
     /// Those with valid values that contradict each other, in the order of [`Conflict::ALL`].
     conflicts: [TileSet; Conflict::ALL.len()],
-    /// Stretches of floats that hold every zero. Noting them here spares the search for holes a pass.
-    pub around_zeros: TilesByLayer,
 }
 
 impl Flaws {
     pub fn of_save(save: &Save) -> Self {
-        Self::of(&save.layers, Some(&save.header), &TilesByLayer::default())
+        Self::of(&save.layers, Some(&save.header), &TilesByLayer::default(), |_| ()).0
     }
 
-    /// Looks at all but the `lost` tiles.
-    pub fn of(layers: &Layers, header: Option<&Header>, lost: &TilesByLayer) -> Self {
+    /// Checks all but the `lost` tiles. It also shows them to `look` while they are in the cache,
+    /// and returns its answers in the order of the payload.
+    pub fn of<T: Send>(
+        layers: &Layers,
+        header: Option<&Header>,
+        lost: &TilesByLayer,
+        look: impl Fn(TileRun) -> T + Sync,
+    ) -> (Self, Vec<T>) {
         let allowed = Layer::ALL.map(|layer| Allowed::of(layer, header));
         let (size, sea, simd) = (layers.size(), agreement::highest_water(header), Level::new());
-        let parts = parallel::map(jobs(&TileSet::all(size)), |job| {
+        let mut parts = parallel::map(jobs(&TileSet::all(size)), |job| {
             let (mut bad, mut conflicts) = <([Vec<_>; 8], [Vec<_>; 6])>::default();
-            let (mut ground, mut around_zeros) = ([0; CACHED_TILES], Vec::new());
+            let (mut ground, mut seen) = ([0; CACHED_TILES], <[Vec<T>; 8]>::default());
             for tiles in cut(job, CACHED_TILES) {
                 let is_lost =
                     |layer| lost[layer].has(tiles.start) && is_within(&tiles, &lost[layer]);
                 for layer in Layer::ALL.into_iter().filter(|&layer| !is_lost(layer)) {
                     let out = &mut bad[layer as usize];
                     allowed[layer as usize].find(simd, layers, layer, tiles.clone(), out);
-                    if layers.floats(layer).is_some_and(|it| has_zero(simd, &it[tiles.clone()])) {
-                        around_zeros.push(TileRun { layer, tiles: tiles.clone() });
-                    }
+                    seen[layer as usize].push(look(TileRun { layer, tiles: tiles.clone() }));
                 }
                 agreement::ground(simd, &layers.elevation()[tiles.clone()], sea, &mut ground);
                 for (conflict, out) in Conflict::ALL.into_iter().zip(&mut conflicts) {
@@ -62,19 +63,19 @@ impl Flaws {
                     }
                 }
             }
-            (bad, conflicts, around_zeros)
+            (bad, conflicts, seen)
         });
-        let around_zeros = parts.iter().flat_map(|it| it.2.clone()).collect();
-        let mut flaws = Self { around_zeros, ..Self::default() };
+        let (mut flaws, mut seen) = (Self::default(), Vec::new());
         for layer in Layer::ALL {
             flaws.bad[layer] = parts.iter().flat_map(|it| it.0[layer as usize].clone()).collect();
+            parts.iter_mut().for_each(|it| seen.append(&mut it.2[layer as usize]));
         }
         for (index, tiles) in flaws.conflicts.iter_mut().enumerate() {
             *tiles = parts.iter().flat_map(|it| it.1[index].clone()).collect();
         }
         flaws.forget_conflicts(&flaws.bad.clone());
         flaws.forget(lost);
-        flaws
+        (flaws, seen)
     }
 
     /// Leaves out tiles whose values mean nothing.
@@ -142,11 +143,6 @@ impl Flaws {
             .chain((count > 0).then(|| trailing_bytes(count)))
             .collect()
     }
-}
-
-fn has_zero(simd: Level, floats: &[Float]) -> bool {
-    dispatch!(simd, _ => floats.iter().fold(u32::MAX, |least, it| least.min(u32::from_le_bytes(*it))))
-        == 0
 }
 
 /// Those of the tiles `among` that have each of [`Conflict::ALL`], given the [`highest_water`].

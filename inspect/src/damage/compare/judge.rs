@@ -18,8 +18,6 @@ const FEWEST_INVALID: usize = 2;
 
 pub(super) struct Judge<'j> {
     pub sides: Sides<'j>,
-    /// Whether the reference is a copy of this very save.
-    pub is_copy: bool,
     /// Whether the sea level has changed, which changes the ground of the whole map.
     pub has_new_sea: bool,
 }
@@ -28,13 +26,14 @@ impl Judge<'_> {
     /// The differences that are damage or may be.
     pub fn spots(&self) -> Vec<Spot> {
         let (Sides { save, differing, .. }, runs) = (&self.sides, self.sides.runs());
-        let blocks = runs.iter().filter(|run| run.pins == [true; 2]);
+        let blocks = runs.iter().filter(|run| run.aligned_ends == 2);
         let blocks = TilesByLayer::from_iter(blocks.flat_map(|run| run.tiles.runs()));
         // Two blocks can land one above the other, which does not make them a shape.
         let beside = TilesByLayer::from_fn(|layer| match self.rows_are_sectors(layer) {
             true => differing[layer].clone(),
             false => differing[layer].without(&blocks[layer]),
         });
+        let near_bad_values = TilesByLayer::from_fn(|layer| widened(&save.flaws.bad[layer]));
         let (mut spots, is_swapped) = (self.around_bad_values(), self.sides.swaps());
         // An edit of one field changes the later layers in the same place.
         let mut reshaped = TileSet::from(0..if self.has_new_sea { save.size().tiles() } else { 0 });
@@ -48,15 +47,19 @@ impl Judge<'_> {
                 let is_at_odds = tiles.meets(&at_odds);
                 let is_reshaped = is_most(tiles.intersection(&reshaped).count(), tiles.count());
                 let alike = Layer::ALL.into_iter().filter(|it| it.is_float() == layer.is_float());
-                let outline = match is_reshaped && !is_at_odds && run.pins != [true; 2] {
+                let outline = match is_reshaped && !is_at_odds && run.aligned_ends < 2 {
                     true => None,
                     false => alike.filter_map(|it| self.sides.outline(run, it, &beside)).max(),
                 };
                 let outline = outline.unwrap_or(Outline::PartOfAShape);
-                let verdict = match is_swapped(run) {
-                    true => Verdict::Damage,
-                    false => self.verdict(run, outline, is_at_odds, may_be_stacked),
-                };
+                let follows_damage =
+                    save.header_end_is_lost && run.reach.start == save.offsets.start;
+                let verdict = Verdict::of(is_swapped(run), follows_damage).min(self.verdict(
+                    run,
+                    outline,
+                    is_at_odds,
+                    may_be_stacked,
+                ));
                 // Ruling out a tear reads whole layers of ids, so only their first run is tried.
                 if (layer.is_float() || index == 0) && self.is_a_tear(run, verdict) {
                     let rest = save.offsets.sectors(run.core.start..save.offsets.end());
@@ -64,7 +67,7 @@ impl Judge<'_> {
                     spots.push(Spot::new(save.offsets, rest, Code::TornWrite, Verdict::Damage));
                     return spots;
                 }
-                spots.extend(self.spot(run, verdict));
+                spots.extend(self.spot(run, verdict, &near_bad_values));
             }
             if layer.is_float() {
                 let spotted = tiles_of(&spots, |_| true);
@@ -72,18 +75,13 @@ impl Judge<'_> {
             }
         }
         spots.extend(self.noise(&tiles_of(&spots, |_| true)));
-        // A foreign block may be zeros in parts. Beside a copy, a hole among it settles the doubt.
-        let damaged = tiles_of(&spots, |it| it.is_damage() && self.is_copy);
-        for spot in
-            spots.iter_mut().filter(|it| it.code == Code::Overwritten && it.touches(&damaged))
-        {
-            spot.verdict = Verdict::Damage;
-        }
+        // A foreign block may be zeros in parts.
         let foreign = tiles_of(&spots, |it| it.is_damage() && it.code != Code::Zeroed);
         spots.retain(|it| it.code != Code::Zeroed || !it.tiles.without(&foreign).is_empty());
         spots
     }
 
+    /// The verdict on a run, which may be at odds with another layer, or among stacked sectors.
     fn verdict(
         &self,
         run: &Run,
@@ -91,61 +89,57 @@ impl Judge<'_> {
         is_at_odds: bool,
         may_be_stacked: bool,
     ) -> Verdict {
-        let (save, layer, count) = (self.sides.save, run.layer, run.tiles.count());
-        let pins = run.pins.into_iter().filter(|&is_pinned| is_pinned).count();
-        let bad_ids = run.tiles.intersection(&save.flaws.bad);
+        let bad_ids = run.tiles.intersection(&self.sides.save.flaws.bad);
         let bad_ids = bad_ids.runs().filter(|it| !it.layer.is_float()).flat_map(|it| it.tiles);
+        let is_stepped = outline == Outline::Stepped;
+        let is_blank = run.is_zeros || self.only_value(run) == Some(&[0xFF]);
         if bad_ids.count() >= FEWEST_TILES || run.is_zeros && self.crosses_layers(run) {
-            return Verdict::Damage;
-        }
-        let (is_stepped, is_large) = (outline == Outline::Stepped, count >= FEWEST_TILES);
-        let is_dense = is_most(count * layer.tile_bytes(), run.reach.len());
-        let value = self.only_value(run);
-        let is_blank = run.is_zeros || value == Some(&[0xFF]);
-
-        let (is_damage, may_be_damage) = if outline == Outline::PartOfAShape {
-            (false, pins == 2 && may_be_stacked)
-        } else if is_blank && (pins > 0 && is_stepped || pins == 2 && is_large && self.is_copy) {
-            (true, true)
+            Verdict::Damage
+        } else if outline == Outline::PartOfAShape {
+            Verdict::of(false, run.aligned_ends == 2 && may_be_stacked)
+        } else if is_blank && is_stepped && run.aligned_ends > 0 {
+            Verdict::Damage
         } else if run.is_zeros {
-            // Play leaves the layers in agreement, and takes a resource out of both of its own.
-            let is_like_play = layer.changes_in_play() && !is_at_odds;
-            let is_telling = is_stepped && !is_like_play && !self.may_be_strokes(run);
-            let fits =
-                run.sectors.is_some() || is_stepped || !is_dense && run.reach.len() >= SECTOR;
-            let is_mined = is_like_play && layer != Layer::Ownership;
-            (is_telling || self.tears_a_float(run), fits && !is_mined)
+            self.verdict_on_zeros(run, is_stepped, is_at_odds)
         } else {
-            // One value can be painted in a line, and conquered in any outline.
-            let is_paint = value.is_some() && (!is_stepped || layer.changes_in_play());
-            let is_telling = (layer.is_float() || pins == 2 || pins == 1 && is_dense && is_stepped)
-                && !self.is_a_band(run);
-            let is_terrain =
-                !layer.changes_in_play() && (is_large || count > 1 && (!is_paint || is_at_odds));
-            (is_telling && !is_paint, is_terrain || is_large && pins > 0)
-        };
-        match (is_damage, may_be_damage) {
-            (true, _) => Verdict::Damage,
-            (_, true) => Verdict::Doubt,
-            _ => Verdict::Edit,
+            self.verdict_on_values(run, is_stepped, is_at_odds)
         }
     }
 
-    fn spot(&self, run: &Run, verdict: Verdict) -> Option<Spot> {
-        let (save, offsets) = (self.sides.save, self.sides.save.offsets);
+    fn verdict_on_zeros(&self, run: &Run, is_stepped: bool, is_at_odds: bool) -> Verdict {
+        // Play leaves the layers in agreement, and takes a resource out of both of its own.
+        let is_like_play = run.layer.changes_in_play() && !is_at_odds;
+        let is_mined = is_like_play && run.layer != Layer::Ownership;
+        let is_telling = is_stepped && !is_like_play && !self.may_be_strokes(run);
+        let fits =
+            run.sectors.is_some() || is_stepped || !run.is_dense() && run.reach.len() >= SECTOR;
+        Verdict::of(is_telling || self.tears_a_float(run), fits && !is_mined)
+    }
+
+    fn verdict_on_values(&self, run: &Run, is_stepped: bool, is_at_odds: bool) -> Verdict {
+        let (layer, count, ends) = (run.layer, run.tiles.count(), run.aligned_ends);
+        // One value can be painted in a line, and conquered in any outline.
+        let is_paint = self.only_value(run).is_some() && (!is_stepped || layer.changes_in_play());
+        let is_telling = layer.is_float() || ends == 2 || ends == 1 && run.is_dense() && is_stepped;
+        let is_large = count >= FEWEST_TILES;
+        let is_terrain =
+            !layer.changes_in_play() && (is_large || count > 1 && (!is_paint || is_at_odds));
+        Verdict::of(
+            is_telling && !is_paint && !self.is_a_band(run),
+            is_terrain || is_large && ends > 0,
+        )
+    }
+
+    fn spot(&self, run: &Run, verdict: Verdict, near_bad_values: &TilesByLayer) -> Option<Spot> {
         let bytes = run.sectors.clone().unwrap_or(run.core.clone());
-        let is_near_bad_values =
-            |layer| run.tiles[layer].without(&widened(&save.flaws.bad[layer])).is_empty();
+        let spot = |code| Spot::new(self.sides.save.offsets, bytes, code, verdict);
         Some(match verdict {
             Verdict::Edit => return None,
-            _ if run.is_zeros => Spot {
-                bytes: run.reach.clone(),
-                ..Spot::new(offsets, bytes, Code::Zeroed, verdict)
-            },
-            Verdict::Damage if Layer::ALL.into_iter().all(is_near_bad_values) => {
-                Spot::new(offsets, bytes, Code::BadValue, verdict)
+            _ if run.is_zeros => Spot { bytes: run.reach.clone(), ..spot(Code::Zeroed) },
+            Verdict::Damage if run.tiles.without(near_bad_values).is_empty() => {
+                spot(Code::BadValue)
             }
-            _ => Spot::new(offsets, bytes, Code::Overwritten, verdict),
+            _ => spot(Code::Overwritten),
         })
     }
 
@@ -157,11 +151,11 @@ impl Judge<'_> {
             !self.sides.has_true_bytes(bytes.start.max(from)..bytes.end.max(from))
         };
         // Play can change its layers all over, but leaves no invalid value in them.
-        let is_no_play = !run.layer.changes_in_play() && verdict != Verdict::Edit
-            || run.layer != Layer::Ownership
-                && save.offsets.among(&save.flaws.bad, from..save.offsets.end()).count()
-                    >= FEWEST_INVALID;
-        (run.layer.is_float() || is_no_play)
+        let invalid = || save.offsets.among(&save.flaws.bad, from..save.offsets.end()).count();
+        let is_no_play = run.layer.is_float()
+            || !run.layer.changes_in_play() && verdict != Verdict::Edit
+            || run.layer != Layer::Ownership && invalid() >= FEWEST_INVALID;
+        is_no_play
             && !self.has_new_sea
             && !run.is_zeros
             && !differing[Layer::Ownership].is_empty()
@@ -173,7 +167,8 @@ impl Judge<'_> {
     fn around_bad_values(&self) -> Vec<Spot> {
         let Sides { save, differing, .. } = self.sides;
         let mut known = save.flaws.bad.clone();
-        known[Layer::Elevation].extend(save.header.is_none().then_some(0..1));
+        let first_sector = save.offsets.sectors(save.offsets.start..save.offsets.start + 1);
+        known.extend(save.offsets.tiles(first_sector).filter(|_| save.header_end_is_lost));
         let mut found = Vec::new();
         for layer in Layer::ALL.into_iter().filter(|&layer| !known[layer].is_empty()) {
             let near = widened(&known[layer]);
@@ -204,10 +199,24 @@ impl Judge<'_> {
         noisy.collect::<TileSet>().iter().map(spot).collect()
     }
 
+    /// Whether all the `changes` may be more of the `spots` beside them. Foreign ids keep some true
+    /// borders by chance, which hides where their block ends.
+    pub fn adjoin(&self, changes: &TilesByLayer, spots: &TilesByLayer) -> bool {
+        let (save, offsets) = (self.sides.save, self.sides.save.offsets);
+        // Play leaves the layers in agreement.
+        let may_be_foreign = |layer: Layer| {
+            !layer.is_float()
+                && (!layer.changes_in_play() || changes[layer].meets(&save.flaws.at_odds(layer)))
+        };
+        let has_a_spot = |stretch: Range<usize>| !offsets.among(spots, stretch).is_empty();
+        Layer::ALL.into_iter().all(|layer| changes[layer].is_empty() || may_be_foreign(layer))
+            && self.sides.stretches(|_| true).into_iter().all(has_a_spot)
+    }
+
     /// Whether a run is whole rows of valid values, which an author may have changed in any way.
     fn is_a_band(&self, run: &Run) -> bool {
-        let (save, tiles) = (self.sides.save, &run.tiles[run.layer]);
-        let ends = [tiles[0].start, tiles[tiles.len() - 1].end];
+        let (save, last) = (self.sides.save, run.tiles.runs().last());
+        let ends = [run.tiles[run.layer][0].start, last.map_or(0, |it| it.tiles.end)];
         ends.iter().all(|end| end.is_multiple_of(save.size().width))
             && run.tiles.intersection(&save.flaws.bad).is_empty()
     }

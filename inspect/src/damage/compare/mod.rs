@@ -28,11 +28,13 @@ pub(crate) struct Reference<'r> {
     pub save: Save<'r>,
     /// Whether it is a backup, and not the seed's world.
     pub is_backup: bool,
+    /// Whether a repair is to take its side wherever the save differs.
+    pub overrules: bool,
     /// The tiles that it has lost itself.
     pub lacks: TilesByLayer,
     /// The tiles that may be damaged in it.
     pub unexplained: TilesByLayer,
-    /// The tiles that nothing vouches for, so that a foreign block there may be on either side.
+    /// Those, and others that nothing vouches for. A foreign block there may be on either side.
     pub unchecked: TilesByLayer,
     /// How the save compares with it.
     pub found: Comparison,
@@ -41,7 +43,7 @@ pub(crate) struct Reference<'r> {
 impl<'r> Reference<'r> {
     pub fn new(save: Save<'r>, is_backup: bool) -> Self {
         let (lacks, unexplained, unchecked, found) = Default::default();
-        Self { save, is_backup, lacks, unexplained, unchecked, found }
+        Self { save, is_backup, overrules: false, lacks, unexplained, unchecked, found }
     }
 }
 
@@ -66,6 +68,8 @@ pub(crate) struct Comparison {
     pub changed: TilesByLayer,
     /// Those of them that are a lone flipped bit, or differ from a copy.
     pub unexplained: TilesByLayer,
+    /// The doubtful tiles that a copy gives back, since other damage to the save is confirmed.
+    pub presumed: TilesByLayer,
     /// The save's sea level and the reference's, if they differ.
     pub sea_levels: Option<(f64, f64)>,
     /// Whether the terrain has changes, so that a lost part of it may have had some.
@@ -141,30 +145,37 @@ impl Comparison {
         }
         let differing = &std::mem::take(&mut self.changed);
         let sides = Sides { save, theirs: &reference.save.layers, differing };
-        let judge = Judge { sides, is_copy: self.is_copy, has_new_sea: self.sea_levels.is_some() };
+        let judge = Judge { sides, has_new_sea: self.sea_levels.is_some() };
         self.spots = judge.spots();
-        // Digests show that version 2 is what was written. A hole may be older than that.
-        self.spots
-            .retain(|it| save.is_version_1() || matches!(it.code, Code::Zeroed | Code::BadValue));
-        for spot in &mut self.spots {
-            let is_unsure = match spot.code {
-                Code::Zeroed => !save.is_version_1(),
-                Code::BadValue => false,
-                _ => spot.touches(&reference.unchecked) || spot.touches(&reference.unexplained),
-            };
-            if is_unsure {
+        let tear = file.possible_tear.filter(|_| self.is_copy);
+        if let Some(tear) = tear {
+            let after = save.offsets.among(differing, tear..save.offsets.end());
+            let after = Spot::of(save.offsets, after, Code::TornWrite);
+            self.spots.extend(after.map(|spot| Spot { verdict: Verdict::Doubt, ..spot }));
+        }
+        let may_be_theirs = |spot: &Spot| {
+            !matches!(spot.code, Code::Zeroed | Code::BadValue)
+                && spot.touches(&reference.unchecked)
+        };
+        for spot in self.spots.iter_mut().filter(|spot| spot.code != Code::BadValue) {
+            // Version 2 is what was written, but that may have been a damaged file of version 1.
+            if !save.is_version_1() || may_be_theirs(spot) {
                 spot.verdict = Verdict::Doubt;
             }
-        }
-        if let Some(tear) = file.possible_tear.filter(|_| self.is_copy) {
-            let after = save.offsets.among(differing, tear..save.offsets.end());
-            self.spots.retain(|spot| spot.is_damage() || !spot.touches(&after));
-            self.spots.extend(Spot::of(save.offsets, after, Code::TornWrite));
         }
         let damaged = tiles_of(&self.spots, Spot::is_damage);
         self.changed = differing.without(&damaged).without(&save.flaws.bad).without(&save.garbage);
         if self.is_copy {
             self.unexplained = self.changed.clone();
+            if save.is_version_1()
+                && (tear.is_some() || save.header_end_is_lost || !damaged.is_empty())
+            {
+                self.presumed = tiles_of(&self.spots, |it| !it.is_damage() && !may_be_theirs(it));
+                let rest = self.changed.without(&self.presumed);
+                if judge.adjoin(&rest, &damaged.union(&self.presumed).union(&save.flaws.bad)) {
+                    self.presumed.extend(rest.without(&reference.unchecked).runs());
+                }
+            }
         } else if save.is_version_1() {
             self.unexplained = judge.flipped_bits(&self.changed);
         }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use sov_savefmt::{Layer, Layers, TileRun, TileSet, TilesByLayer};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::damage::payload::{SECTOR, stored};
+use crate::damage::payload::{SECTOR, is_most, stored};
 use crate::damage::remains::Remains;
 use crate::support::tile_scan::cut;
 
@@ -34,28 +34,26 @@ pub(super) struct Run {
     pub layer: Layer,
     /// The sectors that hold those tiles, if it reaches over all of them.
     pub sectors: Option<Range<usize>>,
-    /// Whether the differences start just where those sectors do, and whether they end so.
-    pub pins: [bool; 2],
+    /// At how many of its two ends the differences stop just where those sectors do.
+    pub aligned_ends: usize,
+}
+
+impl Run {
+    /// Whether most of its bytes differ.
+    pub fn is_dense(&self) -> bool {
+        is_most(self.tiles.count() * self.layer.tile_bytes(), self.reach.len())
+    }
 }
 
 impl Sides<'_> {
     /// The long runs of zeros, and the runs of whole sectors that hold something else.
     pub fn runs(&self) -> Vec<Run> {
         let Remains { offsets, layers, lost, .. } = self.save;
-        let present = TilesByLayer::from_fn(|layer| lost[layer].complement(offsets.size));
-        let zeros = offsets.zero_runs(layers, &present).into_iter();
+        let zeros = offsets.zero_runs(layers, lost).into_iter();
         let mut runs = Vec::from_iter(zeros.filter_map(|reach| self.run(reach, true)));
         let rest = self.differing.without(&runs.iter().flat_map(|it| it.tiles.runs()).collect());
 
-        let mut reaches: Vec<Range<usize>> = Vec::new();
-        for sector in self.sectors_of(self.differing) {
-            let is_open = |bytes| cut(bytes, SECTOR).all(|it| !self.has_true_bytes(it));
-            match reaches.last_mut() {
-                _ if !is_open(sector.clone()) => {}
-                Some(last) if is_open(last.end..sector.start) => last.end = sector.end,
-                _ => reaches.push(sector),
-            }
-        }
+        let mut reaches = self.stretches(|sector| !self.has_true_bytes(sector.clone()));
         // Differences that go on into a sector with true bytes are not bounded by the sectors.
         let is_bounded = |run: &Run| {
             let Range { start, end } = run.reach;
@@ -70,6 +68,19 @@ impl Sides<'_> {
         runs.extend(reaches.into_iter().filter_map(|it| self.run(it, false)).filter(is_bounded));
         runs.sort_by_key(|run| run.core.start);
         runs
+    }
+
+    /// The `wanted` sectors that hold differences, joined unless true bytes lie between them.
+    pub fn stretches(&self, wanted: impl Fn(&Range<usize>) -> bool) -> Vec<Range<usize>> {
+        let mut stretches: Vec<Range<usize>> = Vec::new();
+        for sector in self.sectors_of(self.differing).filter(wanted) {
+            let is_open = |bytes| cut(bytes, SECTOR).all(|it| !self.has_true_bytes(it));
+            match stretches.last_mut() {
+                Some(last) if is_open(last.end..sector.start) => last.end = sector.end,
+                _ => stretches.push(sector),
+            }
+        }
+        stretches
     }
 
     /// Whether `bytes` keep the reference's borders, where one value gives way to another. Level
@@ -129,12 +140,11 @@ impl Sides<'_> {
             bytes.clone().find(|&at| self.differs(at))?..bytes.rfind(|&at| self.differs(at))? + 1;
         let sectors = Some(offsets.sectors(core.clone()))
             .filter(|it| reach.start <= it.start && it.end <= reach.end);
-        let is_pinned = |edge: usize, at: usize| {
+        let is_aligned = |&(edge, at): &(usize, usize)| {
             edge.is_multiple_of(SECTOR) && edge.abs_diff(at) < CHANCE_TILES * layer.tile_bytes()
         };
-        let pins = (sectors.as_ref()).map_or([false; 2], |it| {
-            [is_pinned(it.start, core.start), is_pinned(it.end, core.end)]
-        });
-        Some(Run { reach, core, is_zeros, tiles, layer, sectors, pins })
+        let ends = sectors.iter().flat_map(|it| [(it.start, core.start), (it.end, core.end)]);
+        let aligned_ends = ends.filter(is_aligned).count();
+        Some(Run { reach, core, is_zeros, tiles, layer, sectors, aligned_ends })
     }
 }
