@@ -60,6 +60,20 @@ fn every_command_has_a_man_page_and_an_example() {
 }
 
 #[test]
+fn the_front_page_lists_every_command_once_under_a_heading() {
+    let scratch = Scratch::new();
+    scratch.run(0, "manpages -o man");
+    let help = scratch.run(0, "--help").stdout;
+    assert!(help.contains("for CI:\n  validate "), "{help}");
+    assert!(help.lines().all(|line| line.len() <= 100), "{help}");
+    for page in scratch.names("man") {
+        if let ["sov", command] = Vec::from_iter(page.trim_end_matches(".1").split('-'))[..] {
+            assert_eq!(help.matches(&format!("\n  {command} ")).count(), 1, "{command}");
+        }
+    }
+}
+
+#[test]
 fn completions_know_the_options() {
     assert!(Scratch::new().run(0, "completions bash").stdout.contains("--format-version"));
 }

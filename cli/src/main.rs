@@ -9,14 +9,15 @@ mod process;
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::{Answer, Command};
 use crate::io::opened;
 use crate::print::console::Console;
+use crate::print::help;
 use crate::process::signals;
 
-/// Generate, convert, check, repair and draw Sovereign worlds and saves.
+/// Generate, edit and draw worlds for the game Sovereign, and check and repair its saves.
 #[derive(Parser)]
 #[command(
     name = "sov",
@@ -28,14 +29,17 @@ Examples:
   sov validate saves/
   sov repair broken.sov -o mended.sov
 
-Exit codes: 0 done, or yes; 1 no (invalid, different, not found); 2 the job could not be done.
-`-` is stdin or stdout. A gzipped save, or a browser's blob file, is an ordinary save."
+`sov help COMMAND` explains a command, with examples. In place of a file, `-` means stdin or \
+stdout. A save may be gzipped.
+
+Exit codes: 0 done, or the answer is yes; 1 the answer is no (invalid, different, not found); 2 \
+the job could not be done."
 )]
 struct Cli {
     #[command(subcommand)]
     command: Command,
 
-    /// Print no progress, notes or summaries
+    /// Print no progress, notes or summaries; results, warnings and errors are still printed
     #[arg(long, short, global = true, help_heading = "Global options")]
     quiet: bool,
 
@@ -50,7 +54,9 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let mut command = help::grouped(Cli::command(), Command::GROUPS);
+    let cli = Cli::from_arg_matches(&command.get_matches_mut())
+        .unwrap_or_else(|error| error.format(&mut command).exit());
     let console = Console::new(cli.quiet, cli.json);
     let answer = run(cli, &console).and_then(|answer| console.finish().map(|()| answer));
     signals::wait_if_interrupted();

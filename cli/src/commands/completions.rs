@@ -5,14 +5,14 @@ use clap::CommandFactory;
 use super::Answer;
 use crate::print::console::Console;
 
-/// Print a shell's completion script
+/// Print the script that lets a shell complete sov's commands and options
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   sov completions bash > ~/.local/share/bash-completion/completions/sov
   sov completions fish > ~/.config/fish/completions/sov.fish")]
 pub struct Args {
-    /// The shell
+    /// The shell to write the script for
     shell: clap_complete::Shell,
 }
 

@@ -21,40 +21,55 @@ use crate::print::console::{Console, file_size};
 use crate::print::escape::plain;
 use crate::print::{findings, outcomes};
 
-/// Change places in a world, and let their surroundings follow
+/// Change places in a world: add land, mountains, rivers, borders or names
+///
+/// You list the changes in an edit file. Around each change, the rivers, climate, biomes and
+/// resources are adjusted to match. The rest of the world stays exactly as it was.
 #[derive(clap::Args)]
 #[command(after_help = "\
-An edit file is TOML or JSON. Positions are [x, y] in tiles:
+An edit file is TOML or JSON. This one raises an island. A position is [x, y], in tiles from the \
+top left.
 
   [[edit]]
   do = \"land\"
   at = [1000, 790]
   radius = 60
 
-An area is `at` and `radius`, `path` and `width`, `polygon`, or `mask` (a picture).
-  land, mountains  an area; height (0 to 1)       biome    an area; biome
-  sea              an area; depth (0 to 1)        deposit  an area; resource, density
-  heights          picture; at                    claim    an area; nation, snap
-  river            path, from the source; width   nation   nation; name, color, government, capital
-  flood            by                             climate  warmth, wetness; an area
-  name             at, name; kind
+Most edits cover an area. Give it as `at` and `radius`, as `path` and `width`, as a `polygon`, or \
+as a `mask`, which is a picture whose white part is the area. Keys in brackets are optional.
+
+  do         what it does                      its keys
+  land       turns sea into land               an area, [height]
+  mountains  raises a range                    an area, [height]
+  sea        turns land into sea               an area, [depth]
+  heights    sets heights from a picture       picture, [at]
+  river      draws a river from its source     path, [width]
+  flood      moves the sea level everywhere    by
+  climate    shifts temperature and humidity   warmth or wetness, [an area]
+  biome      covers land with one biome        an area, biome
+  deposit    places a resource                 an area, resource, [density]
+  claim      gives land to a nation, or none   an area, [nation], [snap]
+  nation     changes or founds a nation        nation, [name], [color], [government], [capital]
+  name       names the place at a tile         at, name, [kind]
 
 Examples:
   sov edit world.sov island.toml --preview try.png
   sov edit world.sov island.toml borders.toml -o campaign.sov")]
 pub struct Args {
-    /// The save
+    /// The save to edit
     save: PathBuf,
 
-    /// Files of edits, applied in order
+    /// The edit files, which are applied in order
     #[arg(required = true)]
     edits: Vec<PathBuf>,
 
-    /// Draw the changed places before and after. Without -o or --in-place, only this is written
+    /// Draw each changed place before and after. Give it without -o or --in-place to try the edits
+    /// without writing a save
     #[arg(long, value_name = "PNG")]
     preview: Option<PathBuf>,
 
-    /// The recipe that made the world, if the save does not record it
+    /// The file of generator settings that made the world. Needed only if you changed them and the
+    /// save does not record them
     #[arg(long, value_name = "FILE")]
     recipe: Option<PathBuf>,
 

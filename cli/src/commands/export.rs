@@ -20,7 +20,9 @@ use crate::print::console::{Console, count, file_size};
 use crate::print::escape::plain;
 use crate::print::findings;
 
-/// Write a world as files for Unity, Unreal, Godot, Tiled, On Land, a GIS, a spreadsheet or a browser
+/// Export a world for a game engine, a map editor, a GIS, a spreadsheet or the web
+///
+/// This writes a folder of files in the formats that the other program imports.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -31,29 +33,31 @@ Examples:
   sov export world.sov --for geojson -o gis
   sov export world.sov --for web -o site
 
-The folder's export.json holds the size, height range, sea level and import settings. A folder for
-the web has none, and opens by its index.html.")]
+The settings to type into the other program's importer are printed, and kept in the folder's \
+export.json. A folder for the web needs none: open its index.html.")]
 pub struct Args {
     /// The save to export
     save: PathBuf,
 
-    /// What will import the files
+    /// The program that the files are for
     #[arg(long = "for", value_name = "TARGET", value_parser = values::one_of(&For::ALL, For::key))]
     target: For,
 
-    /// With `--for web`, a later save to compare it with
+    /// With --for web, a later save to compare this one with
     #[arg(long, value_name = "SAVE")]
     compare: Option<PathBuf>,
 
-    /// Export only these tiles
+    /// Export only this rectangle of tiles, given as its top left corner, width and height
     #[arg(long, value_name = "X,Y,W,H", value_parser = values::region)]
     region: Option<Rect>,
 
-    /// For Unity, Unreal or Godot, make N terrains across and M down that meet, a folder each
+    /// With --for unity, unreal or godot, cut the world into N terrains across and M down. Each
+    /// gets its own folder, and their edges match
     #[arg(long, value_name = "NxM", value_parser = across_and_down)]
     tiles: Option<Size>,
 
-    /// With `--for lands`, the tiles along one side of a land [default: 50]
+    /// With --for lands, how many tiles wide each land is. A land is one square of On Land's world
+    /// [default: 50]
     #[arg(long, value_name = "N")]
     land_tiles: Option<usize>,
 

@@ -12,7 +12,12 @@ use crate::print::console::{Console, count, file_size};
 use crate::print::escape::plain;
 use crate::print::profile::Report;
 
-/// Take the games' saves, state and moved items out of a browser's profile
+/// Copy the games' saves out of a browser's profile
+///
+/// A profile is the folder in which a browser keeps one user's data. This finds the saves, item
+/// lists and states that the games stored there, and writes each as an ordinary file. It reads the
+/// profiles of Chrome, Edge and Electron, even while they run. It changes nothing in the profile,
+/// and takes nothing that belongs to other sites.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -20,16 +25,16 @@ Examples:
   sov extract report/IndexedDB --deleted -o saves/
   sov extract Default --origin https://example.com -o saves/
 
-It reads Chrome, Edge and Electron, also while they run, and takes nothing of other sites.
-Exit codes: 0 all is whole; 1 something is lost or damaged, or nothing was found; 2 not read.")]
+Exit codes: 0 all that was found is whole; 1 something is lost or damaged, or nothing was found; \
+2 the job could not be done.")]
 pub struct Args {
-    /// A profile's folder, its IndexedDB folder, or one store
+    /// The profile, or a folder from inside it, such as IndexedDB or Local Storage
     profile: PathBuf,
 
     #[command(flatten)]
     selection: Selection,
 
-    /// The folder to write
+    /// The folder to write the files into
     #[arg(long, short, value_name = "DIR")]
     output: PathBuf,
 

@@ -15,7 +15,10 @@ use crate::print::escape::plain;
 use crate::print::listing;
 use crate::print::profile::Report;
 
-/// List the saves of a folder or of a browser's profile, newest first
+/// List the saves in a folder or in a browser's profile, newest first
+///
+/// Each save is shown with its time, name, seed, size and any damage that was noticed. A profile is
+/// the folder in which a browser keeps one user's data; `sov extract` copies the saves out of one.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -23,7 +26,7 @@ Examples:
   sov list ~/.config/google-chrome/Default
   sov list --json | jq -r '.saves[0].path'")]
 pub struct Args {
-    /// The folder, the profile, or one save
+    /// A folder of saves, a browser's profile, or one save
     #[arg(default_value = ".")]
     dir: PathBuf,
 

@@ -16,7 +16,7 @@ use crate::print::escape::plain;
 Examples:
   sov manpages -o ~/.local/share/man/man1")]
 pub struct Args {
-    /// The folder to write
+    /// The folder to write the pages into
     #[arg(long, short, value_name = "DIR")]
     output: PathBuf,
 

@@ -38,16 +38,19 @@ impl From<bool> for Answer {
 }
 
 macro_rules! commands {
-    ($($name:ident => $module:ident,)+) => {
+    ($($heading:literal { $($name:ident => $module:ident,)+ })+) => {
         #[derive(clap::Subcommand)]
         pub enum Command {
-            $($name($module::Args),)+
+            $($($name($module::Args),)+)+
         }
 
         impl Command {
+            /// Each heading of `sov --help`, with the names of its commands.
+            pub const GROUPS: &[(&str, &[&str])] = &[$(($heading, &[$(stringify!($module)),+])),+];
+
             pub fn run(self, console: &Console) -> anyhow::Result<Answer> {
                 match self {
-                    $(Self::$name(args) => $module::run(args, console),)+
+                    $($(Self::$name(args) => $module::run(args, console),)+)+
                 }
             }
         }
@@ -55,25 +58,35 @@ macro_rules! commands {
 }
 
 commands! {
-    Generate => generate,
-    Recipe => recipe,
-    Search => search,
-    Edit => edit,
-    Render => render,
-    View => view,
-    Export => export,
-    Unpack => unpack,
-    Pack => pack,
-    Migrate => migrate,
-    List => list,
-    Validate => validate,
-    Inspect => inspect,
-    Diff => diff,
-    Merge => merge,
-    Extract => extract,
-    Repair => repair,
-    Items => items,
-    State => state,
-    Completions => completions,
-    Manpages => manpages,
+    "Making a world, for a content author" {
+        Generate => generate,
+        Recipe => recipe,
+        Search => search,
+        Edit => edit,
+        Merge => merge,
+        Unpack => unpack,
+        Pack => pack,
+        View => view,
+        Render => render,
+        Export => export,
+    }
+    "Checking and converting files, for CI" {
+        Validate => validate,
+        Diff => diff,
+        Migrate => migrate,
+    }
+    "Recovering a damaged save, for an engineer" {
+        List => list,
+        Extract => extract,
+        Inspect => inspect,
+        Repair => repair,
+    }
+    "Item lists and game state" {
+        Items => items,
+        State => state,
+    }
+    "Setting up your shell" {
+        Completions => completions,
+        Manpages => manpages,
+    }
 }

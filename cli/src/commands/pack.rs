@@ -19,33 +19,36 @@ use crate::print::console::{Console, count, file_size};
 use crate::print::escape::plain;
 use crate::print::{findings, outcomes};
 
-/// Make a save from a folder that was unpacked, edited or put together by hand
+/// Put an unpacked folder together into a save
+///
+/// The folder to pack
 #[derive(clap::Args)]
 #[command(after_help = "\
-The folder needs header.json (at least width, height and seaLevel) and a .raw, .npy or .png file
-for each layer. It may have points.json, nations.json, state.json and items.txt.
-
 Examples:
   sov pack world/ -o edited.sov
   sov pack world/ --derive -o reshaped.sov
   sov pack world/ --format-version 2 -o small.sov")]
 pub struct Args {
-    /// The folder
+    /// The folder to pack
     dir: PathBuf,
 
-    /// The version to write, 1 or 2 [default: the one in header.json, else 1]
+    /// The save's format: 1 is the game's own, and 2 is compressed and has checksums [default: the
+    /// one in header.json, or else 1]
     #[arg(long, value_name = "N")]
     format_version: Option<FormatVersion>,
 
-    /// Let rivers, climate, biomes, resources and owners follow where the elevation was changed
+    /// Wherever you changed the elevation, adjust the rivers, climate, biomes, resources and owners
+    /// to match
     #[arg(long)]
     derive: bool,
 
-    /// The save that the folder was unpacked from. A folder of PNG layers holds a copy of it
+    /// The save that the folder was unpacked from, which tells --derive what you changed. A folder
+    /// of PNG layers does not need it, since it holds a copy
     #[arg(long, value_name = "SAVE", requires = "derive")]
     unpainted: Option<PathBuf>,
 
-    /// The recipe that made the world, if the save does not record it
+    /// The file of generator settings that made the world. Needed only if you changed them and the
+    /// save does not record them
     #[arg(long, value_name = "FILE", requires = "derive")]
     recipe: Option<PathBuf>,
 

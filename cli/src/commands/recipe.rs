@@ -16,7 +16,11 @@ use crate::io::output::{Force, Output};
 use crate::print::console::Console;
 use crate::print::escape::plain_json;
 
-/// Print a whole recipe as commented TOML
+/// Print the generator's settings, to read or to edit
+///
+/// A recipe is the set of settings that a world is generated with, such as its size, sea level and
+/// number of nations. This prints a whole recipe as TOML, with a comment on each setting. Edit it,
+/// and pass it to `sov generate --recipe`.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -27,7 +31,7 @@ pub struct Args {
     /// Start from the recipe that this save was made with
     save: Option<PathBuf>,
 
-    /// Write it to this file, as JSON if the name ends in .json
+    /// Write the recipe to this file instead of printing it. A name that ends in .json gets JSON
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -40,7 +44,7 @@ pub struct Args {
 
 pub fn run(mut args: Args, console: &Console) -> Result<Answer> {
     if args.save.is_some() {
-        console.note("A save holds neither its edits nor its heightmap. A classic one of version 1 holds no recipe either, so its preset is found from its land.");
+        console.note("A recipe does not include edits or a heightmap. A classic save of version 1 records no recipe, so for one of those you get the preset whose land matches.");
     }
     args.recipe.recipe.splice(..0, args.save.take());
     let Some(path) = args.output.as_ref().filter(|path| !is_standard_stream(path)) else {

@@ -23,7 +23,11 @@ use crate::print::findings;
 /// Views are drawn side by side while they have no more than this many pixels together.
 const PIXELS_AT_ONCE: usize = 1 << 26;
 
-/// Draw a save as an atlas page or other pictures, in PNG or SVG
+/// Draw a world as a PNG or SVG picture
+///
+/// A view is one way of drawing a world. `atlas` is a finished map with borders and names, `relief`
+/// is shaded terrain, and `political` shows the nations. The others each show one kind of data,
+/// such as biomes or temperature.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -33,28 +37,31 @@ Examples:
   sov render world.sov --view all --scale 0.25 -o maps
   sov render world.sov --view political --region 900,400,200,150 --scale 4 -o border.png
 
-An earlier render is replaced without --force. A damaged save is drawn with lost tiles hatched.")]
+A picture that sov drew and nobody has edited is replaced without --force. A damaged save is \
+drawn too, with stripes over the tiles that it has lost.")]
 pub struct Args {
     /// The save to draw
     save: PathBuf,
 
-    /// What to draw; may be repeated. `game` is the game's seven views, and `all` is every view
+    /// The view to draw; may be repeated. `game` stands for the seven views that the game has, and
+    /// `all` for every view
     #[arg(long, value_delimiter = ',', default_value = "biome", value_parser = Views)]
     view: Vec<&'static [View]>,
 
-    /// Draw only these tiles
+    /// Draw only this rectangle of tiles, given as its top left corner, width and height
     #[arg(long, value_name = "X,Y,W,H", value_parser = values::region)]
     region: Option<Rect>,
 
-    /// Pixels a tile
+    /// How many pixels wide each tile is drawn; below 1 shrinks the map
     #[arg(long, value_name = "F", default_value_t = 1.0, allow_negative_numbers = true)]
     scale: f64,
 
-    /// Add a legend beside the map, and write names on the political view
+    /// Add a key to the colours beside the map. On the political view, also write the nations'
+    /// names
     #[arg(long)]
     legend: bool,
 
-    /// What to draw over each view; may be repeated
+    /// Lines or labels to draw on top of each view; may be repeated
     #[arg(long, value_delimiter = ',', value_parser = values::one_of(&Overlay::ALL, Overlay::key))]
     overlay: Vec<Overlay>,
 
@@ -62,15 +69,16 @@ pub struct Args {
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
 
-    /// A .ttf, .otf or .ttc font to write in, before the built-in ones; may be repeated
+    /// Write text in this .ttf, .otf or .ttc font; may be repeated. Characters that it lacks come
+    /// from the built-in fonts
     #[arg(long, value_name = "FILE")]
     font: Vec<PathBuf>,
 
-    /// The format for a folder or stdout [default: png]
+    /// The format of the pictures, when -o is a folder or stdout [default: png]
     #[arg(long, value_parser = values::one_of(&Format::ALL, Format::key))]
     format: Option<Format>,
 
-    /// A .png or .svg file for one view, or a folder, which gets a file for each
+    /// The .png or .svg file to write. For several views, name a folder, which gets a file for each
     #[arg(long, short, value_name = "FILE|DIR")]
     output: PathBuf,
 

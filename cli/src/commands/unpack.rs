@@ -15,17 +15,21 @@ use crate::print::console::{Console, count, file_size};
 use crate::print::escape::plain;
 use crate::print::findings;
 
-/// Take a save apart into a folder of files to read or edit
+/// Take a save apart into a folder of files that other tools can edit
+///
+/// A save is a header and eight layers. A layer holds one value for each tile, such as its
+/// elevation. This writes the header as JSON and each layer as a file of its own. `sov pack` puts
+/// them together again.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   sov unpack world.sov -o world/
-  sov unpack world.sov --layers png -o world/    paint on them, then `sov pack world/`")]
+  sov unpack world.sov --layers png -o world/")]
 pub struct Args {
-    /// The save
+    /// The save to take apart
     save: PathBuf,
 
-    /// How to store the layers: their own bytes, NumPy arrays, or pictures to paint on
+    /// The format of the layers' files: bare bytes, NumPy arrays, or pictures to paint on
     #[arg(long, value_name = "FORMAT", default_value = "raw")]
     #[arg(value_parser = one_of(&LayerFormat::ALL, LayerFormat::key))]
     layers: LayerFormat,

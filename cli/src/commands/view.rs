@@ -11,16 +11,18 @@ use crate::io::web::WebFolder;
 use crate::print::console::Console;
 use crate::print::escape::plain;
 
-/// Look around a world in the browser, or compare two
+/// Explore a world in the browser, or compare two
+///
+/// The page lets you zoom, read any tile's values and search for places. With two saves it shows
+/// where they differ, and with a damaged save it shows what is wrong.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   sov view world.sov
   sov view before.sov after.sov
 
-It prints the path of a page in a temporary folder, and opens it with the program that BROWSER
-names, or else the usual browser. A damaged save opens with its findings. To keep or share the
-folder, write it with `sov export --for web`.")]
+The page is written to a temporary folder. It opens in your usual browser, or in the program that \
+the environment variable BROWSER names. To keep or share it, use `sov export --for web`.")]
 pub struct Args {
     /// The save to look at
     save: PathBuf,
@@ -28,7 +30,7 @@ pub struct Args {
     /// A later save, to compare it with
     other: Option<PathBuf>,
 
-    /// Only write the folder and print the path
+    /// Write the page and print its path, but start no browser
     #[arg(long)]
     no_open: bool,
 }

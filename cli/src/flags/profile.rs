@@ -4,11 +4,12 @@ use sov_inspect::profile::{Options, Origin};
 
 #[derive(clap::Args)]
 pub struct Selection {
-    /// Include a profile's deleted and replaced saves that are still there
+    /// In a profile, also look for saves that were deleted or overwritten but are still on the disk
     #[arg(long)]
     deleted: bool,
 
-    /// Only this site of a profile, and its Local Storage even if it has no saves
+    /// In a profile, look only at this site, and take its item list and state even if it has no
+    /// saves; may be repeated
     #[arg(long, value_name = "URL")]
     origin: Vec<Origin>,
 }

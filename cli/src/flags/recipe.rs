@@ -13,17 +13,18 @@ use crate::io::input::Input;
 use crate::print::remedies::flags;
 
 #[derive(clap::Args)]
-#[command(about = None, long_about = None, next_help_heading = "Recipe (later wins)")]
+#[command(about = None, long_about = None, next_help_heading = "Recipe (each option overrides those above it)")]
 pub struct RecipeFlags {
-    /// The recipe to start from [default: classic]
-    #[arg(long, short, value_name = "P", value_parser = presets())]
+    /// The built-in recipe to start from [default: classic]
+    #[arg(long, short, value_name = "NAME", value_parser = presets())]
     preset: Option<String>,
 
-    /// Settings in TOML or JSON, or a save for its own; may be repeated. `sov recipe` prints them all
+    /// A TOML or JSON file of settings, or a save whose settings to reuse; may be repeated. `sov
+    /// recipe` prints every setting
     #[arg(long, short, value_name = "FILE")]
     pub recipe: Vec<PathBuf>,
 
-    /// One setting, such as map.seaLevel=0.3; may be repeated
+    /// Change one setting, such as map.seaLevel=0.3; may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
     set: Vec<(String, String)>,
 

@@ -21,7 +21,7 @@ pub struct Destination {
     #[arg(long, short, value_name = "OUT")]
     output: Option<PathBuf>,
 
-    /// Replace the input with the result
+    /// Write the result over the input file
     #[arg(long, conflicts_with = "output")]
     pub in_place: bool,
 

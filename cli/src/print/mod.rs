@@ -3,6 +3,7 @@
 pub mod console;
 pub mod escape;
 pub mod findings;
+pub mod help;
 pub mod listing;
 pub mod outcomes;
 pub mod profile;

@@ -21,7 +21,11 @@ use crate::io::picture;
 use crate::print::console::Console;
 use crate::print::findings;
 
-/// Compare two saves, item lists or states by what they hold
+/// Show what differs between two saves, item lists or states
+///
+/// This compares what the files hold, not their bytes, so a save equals its compressed copy. For
+/// saves it lists the header's values, the tiles, territory and nations that changed. For item
+/// lists it says which items moved.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -29,7 +33,7 @@ Examples:
   sov diff before.sov after.sov --tolerance 1e-4 --png changes.png --legend
   sov diff old-moved.txt new-moved.txt --lands lands/
 
-Exit codes: 0 equal; 1 different; 2 they could not be compared.")]
+Exit codes: 0 the files are equal; 1 they differ; 2 they could not be compared.")]
 pub struct Args {
     /// The earlier file
     a: PathBuf,
@@ -37,27 +41,30 @@ pub struct Args {
     /// The later file
     b: PathBuf,
 
-    /// Lay each side's moved items over these lands before comparing them
+    /// A folder of land files, which give each item's starting place. With it, an item that only
+    /// one list has counts as moved, not as added or removed
     #[arg(long, value_name = "DIR")]
     lands: Option<PathBuf>,
 
-    /// Take elevation, temperature and humidity as equal within this [default: bit for bit]
+    /// Count elevations, temperatures and humidities as equal if they differ by no more than this
+    /// [default: they must be identical]
     #[arg(long, value_name = "T", value_parser = tolerance, allow_negative_numbers = true)]
     tolerance: Option<f64>,
 
-    /// Pass over these header keys or layers. `id,createdAt` differ between any two saves
+    /// Leave these header keys or layers out of the comparison. Saves written at different times
+    /// always differ in `id,createdAt`
     #[arg(long, value_name = "KEY", value_delimiter = ',')]
     ignore: Vec<String>,
 
-    /// List every difference, not only the first of each kind
+    /// List every difference, not only the first 20 of each kind
     #[arg(long)]
     all: bool,
 
-    /// Draw where they differ
+    /// Draw a map of the differences
     #[arg(long, value_name = "PNG")]
     png: Option<PathBuf>,
 
-    /// Add a legend to the picture of two saves
+    /// Add a key to the colours, when the picture is of two saves
     #[arg(long, requires = "png")]
     legend: bool,
 

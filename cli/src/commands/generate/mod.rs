@@ -24,7 +24,12 @@ use summary::Summary;
 /// The last moment that a JavaScript `Date` can hold.
 const LATEST_TIME: u64 = 8_640_000_000_000_000;
 
-/// Generate a world and save it
+/// Generate a world and write it as a save
+///
+/// A world is a map of tiles with heights, climate, rivers, resources and nations. It is made from
+/// a seed, which is any number or text, and a recipe, which is the generator's settings. The same
+/// seed and recipe always give the same world. With no settings you get the very world that the
+/// game makes from that seed.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -36,43 +41,46 @@ Examples:
   sov generate --recipe mine.toml --seed 7 --edits campaign.toml -o campaign.sov
   sov generate --recipe mine.toml --set nations.count=4 --format-version 2 -o small.sov
 
-SOURCE_DATE_EPOCH fixes the time and the id, so that the same command writes the same bytes.")]
+To get the same bytes on every run, set the environment variable SOURCE_DATE_EPOCH to a time in \
+seconds since 1970. The save's time and id are then made from it.")]
 pub struct Args {
-    /// A number or any text [default: a random number]
+    /// The number or text that picks the world [default: a random number]
     #[arg(long, short, value_name = "S", allow_negative_numbers = true)]
     seed: Option<Seed>,
 
-    /// Your own land, as heights in a PNG, JPEG, TIFF, .npy or .r16 file: greys with the sea up to
-    /// map.seaLevel, or metres. Makes earthlike the default preset
+    /// Take the land's heights from a PNG, JPEG, TIFF, .npy or .r16 file. In a picture, lighter is
+    /// higher, and greys up to the setting map.seaLevel are sea. A file of heights in metres works
+    /// too. The default preset is then earthlike
     #[arg(long, value_name = "FILE")]
     heightmap: Option<PathBuf>,
 
-    /// Your own coast, as a sketch with light land and dark sea; ranges and rivers are made for it.
-    /// Makes earthlike the default preset
+    /// Take only the coast from a picture that shows light land on a dark sea, and generate
+    /// mountains and rivers for it. The default preset is then earthlike
     #[arg(long, value_name = "FILE", conflicts_with = "heightmap")]
     landmask: Option<PathBuf>,
 
-    /// Edits to apply to the new world, as `sov edit` would; may be repeated
+    /// Apply this file of edits to the new world, as `sov edit` would; may be repeated
     #[arg(long, value_name = "FILE")]
     edits: Vec<PathBuf>,
 
-    /// The name that players see
-    #[arg(long, value_name = "N", default_value = Meta::DEFAULT_NAME)]
+    /// The save's name, which players see
+    #[arg(long, value_name = "TEXT", default_value = Meta::DEFAULT_NAME)]
     name: String,
 
-    /// The key that a store keeps the save under [default: save-<time>-<random>]
+    /// The id under which the game stores the save [default: save-<time>-<random>]
     #[arg(long)]
     id: Option<String>,
 
-    /// Milliseconds since 1970 [default: now]
+    /// The time to record in the save, in milliseconds since 1970 [default: now]
     #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(..=LATEST_TIME))]
     created_at: Option<u64>,
 
-    /// 1 is what the game loads; 2 is compressed and checksummed
+    /// The save's format. The game loads version 1. Version 2 is compressed and has checksums, and
+    /// a game needs the npm package to load it
     #[arg(long, value_name = "1|2", default_value = "1")]
     format_version: FormatVersion,
 
-    /// Also draw the world
+    /// Also draw the world into this picture
     #[arg(long, value_name = "PNG")]
     preview: Option<PathBuf>,
 

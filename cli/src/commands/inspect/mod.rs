@@ -17,7 +17,10 @@ use crate::io::opened;
 use crate::print::console::{Console, STRONG, styled};
 use crate::print::{findings, table};
 
-/// Show a save's header, byte map and damage, or its statistics, or one tile
+/// Show what a save holds, and where it is damaged
+///
+/// This prints the save's header, a table of which bytes hold which part of the world, and each
+/// fault with the bytes around it. It shows all that it can of a file, however broken.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -25,17 +28,18 @@ Examples:
   sov inspect world.sov --tile 120,45
   git config diff.sov.textconv 'sov inspect --stats'
 
-It shows all it can of a file however broken, and exits with 0; `sov validate` gives the verdict.")]
+It exits with 0 even if the save is damaged. For a verdict, use `sov validate`.")]
 pub struct Args {
-    /// The save
+    /// The save to inspect
     save: PathBuf,
 
-    /// Show only what is at this tile
+    /// Show only this tile's values, such as its biome, elevation and owner
     #[arg(long, value_name = "X,Y", value_parser = values::point, conflicts_with = "stats")]
     tile: Option<Point>,
 
-    /// Add each layer's range, the shares of biomes and resources, the nations, and digests of the
-    /// map's blocks. Byte offsets are left out unless the file has errors, which suits `git diff`
+    /// Add statistics: the range of each kind of value, the shares of biomes and resources, the
+    /// nations, and a checksum for each square of the map. The text suits `git diff`, since it
+    /// leaves out byte offsets unless the file has errors
     #[arg(long)]
     stats: bool,
 }

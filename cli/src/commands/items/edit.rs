@@ -18,10 +18,11 @@ use crate::print::escape::plain;
 /// What every edit takes.
 #[derive(clap::Args)]
 struct Target {
-    /// The moved list, or a save
+    /// The item list, or a save that holds one
     file: PathBuf,
 
-    /// The folder of lands, which lets an edit see the default items
+    /// The folder of land files, which give each item's starting place. Without it, only the items
+    /// in the list are known
     #[arg(long, value_name = "DIR")]
     lands: Option<PathBuf>,
 
@@ -83,7 +84,7 @@ fn position(text: &str) -> Result<Point<f64>, String> {
     numbers(text, &[','], "X,Y, such as 1020,40").map(|[x, y]| Point::new(x, y))
 }
 
-/// Move an item to a position, to another layer, or into an inventory
+/// Move an item to another position, to another layer, or into an inventory
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("where").required(true).multiple(true)))]
 #[command(after_help = "\
@@ -97,7 +98,7 @@ pub struct Move {
     /// The item's id
     id: String,
 
-    /// The world position to put it at
+    /// The position to put it at, measured across the whole world and not within one land
     #[arg(long, visible_alias = "at", value_name = "X,Y", group = "where")]
     #[arg(value_parser = position, allow_hyphen_values = true)]
     to: Option<Point<f64>>,
@@ -107,7 +108,8 @@ pub struct Move {
     #[arg(value_parser = position, allow_hyphen_values = true)]
     by: Option<Point<f64>>,
 
-    /// The list to put it in: a container's id, _me, or a layer such as _s or _u
+    /// Where to put it: a container's id, _me for the player's inventory, or a layer such as _s for
+    /// the surface or _u for underground
     #[arg(long, visible_alias = "list", value_name = "LIST", group = "where")]
     into: Option<String>,
 }
@@ -146,7 +148,7 @@ fn refuse_position(list: &str, position: Option<Point<f64>>) -> Result<()> {
     Ok(())
 }
 
-/// Add an item with a fresh id
+/// Add a new item to the world or to an inventory
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("where").required(true).multiple(true)))]
 #[command(after_help = "\
@@ -160,24 +162,25 @@ pub struct Add {
     #[arg(value_name = "TYPE")]
     kind: String,
 
-    /// The world position to put it at
+    /// The position to put it at, measured across the whole world and not within one land
     #[arg(long, value_name = "X,Y", group = "where")]
     #[arg(value_parser = position, allow_hyphen_values = true)]
     at: Option<Point<f64>>,
 
-    /// The list to put it in: a container's id, _me, or a layer [default: _s]
+    /// Where to put it: a container's id, _me for the player's inventory, or a layer such as _u for
+    /// underground [default: _s, the surface]
     #[arg(long, visible_alias = "list", value_name = "LIST", group = "where")]
     into: Option<String>,
 
-    /// How many
+    /// The item's quantity
     #[arg(long, value_name = "N", default_value_t = 1.0)]
     qty: f64,
 
-    /// The id of the item that it belongs to
+    /// The id of another item, which the new one belongs to
     #[arg(long, value_name = "ID")]
     parent: Option<String>,
 
-    /// Use this id, which no item may have
+    /// Give it this id, which must not be in use [default: a new one]
     #[arg(long)]
     id: Option<String>,
 }
@@ -204,7 +207,7 @@ impl Add {
     }
 }
 
-/// Remove items, and all that they hold, from the world
+/// Remove items from the world, with everything inside them
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -217,7 +220,8 @@ pub struct Remove {
     #[arg(required = true, value_name = "ID")]
     ids: Vec<String>,
 
-    /// Only drop the entries from the moved list, which brings back any default items
+    /// Only delete their entries from the list, so that an item from a land file goes back to its
+    /// starting place
     #[arg(long)]
     forget: bool,
 }
@@ -239,7 +243,10 @@ impl Remove {
     }
 }
 
-/// Drop the entries that change nothing: those equal to their default, and overridden repeats
+/// Shrink an item list by dropping the entries that change nothing
+///
+/// An entry changes nothing if it equals the item in the land file, or if a later entry overrides
+/// it. A browser stores only about 5 million characters, so a long list may need this.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

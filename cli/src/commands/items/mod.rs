@@ -10,7 +10,11 @@ use anyhow::Result;
 use super::Answer;
 use crate::print::console::Console;
 
-/// Show, resolve and edit moved-item lists, bare or inside a save
+/// Show and edit the item lists of the game On Land
+///
+/// On Land's world is made of squares called lands. A land file gives the items that start in its
+/// land. Whatever the player has since moved, added or removed is recorded in one item list, the
+/// moved list. These commands work on that list, whether it is a file of its own or inside a save.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -19,7 +23,8 @@ Examples:
   sov items move moved.txt b --to 1020,40 --lands lands/ --in-place
   sov items add world.sov gem_02 --qty 3 --into _me --in-place
 
-An edit of a bare list is printed unless -o or --in-place says where it goes.")]
+An edit writes its result to -o or --in-place. With neither, it prints the edited list; a save \
+needs one of them.")]
 pub struct Args {
     #[command(subcommand)]
     command: Command,

@@ -14,21 +14,25 @@ use crate::io::part::PartText;
 use crate::print::console::{Console, STRONG, styled};
 use crate::print::table;
 
-/// List where every item is now: the lands' defaults with the moved list laid over them
+/// List where every item is now
+///
+/// This starts from the items in the land files, and applies the changes that the player's item
+/// list records.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   sov items resolve --lands lands/ --moved moved.txt --around 1_0")]
 pub struct Args {
-    /// The folder of land_<X>_<Y>.json files
+    /// The folder of land files, which are named land_<X>_<Y>.json
     #[arg(long, value_name = "DIR")]
     lands: PathBuf,
 
-    /// The moved list, or a save that has one
+    /// The player's item list, or a save that holds one
     #[arg(long, value_name = "FILE")]
     moved: Option<PathBuf>,
 
-    /// Only this land and its eight neighbours, what their items hold, and the player's inventory
+    /// List only the items in this land and its eight neighbours, the player's inventory, and
+    /// everything inside those
     #[arg(long, value_name = "X_Y", allow_hyphen_values = true)]
     around: Option<LandKey>,
 }

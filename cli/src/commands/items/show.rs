@@ -18,20 +18,24 @@ use crate::print::table;
 /// Deeper items are numbered rather than pushed further right.
 const DEEPEST_INDENT: usize = 20;
 
-/// Print containers as a tree, totals by type, and the size against the storage quota
+/// Show the items in a list, with their totals
+///
+/// Items are printed as a tree, each under the container that holds it. Then come the totals for
+/// each type, and how much of the browser's storage the list takes.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   sov items show moved.txt --lands lands/")]
 pub struct Args {
-    /// A list, a save, a land file or a folder of lands
+    /// An item list, a save, a land file or a folder of land files
     file: PathBuf,
 
-    /// Show the whole world: these lands with the list laid over them
+    /// The folder of land files, which give each item's starting place. With it, every item in the
+    /// world is shown
     #[arg(long, value_name = "DIR")]
     lands: Option<PathBuf>,
 
-    /// Leave out the tree
+    /// Print only the totals
     #[arg(long)]
     totals: bool,
 }

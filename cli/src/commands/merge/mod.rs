@@ -22,7 +22,12 @@ use crate::io::picture;
 use crate::print::console::Console;
 use crate::print::findings;
 
-/// Combine two sides' changes to a save, an item list or a state
+/// Combine two people's changes to the same save, item list or state
+///
+/// Give the file as it was before either of you changed it, and then your two versions. Whatever
+/// only one side changed is taken from that side. A conflict is a place or a value that both
+/// changed in different ways. Conflicts are listed, and OURS is kept in them unless --prefer says
+/// otherwise.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -30,12 +35,12 @@ Examples:
   sov merge base.sov mine.sov yours.sov --prefer theirs -o merged.sov
   git config merge.sov.driver 'sov merge %O %A %B -o %A --force'
 
-Exit codes: 0 merged; 1 merged, with conflicts in which OURS was kept; 2 nothing was written.")]
+Exit codes: 0 merged; 1 merged, but with conflicts; 2 nothing was written.")]
 pub struct Args {
-    /// The file before either side changed it. An empty one means that both sides added the file
+    /// The file before either side changed it. If both sides created the file, give an empty one
     base: PathBuf,
 
-    /// Our version. The result has its form, id and time
+    /// Our version. A merged save takes its format, id and time from this one
     ours: PathBuf,
 
     /// Their version
@@ -45,11 +50,11 @@ pub struct Args {
     #[arg(long, short, value_name = "OUT")]
     output: PathBuf,
 
-    /// Settle every conflict for this side, and exit with 0
+    /// Take this side's version in every conflict, and exit with 0
     #[arg(long, value_name = "SIDE", value_parser = values::one_of(&Side::ALL, Side::key))]
     prefer: Option<Side>,
 
-    /// Draw the changes and the conflicts
+    /// Draw a map of each side's changes and of the conflicts
     #[arg(long, value_name = "PNG")]
     png: Option<PathBuf>,
 

@@ -21,18 +21,23 @@ use crate::print::console::{Console, count};
 use crate::process::signals;
 use sheet::Sheet;
 
-/// Find the seeds whose worlds pass some tests
+/// Find seeds whose worlds have what you ask for
+///
+/// A seed is the number that picks a world. This tries a range of seeds, and prints each one whose
+/// world passes all of your tests. A test compares one of the measures below with a number. Pass a
+/// seed that you like to `sov generate --seed`, with the same recipe.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Measures:
-  land, largestLandmass, biome.<key>       shares of the map, from 0 to 1
-  continents, islands, inlandSeas, lakes   counts; a continent covers 1% of the map or more
-  points.<type>, nations                   counts
-  resource.<key>                           tiles
-  nationsWith.<resource>                   how many nations hold some
-  nationAreaRatio                          the largest nation's area over the smallest's
-  distance(A,B)                            the fewest tiles between two biomes, resources or types of point
-  maxElevation, seaLevel                   from 0 to 1
+  land, largestLandmass, biome.<key>      the share of the map that it covers, from 0 to 1
+  continents, islands, inlandSeas, lakes  how many there are; a continent is 1% of the map or more
+  nations, points.<type>                  how many nations, or strategic points such as straits
+  resource.<key>                          how many tiles hold a resource, such as resource.iron
+  nationsWith.<resource>                  how many nations hold some of a resource
+  nationAreaRatio                         the largest nation's area divided by the smallest's
+  distance(A,B)                           the shortest distance in tiles from A to B, each a biome,
+                                          a resource or a type of strategic point
+  maxElevation, seaLevel                  a height, from 0 to 1
 
 Examples:
   sov search --seeds 0..10000 --where 'land>=0.8'
@@ -41,25 +46,27 @@ Examples:
   sov search --seeds 0..200 --preset earthlike --size 500x500 --where 'inlandSeas>=1' \\
     --where 'distance(desert,mountain)<=5' --sheet hits.png --view political
 
-Exits with 1 if no seed passes.")]
+Exit codes: 0 some seed passed; 1 none did; 2 the search could not be run.")]
 pub struct Args {
     /// The seeds to try, from A up to but not including B
     #[arg(long, value_name = "A..B", value_parser = seeds, allow_hyphen_values = true)]
     seeds: Range<i64>,
 
-    /// A test that must hold, such as 'land>=0.8'; may be repeated
+    /// A test that a world must pass, such as 'land>=0.8'; may be repeated. Quote it, or the shell
+    /// takes > for a redirection
     #[arg(long = "where", short = 'w', value_name = "MEASURE>=N", value_parser = test)]
     tests: Vec<Test>,
 
-    /// Stop after this many hits
+    /// Stop once this many seeds have passed
     #[arg(long, short = 'n', value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     limit: Option<u64>,
 
-    /// Draw the hits as labelled thumbnails
+    /// Draw the worlds that pass into one picture, as labelled thumbnails
     #[arg(long, value_name = "PNG")]
     sheet: Option<PathBuf>,
 
-    /// What the thumbnails show: a view of `sov render` [default: biome, or relief for earthlike]
+    /// What the thumbnails show; `sov render --help` lists the views [default: biome, or relief for
+    /// earthlike]
     #[arg(long, value_name = "VIEW", requires = "sheet")]
     view: Option<View>,
 

@@ -9,16 +9,22 @@ use super::{Answer, StateAndRule, load};
 use crate::print::console::{BAD, Console, GOOD, STRONG, styled};
 use crate::print::escape::plain;
 
-/// Print a requirement as a tree with each flag's value; exit 1 if it fails
+/// Check whether a state meets a requirement, and show why
+///
+/// The requirement is printed as a tree of its conditions. Each shows its flag's value, and those
+/// that make the requirement fail are marked.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  sov state check state.json rules.json5 --rule gate --set t.lap=2")]
+  sov state check state.json rules.json5 --rule gate --set t.lap=2
+
+Exit codes: 0 the requirement holds; 1 it fails; 2 it could not be checked.")]
 pub struct Args {
     #[command(flatten)]
     files: StateAndRule,
 
-    /// Suppose that a flag has this value, in the temporary partition too. Nothing is written
+    /// Check as if a flag had this value; may be repeated. Nothing is written, so it may be a flag
+    /// of the partition `t`, which is never stored
     #[arg(long, value_name = "PARTITION.NAME=N", value_parser = names::flag)]
     set: Vec<(Name, f64)>,
 }

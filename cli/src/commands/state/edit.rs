@@ -16,29 +16,32 @@ use crate::io::edit::Destination;
 use crate::print::console::Console;
 use crate::print::escape::plain;
 
-/// Set or remove flags and tags. A bare state is printed unless -o or --in-place is given
+/// Set or remove flags and tags
+///
+/// The result goes to -o or --in-place. With neither, the edited state is printed; a save needs one
+/// of them.
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("edits").required(true).multiple(true)))]
 #[command(after_help = "\
 Examples:
   sov state set state.json i.keys=1 --tag quest.giver=ferryman --in-place")]
 pub struct Set {
-    /// A state file, or a save
+    /// A state file, or a save that holds a state
     state: PathBuf,
 
-    /// The flags to set. Below 0 gives 0
+    /// The flags to set. A flag cannot be negative, so a value below 0 is stored as 0
     #[arg(value_name = "PARTITION.NAME=N", value_parser = names::flag, group = "edits")]
     flags: Vec<(Name, f64)>,
 
-    /// Set a tag
+    /// Set a tag to this text; may be repeated
     #[arg(long, value_name = "PARTITION.NAME=TEXT", value_parser = names::tag, group = "edits")]
     tag: Vec<(Name, String)>,
 
-    /// Remove a flag
+    /// Remove this flag; may be repeated
     #[arg(long, value_name = "PARTITION.NAME", group = "edits")]
     unset: Vec<Name>,
 
-    /// Remove a tag
+    /// Remove this tag; may be repeated
     #[arg(long, value_name = "PARTITION.NAME", group = "edits")]
     unset_tag: Vec<Name>,
 
@@ -94,7 +97,9 @@ fn not_there(state: &State, kind: ValueKind, name: &Name) -> String {
     format!("{typed} is not among the {kind}, so there was nothing to unset{hint}")
 }
 
-/// Apply an action and print what changed. Nothing is written without -o or --in-place
+/// Run an action on a state, and print what it changes
+///
+/// Nothing is written unless you pass -o or --in-place.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -16,7 +16,12 @@ use crate::io::input::{Input, is_standard_stream};
 use crate::io::part::PartText;
 use crate::print::console::Console;
 
-/// Read and edit flags and tags, bare or inside a save, and try rules on them
+/// Show and edit a game's progress, and try rules on it
+///
+/// The Support framework keeps a game's progress in a state, which holds flags (numbers) and tags
+/// (texts). Each has a name inside a group called a partition, so i.keys is `keys` in the partition
+/// `i`. A rule is either a requirement, which tests flags, or an action, which changes them. These
+/// commands work on a state, whether it is a file of its own or inside a save.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -56,13 +61,14 @@ fn load(path: &Path, console: &Console) -> Result<State> {
 /// A state, and a rule to try on it.
 #[derive(clap::Args)]
 struct StateAndRule {
-    /// A state file, or a save
+    /// A state file, or a save that holds a state
     state: PathBuf,
 
-    /// A rule file: JSON5, or rules as pasted from a script
+    /// A file of rules, in JSON5 or pasted from a game's script
     rules: PathBuf,
 
-    /// Which rule, if the file has several; `gate` also finds `Requirements.gate`
+    /// The rule to use, if the file has several. The end of its name is enough, so `gate` finds
+    /// `Requirements.gate`
     #[arg(long, value_name = "NAME")]
     rule: Option<String>,
 }

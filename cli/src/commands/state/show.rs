@@ -11,20 +11,20 @@ use super::names::Name;
 use crate::print::console::{Console, STRONG, styled};
 use crate::print::escape::plain;
 
-/// Print one flag, which is 0 if it is missing, or one tag
+/// Print the value of one flag or tag
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   sov state get world.sov i.keys")]
 pub struct Get {
-    /// A state file, or a save
+    /// A state file, or a save that holds a state
     state: PathBuf,
 
-    /// Which flag or tag
+    /// The flag to print. One that is missing is printed as 0
     #[arg(value_name = "PARTITION.NAME")]
     name: Name,
 
-    /// Read the tag of that name; a missing one prints nothing
+    /// Print the tag of that name instead. A missing tag prints nothing
     #[arg(long)]
     tag: bool,
 }
@@ -52,7 +52,7 @@ impl Get {
 Examples:
   sov state show world.sov")]
 pub struct Show {
-    /// A state file, or a save
+    /// A state file, or a save that holds a state
     state: PathBuf,
 }
 

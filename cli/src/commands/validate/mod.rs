@@ -16,7 +16,11 @@ use crate::io::input;
 use crate::io::lands;
 use crate::print::console::{Console, count};
 
-/// Check saves, item lists, lands, states and rules, and report all that is wrong
+/// Check files, and report everything that is wrong with them
+///
+/// This checks Sovereign's saves, On Land's item lists and land files, and the Support framework's
+/// states and rules. It tells them apart by their contents and names, and skips a folder's other
+/// files. An error makes a file invalid. A warning does not, unless you pass --strict.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -24,25 +28,27 @@ Examples:
   sov validate --strict --format github content/
   sov validate --deep --recipe isles.toml isles.sov
 
-Exit codes: 0 every file is valid; 1 some file is not; 2 a file could not be opened, or none was found.")]
+Exit codes: 0 every file is valid; 1 some file is not; 2 a file could not be opened, or none \
+was found.")]
 pub struct Args {
-    /// Files, and folders to search
+    /// The files to check, or folders to search for them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
-    /// Generate each world again, and warn of terrain that is not its seed's
+    /// Also generate each save's world again from its seed, and warn where the save's terrain
+    /// differs
     #[arg(long)]
     deep: bool,
 
-    /// The recipe for --deep, in place of the one that a save records or implies
+    /// The file of generator settings for --deep to use, in place of each save's own
     #[arg(long, value_name = "FILE", requires = "deep")]
     recipe: Option<PathBuf>,
 
-    /// The lands that moved items belong to [default: those among the files]
+    /// Check item lists against this folder of land files [default: the land files among the paths]
     #[arg(long, value_name = "DIR")]
     lands: Option<PathBuf>,
 
-    /// Fail on warnings too
+    /// Count a file with warnings as invalid too
     #[arg(long)]
     strict: bool,
 
@@ -53,7 +59,7 @@ pub struct Args {
 
 #[derive(clap::ValueEnum, Clone, Copy)]
 enum Format {
-    /// A line for each finding
+    /// A line for each error or warning
     Text,
     /// One JSON value, as with --json
     Json,
