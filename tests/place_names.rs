@@ -56,6 +56,20 @@ fn a_drowned_islands_name_passes_to_nothing_and_can_be_removed() {
 }
 
 #[test]
+fn a_name_whose_island_is_painted_away_is_said_to_be_unused() {
+    let scratch = world();
+    assert_eq!(edit(&scratch, json!([{"do": "name", "at": [123, 298], "name": "Atlantis"}])), "");
+    scratch.run(0, "unpack w.sov -o w");
+    let mut elevation = scratch.read("w/elevation.raw");
+    for y in 285..312 {
+        elevation.as_chunks_mut().0[700 * y..][110..137].fill(0.3f32.to_le_bytes());
+    }
+    scratch.write("w/elevation.raw", elevation);
+    let said = scratch.run(0, "pack w --derive --unpainted w.sov -o painted.sov").stderr;
+    assert!(said.contains("\"Atlantis\" at 123,298 is not used: there is no island"), "{said}");
+}
+
+#[test]
 fn a_capital_takes_its_name_along() {
     let scratch = world();
     let edits = json!([

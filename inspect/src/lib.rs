@@ -1,4 +1,4 @@
-//! Work on saves: validation, repair, differences, merges, statistics, pictures and exports.
+//! Work on saves: edits, validation, repair, differences, merges, statistics, pictures and exports.
 //!
 //! ```
 //! use sov_inspect::diff::SaveDiff;
@@ -28,13 +28,13 @@ pub mod classify;
 pub mod damage;
 pub mod describe;
 pub mod diff;
+pub mod edit;
 pub mod export;
 pub mod features;
 pub mod lists;
 pub mod merge;
 #[cfg(feature = "files")]
 pub mod migrate;
-pub mod place_names;
 mod png;
 #[cfg(feature = "files")]
 pub mod profile;

@@ -188,6 +188,14 @@ test("the game's nations keep their own fields, and their provinces follow the b
   await assert.rejects(edit({ ...world, nations }, bay), { name: 'SovError', message: /hive/ });
 });
 
+test('a name that finds no place is a warning', async () => {
+  const name = (kind) => [{ do: 'name', at: capitalOf(world, 0), name: 'Home', kind }];
+  assert.deepEqual((await edit(world, name('capital'))).warnings, []);
+  const { warnings } = await edit(world, name('range'));
+  assert.equal(warnings.length, 1);
+  assert.match(warnings[0].message, /"Home" at .* is not used: there is no range/);
+});
+
 test('in a page it runs in a worker, takes nothing away, and can be aborted', async (t) => {
   const page = await openPage(t);
   const list = everyKind(world);

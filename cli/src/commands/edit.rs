@@ -6,10 +6,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use serde_json::json;
-use sov_inspect::place_names;
+use sov_inspect::edit::{Edited, edit};
 use sov_inspect::render::before_and_after;
-use sov_savefmt::{Error, Save};
-use sov_worldgen::edit;
+use sov_savefmt::Error;
 
 use super::Answer;
 use crate::flags::recipe;
@@ -94,19 +93,14 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let input = Input::open(path)?;
     let file = input.load()?;
     findings::warn_of_damage(console, &input, &input.check_for_rewriting(&file)?);
-    let recipe = args.recipe.as_deref().map_or_else(|| Ok(edit::rules_of(&file)), recipe::read)?;
+    let recipe = args.recipe.as_deref().map(recipe::read).transpose()?;
 
-    let mut edited = Save {
-        layers: file.layers.view(),
-        header: file.header.clone(),
-        trailing: file.trailing.clone(),
-    };
-    let outcomes = edit::edit_with(&mut edited, &edits, &recipe).map_err(|error| match error {
-        Error::Refused(_) => input.refusal(error),
-        _ => error.into(),
-    })?;
-    place_names::keep_meanings(&file, &mut edited)?;
-    findings::warn(console, &input, &place_names::warnings(&edited)?);
+    let Edited { save: edited, outcomes, warnings, .. } = edit(&file, &edits, recipe.as_ref())
+        .map_err(|error| match error {
+            Error::Refused(_) => input.refusal(error),
+            _ => error.into(),
+        })?;
+    findings::warn(console, &input, &warnings);
 
     let draw = |output: &Output| {
         let png = before_and_after(&file, &edited, &outcomes)?.to_png()?;

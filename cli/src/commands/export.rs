@@ -1,14 +1,13 @@
 //! `sov export`: a world as the files that an engine imports.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
+use clap::builder::{PossibleValue, PossibleValuesParser};
 use serde_json::{Value, json};
 use sov_inspect::damage::{diagnose, looks_whole};
-use sov_inspect::export::{File, Options, Target, export};
+use sov_inspect::export::{Options, Target, export};
 use sov_inspect::render::{Scene, partial_save};
-use sov_savefmt::items::LandKey;
 use sov_savefmt::{Reading, Rect, Size};
 
 use super::Answer;
@@ -40,8 +39,8 @@ pub struct Args {
     save: PathBuf,
 
     /// The program that the files are for
-    #[arg(long = "for", value_name = "TARGET", value_parser = values::one_of(&For::ALL, For::key))]
-    target: For,
+    #[arg(long = "for", value_name = "TARGET", value_parser = targets())]
+    target: String,
 
     /// With --for web, a later save to compare this one with
     #[arg(long, value_name = "SAVE")]
@@ -73,40 +72,22 @@ fn across_and_down(text: &str) -> Result<Size, String> {
     values::numbers(text, &['x', 'X', '×'], "NxM, such as 4x2").map(|[n, m]| Size::new(n, m))
 }
 
-/// A program that imports files, or a browser.
-#[derive(Clone, Copy)]
-enum For {
-    Import(Target),
-    Web,
-}
-
-impl For {
-    const ALL: [Self; Target::ALL.len() + 1] = {
-        let (mut all, mut index) = ([Self::Web; Target::ALL.len() + 1], 0);
-        while index < Target::ALL.len() {
-            all[index] = Self::Import(Target::ALL[index]);
-            index += 1;
-        }
-        all
-    };
-
-    fn key(self) -> &'static str {
-        match self {
-            Self::Import(target) => target.key(),
-            Self::Web => "web",
-        }
-    }
+/// The viewer is no [`Target`], since it is made from whole files, damaged ones too.
+fn targets() -> PossibleValuesParser {
+    let targets = Target::ALL.map(|target| PossibleValue::new(target.key()).help(target.about()));
+    let web = PossibleValue::new("web").help("The page of `sov view`, to keep or to publish");
+    PossibleValuesParser::new(targets.into_iter().chain([web]))
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Answer> {
-    let For::Import(target) = args.target else { return for_web(&args, console) };
+    let Some(target) = Target::from_key(&args.target) else { return for_web(&args, console) };
     if args.compare.is_some() {
         bail!("--compare has a meaning only with --for web");
     }
     if args.land_tiles.is_some() && target != Target::Lands {
         bail!("--land-tiles has a meaning only with --for lands");
     }
-    if args.tiles.is_some() && !matches!(target, Target::Unity | Target::Unreal | Target::Godot) {
+    if args.tiles.is_some() && !target.is_terrain() {
         bail!("--tiles has a meaning only with --for unity, unreal or godot");
     }
     let land_tiles = args.land_tiles.unwrap_or(Options::default().land_tiles);
@@ -129,7 +110,7 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         Ok(out.write_all(bytes)?)
     })?
     .commit()?;
-    warn_of_leftovers(console, &args.output, target, &export.files);
+    target.leftovers(&args.output, &export.files).inspect(|warning| console.warn(warning));
 
     let folder = args.output.display().to_string();
     let mut summary = export.summary;
@@ -139,7 +120,7 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         console.json(&summary)?;
     } else {
         let (files, bytes) = (count(export.files.len(), "file"), file_size(bytes));
-        console.summary(format_args!("{}: {files} for {}, {bytes}", plain(folder), target));
+        console.summary(format_args!("{}: {files} for {target}, {bytes}", plain(folder)));
         for (label, value) in summary["import"].as_object().into_iter().flatten() {
             console.summary(format_args!("  {label}: {}", setting(value)));
         }
@@ -171,31 +152,6 @@ fn for_web(args: &Args, console: &Console) -> Result<Answer> {
             .summary(format_args!("  Open: {}", plain(args.output.join("index.html").display())));
     }
     Ok(Answer::Yes)
-}
-
-/// What an earlier, different export left in the folder would be taken for a part of this one.
-fn warn_of_leftovers(console: &Console, folder: &Path, target: Target, written: &[File]) {
-    let (noun, is_part): (_, fn(&str) -> bool) = match target {
-        Target::Lands => ("land", |name| LandKey::from_file_name(name).is_some()),
-        Target::Unity | Target::Unreal | Target::Godot => {
-            ("terrain", |name| name.starts_with("tile_"))
-        }
-        Target::Tiled => ("map", |name| name == "world.json"),
-        _ => return,
-    };
-    let written: HashSet<&str> =
-        written.iter().filter_map(|it| it.name.split('/').next()).collect();
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let others: Vec<String> = entries
-        .filter_map(|entry| entry.file_name().into_string().ok())
-        .filter(|name| is_part(name) && !written.contains(name.as_str()))
-        .collect();
-    if let Some(first) = others.iter().min() {
-        let (folder, others) = (folder.display(), count(others.len(), noun));
-        console.warn(format_args!(
-            "{folder} also holds {others} that this export did not write, such as {first}"
-        ));
-    }
 }
 
 /// A setting as somebody would type it, without JSON's punctuation.

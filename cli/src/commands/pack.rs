@@ -74,7 +74,8 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     }
     let recipe = args.recipe.as_deref().map(recipe::read).transpose()?;
     let derived = args.derive.then(|| packed.derive(recipe.as_ref())).transpose();
-    let derived = derived.with_context(|| args.dir.display().to_string())?;
+    let (derived, of_names) = derived.with_context(|| args.dir.display().to_string())?.unzip();
+    findings::warn(console, args.dir.display(), of_names.iter().flatten());
     let Packed { save, version, painted, .. } = packed;
 
     let version = args.format_version.unwrap_or(version);

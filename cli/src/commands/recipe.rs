@@ -1,11 +1,8 @@
 //! `sov recipe`: every setting of a generator.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use sov_inspect::classify::{FileKind, classify};
-use sov_savefmt::Contents;
-use sov_savefmt::files::Access;
 use sov_savefmt::{has_extension, json};
 use sov_worldgen::Recipe;
 
@@ -51,9 +48,7 @@ pub fn run(mut args: Args, console: &Console) -> Result<Answer> {
         return print(&args.recipe.resolve()?, console).map(|()| Answer::Yes);
     };
     let output = Output::new(path, args.force.existing())?;
-    // A recipe may replace its own file, but never a save.
-    let mut texts = args.recipe.recipe.iter().filter(|input| !is_save(input));
-    let output = texts.try_fold(output, |it, input| it.editing(input))?;
+    let output = args.recipe.recipe.iter().try_fold(output, |it, input| it.editing_text(input))?;
     let recipe = args.recipe.resolve()?;
     let text = match console.json || has_extension(path, "json") {
         true => json::indent(&json::stringify(&recipe.to_json())?, 2),
@@ -69,9 +64,4 @@ fn print(recipe: &Recipe, console: &Console) -> Result<()> {
     // Only strings can hold control characters, and TOML escapes them as JSON does.
     recipe.to_toml().lines().for_each(|line| console.line(plain_json(line.to_owned())));
     Ok(())
-}
-
-fn is_save(path: &Path) -> bool {
-    let contents = path.is_file().then(|| Contents::open_with(path, Access::Map));
-    contents.is_some_and(|it| it.is_ok_and(|it| classify(path, &it) == Some(FileKind::Save)))
 }

@@ -74,10 +74,8 @@ impl Destination {
         console: &Console,
         convert: impl FnOnce(&PartText) -> Result<String>,
     ) -> Result<()> {
-        let output = self.output(path)?.editing(path)?;
+        let output = self.output(path)?.editing_text(path)?;
         let input = Input::open(path)?;
-        // A save may not be replaced by one of its parts.
-        let output = if input.is_save() { self.output(path)? } else { output };
         let staged = stage_text(&convert(&PartText::open(&input, part)?)?, &output, console)?;
         drop(input);
         opened::check_unwritten()?;

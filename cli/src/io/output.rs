@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use sov_savefmt::files::{Existing, Lock, NewFile, StagedFile, commit_set};
 use sov_savefmt::{Error, gzip, is_gzip_name, parallel};
 
-use super::input::is_standard_stream;
+use super::input::{Input, is_standard_stream};
 use super::opened;
 use crate::print::console::Console;
 
@@ -77,6 +77,14 @@ impl Output {
         }
         let lock = Lock::acquire(&self.path).map_err(|error| failure(&self.path, error.into()))?;
         Ok(Self { lock: Some((lock, real_path)), ..self })
+    }
+
+    /// As [`editing`](Self::editing), for a text that is made from `input`. It may replace an
+    /// earlier text, but never a save that it was taken out of.
+    pub fn editing_text(self, input: &Path) -> Result<Self> {
+        let mut output = self.editing(input)?;
+        output.lock.take_if(|(_, path)| Input::open(path).is_ok_and(|it| it.is_save()));
+        Ok(output)
     }
 
     /// Whether dropping what was staged undoes it, as it does not for stdout, a pipe or a device.

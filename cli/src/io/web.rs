@@ -1,12 +1,11 @@
 //! The viewer's folder, which `export` and `view` both write.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use sov_inspect::damage::diagnose;
 use sov_inspect::export::File;
-use sov_inspect::viewer::{DATA_FOLDER, Subject, Viewer, is_part_of_a_map};
+use sov_inspect::viewer::{Subject, Viewer, leftovers};
 use sov_savefmt::files::Existing;
 use sov_savefmt::{Size, parallel};
 
@@ -47,30 +46,15 @@ impl WebFolder {
     /// Returns the length of all its files.
     pub fn write(&self, console: &Console, folder: &Path, existing: Existing) -> Result<u64> {
         let files = self.files.iter().map(|file| (file.name.clone(), &file.bytes));
-        let replaces_a_map = folder.join(DATA_FOLDER).join("manifest.js").is_file();
+        let leftovers = leftovers(folder, &self.files)
+            .with_context(|| format!("cannot list the earlier map in {}", folder.display()))?;
         let staged =
             stage_folder(console, folder, existing, files, |bytes, out| Ok(out.write_all(bytes)?))?;
         let length = staged.commit()?;
-        if replaces_a_map {
-            self.remove_earlier_map(folder)?;
+        for path in leftovers.iter().filter(|path| !opened::is_input(path)) {
+            std::fs::remove_file(path)
+                .with_context(|| format!("cannot remove {}", path.display()))?;
         }
         Ok(length)
-    }
-
-    /// What is left of a larger map, or of a second save, would be published with this one.
-    fn remove_earlier_map(&self, folder: &Path) -> Result<()> {
-        let written: HashSet<_> = self.files.iter().map(|file| folder.join(&file.name)).collect();
-        let data = folder.join(DATA_FOLDER);
-        for entry in data.read_dir().with_context(|| format!("cannot list {}", data.display()))? {
-            let entry = entry?;
-            let path = entry.path();
-            let is_earlier = entry.file_name().to_str().is_some_and(is_part_of_a_map)
-                && !written.contains(&path);
-            if is_earlier && entry.file_type()?.is_file() && !opened::is_input(&path) {
-                std::fs::remove_file(&path)
-                    .with_context(|| format!("cannot remove {}", path.display()))?;
-            }
-        }
-        Ok(())
     }
 }

@@ -11,11 +11,16 @@ mod terrain;
 mod tests;
 mod tiled;
 
+use std::collections::HashSet;
+use std::path::Path;
+
 use serde_json::{Value, json};
+use sov_savefmt::items::LandKey;
 use sov_savefmt::{Code, Finding, Layer, Rect, Result, Size, keyed_enum, parallel};
 
 use self::terrain::Engine;
 use crate::render::Scene;
+use crate::support::wording::counted;
 
 keyed_enum! {
     /// What an export is for.
@@ -32,6 +37,47 @@ keyed_enum! {
 }
 
 impl Target {
+    /// What the export holds, in a line.
+    pub fn about(self) -> &'static str {
+        match self {
+            Self::Unity => "A heightmap and ground textures for a Unity terrain",
+            Self::Unreal => "A heightmap and ground textures for an Unreal landscape",
+            Self::Godot => "A heightmap and ground textures for Godot's Terrain3D",
+            Self::Tiled => "A tile map for the Tiled editor and for Phaser",
+            Self::Lands => "Land files for the game On Land, with trees, rocks and ore",
+            Self::Geojson => "Borders, coasts and rivers as GeoJSON, and GeoTIFF rasters, for a GIS",
+            Self::Csv => "Tables of the nations and places, for a spreadsheet",
+        }
+    }
+
+    /// Whether it is a game engine's terrain, which [`Options::tiles`] can cut up.
+    pub fn is_terrain(self) -> bool {
+        matches!(self, Self::Unity | Self::Unreal | Self::Godot)
+    }
+
+    /// What the importer would take an entry of this name in the export's folder for, if it is one
+    /// that only some exports write.
+    fn optional_part(self, name: &str) -> Option<&'static str> {
+        match self {
+            Self::Lands => LandKey::from_file_name(name).map(|_| "land"),
+            Self::Tiled => (name == tiled::JSON_FILE).then_some("map"),
+            _ => (self.is_terrain() && name.starts_with(terrain::FOLDER)).then_some("terrain"),
+        }
+    }
+
+    /// A warning if `folder` holds parts of an earlier export that the `written` files did not
+    /// replace, which would be taken for parts of this one.
+    pub fn leftovers(self, folder: &Path, written: &[File]) -> Option<String> {
+        let written: HashSet<&str> =
+            written.iter().filter_map(|it| it.name.split('/').next()).collect();
+        let names = folder.read_dir().ok()?.filter_map(|it| it.ok()?.file_name().into_string().ok());
+        let others = names.filter(|name| !written.contains(name.as_str()));
+        let others = Vec::from_iter(others.filter_map(|it| Some((self.optional_part(&it)?, it))));
+        let (noun, first) = others.iter().min()?;
+        let (folder, others) = (folder.display(), counted(others.len(), noun));
+        Some(format!("{folder} also holds {others} that this export did not write, such as {first}"))
+    }
+
     /// The layers that the export is made from.
     pub fn layers(self) -> &'static [Layer] {
         use Layer::*;

@@ -35,7 +35,7 @@ mod tests;
 
 use serde::Serialize;
 use sov_savefmt::{
-    Finding, PlaceKind, PlaceName, Point, Result, Rgb, Seed, StrategicPoint, parallel,
+    Finding, PlaceKind, PlaceName, Point, Result, Rgb, Seed, Size, StrategicPoint, parallel,
 };
 
 pub use self::area::{Area, Run};
@@ -123,7 +123,6 @@ pub(crate) struct Facts<'a> {
     pub seed: Option<&'a Seed>,
     pub nations: Vec<Territory>,
     pub points: &'a [StrategicPoint],
-    pub names: &'a [PlaceName],
 }
 
 impl Features {
@@ -157,9 +156,14 @@ impl Features {
             Found { kind: PlaceKind::Point, at, shape, forms: &[] }
         }));
 
-        let mut places = names::from_seed(found, facts.seed, terrain.size());
-        let warnings = given_names::apply(facts.names, &mut places, terrain.size());
-        Ok(Self { nations: facts.nations, places, broad_rivers, warnings })
+        let places = names::from_seed(found, facts.seed, terrain.size());
+        Ok(Self { nations: facts.nations, places, broad_rivers, warnings: Vec::new() })
+    }
+
+    /// Puts an author's names in the place of the made-up ones.
+    pub(crate) fn with_given_names(mut self, names: &[PlaceName], map: Size) -> Self {
+        self.warnings = given_names::apply(names, &mut self.places, map);
+        self
     }
 
     /// The places of one kind.

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use serde_json::json;
-use sov_savefmt::Size;
 use sov_worldgen::edit::{Edits, edit_with};
 use sov_worldgen::{Recipe, generate};
 

@@ -15,13 +15,17 @@ impl Scene<'_> {
         if let Some(features) = self.features.get() {
             return Ok(features);
         }
-        self.checked_region(None)?;
         // Holding the lock meanwhile could leave a thread of the pool waiting for itself.
-        let (seed, names) = (self.seed.as_ref(), &self.place_names[..]);
-        let facts =
-            Facts { seed, nations: self.nations_on_the_map()?, points: &self.points, names };
-        let features = Features::find(&self.terrain(), facts)?;
+        let features =
+            self.features_without_given_names()?.with_given_names(&self.place_names, self.size);
         Ok(self.features.get_or_init(|| features))
+    }
+
+    /// Finds the features afresh, with only their made-up names.
+    pub(crate) fn features_without_given_names(&self) -> Result<Features> {
+        self.checked_region(None)?;
+        let (seed, nations) = (self.seed.as_ref(), self.nations_on_the_map()?);
+        Features::find(&self.terrain(), Facts { seed, nations, points: &self.points })
     }
 
     /// The polygons of the part of an area that lies in a region. They follow the edges of tiles,

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use sov_savefmt::{Error, Layer, keyed_enum};
+use sov_worldgen::Generator;
 
 keyed_enum! {
     /// A way of drawing a world: the game's seven, the shaded relief, the atlas, then the layers as stored.
@@ -31,6 +32,11 @@ keyed_enum! {
 impl View {
     /// The views that the game has.
     pub const GAME: [Self; 7] = *Self::ALL.first_chunk().unwrap();
+
+    /// The view that shows a generator's worlds best.
+    pub fn best_for(generator: Generator) -> Self {
+        if generator == Generator::Classic { Self::Biome } else { Self::Relief }
+    }
 
     /// The view that shows a layer as it is stored.
     pub const fn raw(layer: Layer) -> Self {

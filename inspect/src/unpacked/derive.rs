@@ -1,19 +1,20 @@
 //! Letting the other layers follow an elevation that was painted.
 
-use sov_savefmt::{Error, Layer, Remedy, Result, Save};
+use sov_savefmt::{Error, Finding, Layer, Remedy, Result, Save};
 use sov_worldgen::edit::{self, Outcome};
 use sov_worldgen::{Origin, Recipe};
 
 use super::Packed;
-use crate::place_names;
+use crate::edit::follow_names;
 
 impl Packed<'_> {
     /// Lets climate, rivers, biomes, resources, owners and points follow wherever the elevation was
-    /// changed, by the rules of `recipe` or else of the save's own.
+    /// changed, by the rules of `recipe` or else of the save's own. Returns what changed, and
+    /// the [warnings about names](crate::edit::Edited::warnings).
     ///
     /// The change is measured against [`unpainted`](Self::unpainted). A folder without pictures has
     /// none, and then the seed's world serves, if the save still has that world's climate.
-    pub fn derive(&mut self, recipe: Option<&Recipe>) -> Result<Outcome> {
+    pub fn derive(&mut self, recipe: Option<&Recipe>) -> Result<(Outcome, Vec<Finding>)> {
         let unpainted = match self.unpainted.take() {
             Some(unpainted) => unpainted,
             None => self.seeds_world(recipe)?.ok_or_else(|| Error::Unsuitable {
@@ -25,7 +26,7 @@ impl Packed<'_> {
         };
         let recipe = recipe.cloned().unwrap_or_else(|| edit::rules_of(&unpainted));
         let outcome = edit::derive(&mut self.save, &unpainted, &recipe)?;
-        place_names::keep_meanings(&unpainted, &mut self.save).map(|()| outcome)
+        Ok((outcome, follow_names(&unpainted, &mut self.save)?))
     }
 
     fn seeds_world(&self, recipe: Option<&Recipe>) -> Result<Option<Save<'static>>> {

@@ -37,7 +37,7 @@ use sov_savefmt::{Error, Layer, Result, Size, parallel};
 
 use self::bundle::Bundle;
 use self::changes::Changes;
-pub use self::page::{DATA_FOLDER, is_part_of_a_map};
+pub use self::page::leftovers;
 pub use self::subject::Subject;
 use crate::export::File;
 use crate::render::zoom::{self, Cut, Piece};

@@ -1,5 +1,9 @@
 //! The page's own files, and how data lies beside them.
 
+use std::collections::HashSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
 use sov_savefmt::{Layer, parallel};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -8,7 +12,7 @@ use crate::export::File;
 use crate::render::{Overlay, View};
 
 /// The folder, beside the page, that holds its pictures and bundles.
-pub const DATA_FOLDER: &str = "data";
+const DATA_FOLDER: &str = "data";
 
 macro_rules! sources {
     ($($name:literal,)+) => { [$(include_str!(concat!("../../viewer/", $name))),+] };
@@ -68,8 +72,27 @@ pub(super) fn data_file(File { name, bytes }: File) -> File {
     }
 }
 
+/// The files of an earlier map in `folder` that writing `files` there would not replace. They are
+/// what is left of a larger map or of a second save, and would be published with the new one.
+pub fn leftovers(folder: &Path, files: &[File]) -> io::Result<Vec<PathBuf>> {
+    let data = folder.join(DATA_FOLDER);
+    if !data.join("manifest.js").is_file() {
+        return Ok(Vec::new());
+    }
+    let replaced: HashSet<_> = files.iter().map(|file| folder.join(&file.name)).collect();
+    let mut leftovers = Vec::new();
+    for entry in data.read_dir()? {
+        let entry = entry?;
+        let is_ours = entry.file_name().to_str().is_some_and(is_part_of_a_map);
+        if is_ours && !replaced.contains(&entry.path()) && entry.file_type()?.is_file() {
+            leftovers.push(entry.path());
+        }
+    }
+    Ok(leftovers)
+}
+
 /// Whether a file in the [`DATA_FOLDER`] is named as a part of some map is.
-pub fn is_part_of_a_map(name: &str) -> bool {
+pub(super) fn is_part_of_a_map(name: &str) -> bool {
     let Some((stem, ending)) = name.rsplit_once('.') else { return false };
     let is_number = |word: &&str| !word.is_empty() && word.bytes().all(|it| it.is_ascii_digit());
     let words = Vec::from_iter(stem.split('-'));

@@ -1,6 +1,6 @@
 // Local changes to a world, which the surroundings follow.
 
-import { checkSignal, misuse } from '../errors.js';
+import { checkSignal, type Finding, misuse } from '../errors.js';
 import type { EditedParts } from '../jobs/edits.js';
 import { type Input, inputOf } from '../jobs/files.js';
 import { copyOf } from '../model/arrays.js';
@@ -26,6 +26,8 @@ export interface Edited {
   save: Save;
   /** What each edit changed, in their order. */
   outcomes: EditOutcome[];
+  /** One for each name given to a place that a map would now leave out or shorten. */
+  warnings: Finding[];
 }
 
 /** A new save with the edits applied in order, as by `sov edit`. The one given stays as it is. */
@@ -50,7 +52,7 @@ export async function edit(
     { signal },
   );
 
-  const { header, layers, outcomes, provinces } = edited;
+  const { header, layers, outcomes, warnings, provinces } = edited;
   const { formatVersion } = meta;
   const gameHeader = gameHeaderAfter(edited, source);
   const save = saveOf({ ...source, header, gameHeader, trailing, layers, formatVersion });
@@ -61,7 +63,7 @@ export async function edit(
     if (difference) Object.assign(nation, { provinces: difference });
   }
   await restoreProvinces(save);
-  return { save: rememberLoaded(save), outcomes };
+  return { save: rememberLoaded(save), outcomes, warnings };
 }
 
 function copiesOf(pictures: Record<string, Bytes>): [string, Input][] {

@@ -1,19 +1,19 @@
 //! Editing worlds. It is apart from `worlds`, so that a game which only generates downloads less.
 
 use js_sys::{Map, Object, Uint8Array};
-use sov_inspect::place_names;
 use sov_savefmt::json::stringify;
 use sov_savefmt::{Error, Save};
 use sov_worldgen::Recipe;
-use sov_worldgen::edit::{Edits, edit_with, rules_of};
+use sov_worldgen::edit::Edits;
 use wasm_bindgen::prelude::*;
 
 use crate::failure::Result;
 use crate::header;
 use crate::parts::{copy_in, layers_in, layers_out, object};
 
-/// `{header, layers, outcomes}`: a save after the edits of an edit file's text, and the JSON of what
-/// each changed. The save is given as to `HeldSave`, and `pictures` has each picture's bytes by name.
+/// `{header, layers, outcomes, warnings}`: a save after the edits of an edit file's text, and the
+/// JSON of what each changed and of the warnings about names. The save is given as to `HeldSave`,
+/// and `pictures` has each picture's bytes by name.
 #[wasm_bindgen]
 pub fn edit(
     fields: &str,
@@ -31,17 +31,16 @@ pub fn edit(
     let header = header::edited(original.as_deref(), fields_as_read, fields)?;
     let layers = layers_in(map, header.size())?;
     let before = Save::new(header, layers);
-    let mut save = Save::new(before.header.clone(), before.layers.view());
-    let mut recipe = Recipe::default();
-    match recipe_text {
-        Some(text) => recipe.merge_text(&text)?,
-        None => recipe = rules_of(&save),
-    }
-    let outcomes = edit_with(&mut save, &edits, &recipe)?;
-    place_names::keep_meanings(&before, &mut save)?;
+    let read = |text: String| {
+        let mut recipe = Recipe::default();
+        recipe.merge_text(&text).map(|()| recipe)
+    };
+    let recipe = recipe_text.map(read).transpose()?;
+    let edited = sov_inspect::edit::edit(&before, &edits, recipe.as_ref())?;
     Ok(object([
-        ("header", save.header.document().text().into()),
-        ("layers", layers_out(&save.layers).into()),
-        ("outcomes", stringify(&outcomes)?.into()),
+        ("header", edited.save.header.document().text().into()),
+        ("layers", layers_out(&edited.save.layers).into()),
+        ("outcomes", stringify(&edited.outcomes)?.into()),
+        ("warnings", stringify(&edited.warnings)?.into()),
     ]))
 }

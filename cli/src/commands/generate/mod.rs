@@ -7,10 +7,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use sov_inspect::place_names;
+use sov_inspect::edit::{Edited, edit};
 use sov_inspect::render::{Options, Scene, View, render};
 use sov_savefmt::{FormatVersion, Meta, Seed, World};
-use sov_worldgen::{Generator, Recipe, Stage, edit, generate_file, generate_save};
+use sov_worldgen::{Recipe, Stage, generate_file, generate_save};
 
 use super::Answer;
 use crate::flags::recipe::RecipeFlags;
@@ -121,20 +121,19 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         Some(heightmap) => heightmap.generate_file(&meta, &recipe, version, &progress, out),
         None => generate_file(&meta, &recipe, version, &progress, out),
     };
-    let edit = || -> sov_savefmt::Result<_> {
-        let mut save = match &heightmap {
-            Some(heightmap) => heightmap.generate_save(&meta, &recipe, version, &progress),
-            None => generate_save(&meta, &recipe, version, &progress),
-        }?;
-        bar.set_message("edits");
-        edit::edit_with(&mut save, &edits, &recipe).map(|outcomes| (save, outcomes))
+    let generate = || match &heightmap {
+        Some(heightmap) => heightmap.generate_save(&meta, &recipe, version, &progress),
+        None => generate_save(&meta, &recipe, version, &progress),
     };
-    let (edited, changes) = (!edits.is_empty()).then(edit).transpose()?.unzip();
-    let of_names = edited.as_ref().map(place_names::warnings).transpose()?;
+    let unedited = (!edits.is_empty()).then(generate).transpose()?;
+    let edited = unedited.as_ref().inspect(|_| bar.set_message("edits"));
+    let edited = edited.map(|save| edit(save, &edits, Some(&recipe))).transpose()?;
     let mut made = None;
     let (save_file, bytes) = output.stage(console, |out| {
-        let world = match edited {
-            Some(save) => save.write(version, out).and_then(|()| edit::world_of(&save, &recipe)),
+        let world = match &edited {
+            Some(Edited { save, .. }) => {
+                save.write(version, out).and_then(|()| sov_worldgen::edit::world_of(save, &recipe))
+            }
             None => write(out),
         }?;
         // The disk is still catching up, so this costs no time.
@@ -153,8 +152,8 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     output::commit(files)?;
     drop(bar);
 
-    findings::warn(console, args.output.display(), of_names.iter().flatten());
-    summary.print(console, &args, bytes, changes.as_deref())?;
+    findings::warn(console, args.output.display(), edited.iter().flat_map(|it| &it.warnings));
+    summary.print(console, &args, bytes, edited.as_ref().map(|it| &it.outcomes[..]))?;
     Ok(Answer::Yes)
 }
 
@@ -172,11 +171,6 @@ fn outputs(args: &Args) -> Result<(Output, Option<Output>)> {
     output.refuse_sharing(&preview).map(|()| (output, Some(preview)))
 }
 
-/// The view that shows a generator's worlds best.
-pub fn best_view(recipe: &Recipe) -> View {
-    if recipe.generator == Generator::Classic { View::Biome } else { View::Relief }
-}
-
 fn draw(world: &World, recipe: &Recipe) -> sov_savefmt::Result<Vec<u8>> {
-    render(&Scene::of_world(world), best_view(recipe), &Options::default())?.to_png()
+    render(&Scene::of_world(world), View::best_for(recipe.generator), &Options::default())?.to_png()
 }

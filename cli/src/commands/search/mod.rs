@@ -14,7 +14,6 @@ use sov_savefmt::text::js_number;
 use sov_worldgen::search::{Event, Hit, Miss, SEED_LIMIT, Search, Test, seed_of};
 
 use super::Answer;
-use super::generate::best_view;
 use crate::flags::recipe::RecipeFlags;
 use crate::io::output::Force;
 use crate::print::console::{Console, count};
@@ -120,7 +119,7 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         ));
     }
     misses.iter().for_each(|miss| console.note(describe(miss)));
-    let view = args.view.unwrap_or(best_view(&recipe));
+    let view = args.view.unwrap_or(View::best_for(recipe.generator));
     sheet.map(|sheet| sheet.write(console, &recipe, view)).transpose()?;
     Ok((hits > 0).into())
 }

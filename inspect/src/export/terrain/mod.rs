@@ -22,6 +22,9 @@ use self::resample::{Axis, resample};
 use super::{File, TargetFiles, height, summary_file};
 use crate::render::{Options, Png, Scene, View, render, round_small};
 
+/// What the name of each terrain's folder starts with.
+pub(super) const FOLDER: &str = "tile_";
+
 /// One terrain, or with `tiles` a folder for each of so many across and down.
 pub(super) fn export(
     scene: &Scene,
@@ -40,7 +43,7 @@ pub(super) fn export(
         Value::Object(members.collect())
     };
     let in_its_folder = |terrain: Point| -> Result<_> {
-        let folder = format!("tile_{}_{}", terrain.x, terrain.y);
+        let folder = format!("{FOLDER}{}_{}", terrain.x, terrain.y);
         let mut files = terrain_files(scene, &layout, terrain)?;
         files.push(summary_file(&json!({
             "column": terrain.x,

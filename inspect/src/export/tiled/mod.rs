@@ -14,15 +14,14 @@ use crate::features::{Features, Shape, Territory};
 use crate::render::Scene;
 
 const TMX_FILE: &str = "world.tmx";
-const JSON_FILE: &str = "world.json";
+pub(super) const JSON_FILE: &str = "world.json";
 const TILESET_FILE: &str = "tileset.png";
 const TILESET_NAME: &str = "sov";
 const FORMAT_VERSION: &str = "1.10";
 const TILE_LAYERS: [(&str, Layer); 3] =
     [("biomes", Layer::BiomeIds), ("rivers", Layer::RiverMask), ("resources", Layer::ResourceType)];
 /// Phaser reads no compressed layer. But it also makes an object of every cell, and for a larger
-/// square than this it would by default need the 4 GB
-/// that Chromium gives a page.
+/// square than this it would by default need the 4 GB that Chromium gives a page.
 const LONGEST_PLAIN_SIDE: usize = 2560;
 /// Past this many tiles, the settings say how much memory Phaser needs.
 const MOST_LIGHT_TILES: usize = 1024 * 1024;
