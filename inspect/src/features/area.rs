@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use serde::Serialize;
-use sov_savefmt::{Point, Rect};
+use sov_savefmt::{Grid, Point, Rect};
+
+use crate::support::groups::Groups;
 
 /// Tiles side by side in one row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -94,6 +96,9 @@ impl Area {
 
     /// The part of it that lies in a region.
     pub fn within(&self, region: Rect) -> Self {
+        if region.union(self.bounds) == region {
+            return self.clone();
+        }
         let (left, right) = (region.columns().start as u32, region.columns().end as u32);
         let cut = |run: &Run| Run { start: run.start.max(left), end: run.end.min(right), ..*run };
         self.in_rows(region.rows()).iter().map(cut).collect()
@@ -111,8 +116,7 @@ impl Area {
                 self.runs[other].y + 1 == run.y && self.runs[other].start < run.end
             };
             for other in (above..index).take_while(touches) {
-                let [a, b] = [index, other].map(|run| groups.leader(run));
-                groups.merge(a.max(b), a.min(b));
+                groups.join(index, other);
             }
         }
         let (mut parts, mut part_of) = (Vec::<Vec<Run>>::new(), vec![0; self.runs.len()]);
@@ -186,32 +190,29 @@ impl Area {
         &self.runs[first_of(rows.start)..first_of(rows.end)]
     }
 
+    /// Sets to `value` each cell of a coarser or finer grid that lies on it. `columns` and `rows`
+    /// give the tile under each column and row of cells, in order.
+    pub(super) fn mark<T: Copy>(
+        &self,
+        cells: &mut Grid<T>,
+        [columns, rows]: [&[usize]; 2],
+        value: T,
+    ) {
+        let among = |all: &[usize], tiles: Range<usize>| {
+            all.partition_point(|&it| it < tiles.start)..all.partition_point(|&it| it < tiles.end)
+        };
+        for y in among(rows, self.bounds.rows()) {
+            for run in self.in_rows(rows[y]..rows[y] + 1) {
+                cells.row_mut(y)[among(columns, run.columns())].fill(value);
+            }
+        }
+    }
+
     /// The position in the list of the run that holds a tile.
     pub(super) fn run_at(&self, at: Point) -> Option<usize> {
         let index =
             self.runs.partition_point(|run| (run.y as usize, run.end as usize) <= (at.y, at.x));
         let run = self.runs.get(index)?;
         (run.y as usize == at.y && run.start as usize <= at.x).then_some(index)
-    }
-}
-
-/// Numbered things that are merged into groups, each known by one member.
-pub(super) struct Groups(Vec<u32>);
-
-impl Groups {
-    pub fn new(count: usize) -> Self {
-        Self((0..count as u32).collect())
-    }
-
-    pub fn leader(&mut self, mut member: usize) -> usize {
-        while self.0[member] as usize != member {
-            self.0[member] = self.0[self.0[member] as usize];
-            member = self.0[member] as usize;
-        }
-        member
-    }
-
-    pub fn merge(&mut self, leader: usize, into: usize) {
-        self.0[leader] = into as u32;
     }
 }

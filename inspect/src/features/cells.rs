@@ -1,13 +1,16 @@
 //! The map in coarse square cells, on which seas and ranges are told apart.
 
+use std::f32::consts::SQRT_2;
+
 use sov_savefmt::{Grid, Point, Size, Vector, parallel};
 
-use super::area::{Area, Groups, Run};
+use super::area::{Area, Run};
 use super::terrain::Terrain;
+use crate::support::groups::Groups;
 
 const CELLS_A_SIDE: f32 = 250.0;
 
-/// The steps to a cell's neighbours, those that come earlier in reading order first.
+/// The steps to a cell's neighbours.
 #[rustfmt::skip]
 pub(super) const AROUND: [Vector; 8] = [
     Vector::new(-1, -1), Vector::new(0, -1), Vector::new(1, -1), Vector::new(-1, 0),
@@ -84,7 +87,7 @@ impl Cells {
         &self,
         area: &Area,
         field: &Grid<f32>,
-        stays_apart: impl Fn(Point, Point, f32) -> bool,
+        mut stays_apart: impl FnMut(Point, Point, f32) -> bool,
     ) -> Vec<Zone> {
         let (size, values) = (field.size(), field.tiles());
         let mut order: Vec<usize> = (0..size.tiles()).filter(|&cell| values[cell] >= 0.0).collect();
@@ -96,12 +99,12 @@ impl Cells {
                 size.step(size.point_at(cell), by).map_or(usize::MAX, |at| ranks[size.index_of(at)])
             });
             ranks[cell] = rank;
-            groups.merge(rank, beside.into_iter().fold(rank, usize::min));
+            groups.join(rank, beside.into_iter().fold(rank, usize::min));
             for other in beside.into_iter().filter(|&other| other < rank) {
                 let [a, b] = [rank, other].map(|rank| groups.leader(rank));
                 let peak = |rank: usize| size.point_at(order[rank]);
                 if a != b && !stays_apart(peak(a.max(b)), peak(a.min(b)), values[cell]) {
-                    groups.merge(a.max(b), a.min(b));
+                    groups.join(a, b);
                 }
             }
         }
@@ -120,17 +123,45 @@ impl Cells {
 pub(super) fn clearances(size: Size, is_inside: impl IntoIterator<Item = bool>) -> Grid<f32> {
     let start = |is_inside| if is_inside { f32::INFINITY } else { 0.0 };
     let mut grid = grid_of(size, is_inside.into_iter().map(start));
-    let mut relax = |at: Point, steps: &[Vector]| {
-        if grid[at] == 0.0 {
-            return;
+    // Once from the top left and, with the grid turned round, once from the bottom right.
+    for _ in 0..2 {
+        let mut above = vec![0.0; size.width + 2];
+        for y in 0..size.height {
+            let row = grid.row_mut(y);
+            for (cell, &[left, up, right]) in row.iter_mut().zip(above.array_windows()) {
+                *cell = cell.min(up + 1.0).min(f32::min(left, right) + SQRT_2);
+            }
+            let mut left = 0.0;
+            for cell in &mut *row {
+                left = if *cell < left + 1.0 { *cell } else { left + 1.0 };
+                *cell = left;
+            }
+            above[1..=size.width].copy_from_slice(row);
         }
-        for &by in steps {
-            let step = if by.x == 0 || by.y == 0 { 1.0 } else { std::f32::consts::SQRT_2 };
-            grid[at] = grid[at].min(size.step(at, by).map_or(0.0, |from| grid[from]) + step);
-        }
-    };
-    let cells = || (0..size.height).flat_map(|y| (0..size.width).map(move |x| Point::new(x, y)));
-    cells().for_each(|at| relax(at, &AROUND[..4]));
-    cells().rev().for_each(|at| relax(at, &AROUND[4..]));
+        grid.tiles_mut().reverse();
+    }
     grid
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clearance_is_the_fewest_straight_and_diagonal_steps_to_the_outside() {
+        let (size, mut random) = (Size::new(17, 11), fastrand::Rng::with_seed(1));
+        for _ in 0..50 {
+            let inside = grid_of(size, std::iter::repeat_with(|| random.u8(..) > 8));
+            let found = clearances(size, inside.tiles().iter().copied());
+            let cells = || (0..size.tiles()).map(|index| size.point_at(index));
+            for at in cells() {
+                let edge = (at.x + 1).min(at.y + 1).min(size.width - at.x).min(size.height - at.y);
+                let steps = cells().filter(|&it| !inside[it]).map(|it| {
+                    let [x, y] = [at.x.abs_diff(it.x), at.y.abs_diff(it.y)];
+                    x.abs_diff(y) as f32 + x.min(y) as f32 * SQRT_2
+                });
+                assert!((found[at] - steps.fold(edge as f32, f32::min)).abs() < 1e-4, "{at}");
+            }
+        }
+    }
 }

@@ -68,6 +68,29 @@ fn edits_rename_nothing_that_they_leave_alone_and_seldom_a_sea() {
 }
 
 #[test]
+fn a_large_edit_neither_renames_nor_redraws_a_distant_sea() {
+    let recipe = Recipe::preset("pangaea").unwrap().with_size(Size::new(700, 500));
+    for (seed, kind, at) in [(60612, "sea", [350, 250]), (1, "land", [657, 51])] {
+        let mut save = save_of(generate(&seed.into(), &recipe, &|_| {}).unwrap());
+        let before = features_of(&save);
+        let text = json!([{"do": kind, "at": at, "radius": 40}]).to_string();
+        edit_with(&mut save, &text.parse().unwrap(), &recipe).unwrap();
+        let after = features_of(&save);
+        let is_far =
+            |sea: &&Place| sea.area().unwrap().nearest(Point::new(at[0], at[1])).unwrap().0 > 150.0;
+        let distant = Vec::from_iter(before.of_kind(PlaceKind::Sea).filter(is_far));
+        assert!(distant.len() > 2);
+        for sea in distant {
+            let now = successor(sea, &after).unwrap();
+            assert_eq!(
+                (&sea.name, sea.area().map(Area::tiles)),
+                (&now.name, now.area().map(Area::tiles))
+            );
+        }
+    }
+}
+
+#[test]
 fn no_name_is_given_twice() {
     let classic = generate(&42.into(), &Recipe::classic(Size::new(900, 900)), &|_| {}).unwrap();
     for world in [classic, earthlike(1), earthlike(7)] {

@@ -1,10 +1,11 @@
 //! Seas: the open water, divided where it narrows.
 
+use std::collections::HashMap;
+
 use sov_savefmt::{Grid, PlaceKind, Point};
 
 use super::area::Area;
 use super::cells::{AROUND, Cells, Zone, clearances, grid_of};
-use super::line::{centre_of, distance};
 use super::terrain::Terrain;
 use super::{Found, Shape};
 
@@ -44,11 +45,15 @@ pub(super) fn find(cells: &Cells, water: &Area) -> Vec<Found> {
             (peak.x + 1).min(peak.y + 1).min(size.width - peak.x).min(size.height - peak.y);
         field[peak] >= if to_edge as f32 <= field[peak] + 1.0 { 4.0 * smallest } else { smallest }
     };
-    let stays_apart = |low: Point, high: Point, narrows: f32| {
-        let is_far = distance(centre_of(low), centre_of(high)) > 1.7 * (field[low] + field[high]);
+    // Only the water around a sea's own middle decides, so that no distant edit redraws it.
+    let mut widest = HashMap::new();
+    let stays_apart = |low: Point, _, narrows: f32| {
         // Between islands there is a narrows on every side, so a small sea needs a marked one.
         let most = if field[low] >= 6.0 * smallest { 0.8 } else { 0.62 };
-        is_notable(low) && (narrows < most * field[low] || is_far && field[low] >= 4.0 * smallest)
+        is_notable(low)
+            && (narrows < most * field[low]
+                || field[low] >= 4.0 * smallest
+                    && *widest.entry(low).or_insert_with(|| is_widest_around(&field, low)))
     };
     let zones = cells.zones(water, &field, stays_apart);
     let enclosures = enclosures(cells, &zones, &field);
@@ -67,6 +72,17 @@ pub(super) fn find(cells: &Cells, water: &Area) -> Vec<Found> {
         Found { kind: PlaceKind::Sea, at, shape: Shape::Area(area), forms }
     };
     zones.into_iter().zip(enclosures).map(sea).collect()
+}
+
+/// Whether no water is more open than at `peak`, as far out as its sea is wide. This divides a long
+/// stretch of water that never narrows much. Of equals, the first in reading order counts.
+fn is_widest_around(radii: &Grid<f32>, peak: Point) -> bool {
+    let (size, reach) = (radii.size(), (2.0 * radii[peak]) as usize);
+    let around = |at: usize, side: usize| at.saturating_sub(reach)..side.min(at + reach + 1);
+    let rows = around(peak.y, size.height);
+    let cells = rows.flat_map(|y| around(peak.x, size.width).map(move |x| Point::new(x, y)));
+    let mut near = cells.filter(|at| at.squared_distance(peak) <= reach * reach);
+    near.all(|at| (radii[at], size.index_of(peak)) <= (radii[peak], size.index_of(at)))
 }
 
 /// For each zone, the share of its outline that is shore, and not other water or the map's edge.

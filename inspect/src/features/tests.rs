@@ -9,7 +9,7 @@ use super::labels::{Label, Subject, Viewport, place};
 use super::line::{centre_of, distance, evenly, length, tile_under};
 use super::*;
 use crate::render::Scene;
-use crate::render::samples::{lopsided_world, save_of};
+use crate::render::samples::{lopsided_world, nation, save_of};
 
 pub(super) fn earthlike(seed: u64) -> World {
     let mut recipe = Recipe::preset("earthlike").unwrap();
@@ -195,6 +195,21 @@ fn labels_lie_on_what_they_name_never_overlap_and_grow_in_number() {
             counts.push(labels.len());
         }
         assert!(counts[0] > 10 && counts[0] < counts[1] && counts[1] < counts[2], "{counts:?}");
+    }
+}
+
+#[test]
+fn a_nation_of_two_pieces_is_named_twice_only_if_they_are_far_apart() {
+    for (second, names) in [(Rect::new(210, 100, 100, 90), 1), (Rect::new(480, 280, 100, 90), 2)] {
+        let mut world = earthlike(1);
+        world.ownership.tiles_mut().fill(UNCLAIMED);
+        for piece in [Rect::new(100, 100, 100, 90), second] {
+            fill(&mut world.ownership, piece, 0);
+        }
+        world.nations = vec![nation("Avalon", 600 * 105 + 105)];
+        let viewport = Viewport::new(world.size().bounds(), world.size());
+        let labels = place(Scene::of_world(&world).features().unwrap(), &viewport, &even_width);
+        assert_eq!(labels.iter().filter(|it| it.subject == Subject::Nation(0)).count(), names);
     }
 }
 

@@ -30,9 +30,6 @@ impl Boundaries {
         };
         let columns = Vec::from_iter((0..size.width).map(|x| tile(x, 0).x));
         let rows = Vec::from_iter((0..size.height).map(|y| tile(0, y).y));
-        let among = |all: &[usize], tiles: std::ops::Range<usize>| {
-            all.partition_point(|&it| it < tiles.start)..all.partition_point(|&it| it < tiles.end)
-        };
         let of_kind =
             |kind, side| features.of_kind(kind).filter_map(Place::area).map(move |it| (it, side));
         // A name may cover a pond.
@@ -41,13 +38,7 @@ impl Boundaries {
             .chain(features.nations.iter().map(|it| (&it.area, it.number.into())))
             .chain(of_kind(PlaceKind::Lake, SEA).filter(|it| is_large(it.0)));
         let mut sides = grid_of(size, std::iter::repeat(SEA));
-        for (area, side) in areas {
-            for y in among(&rows, area.bounds().rows()) {
-                for run in area.in_rows(rows[y]..rows[y] + 1) {
-                    sides.row_mut(y)[among(&columns, run.columns())].fill(side);
-                }
-            }
-        }
+        areas.for_each(|(area, side)| area.mark(&mut sides, [&columns, &rows], side));
         Self { cell, sides }
     }
 

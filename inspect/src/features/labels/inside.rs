@@ -7,7 +7,7 @@ use super::curve::Curve;
 use super::styles::Style;
 use super::{Block, Placer, Viewport};
 use crate::features::area::Area;
-use crate::features::cells::clearances;
+use crate::features::cells::{clearances, grid_of};
 use crate::features::line::{Heading, Position, centre_of, distance, tile_under};
 
 /// The slopes that are tried, each both ways.
@@ -37,12 +37,16 @@ impl Room {
         let (width, height) = (end.x - corner.x, end.y - corner.y);
         let cell = ((width * height).sqrt() / Self::CELLS).max(viewport.type_size / 5.0);
         let size = Size::new((width / cell).ceil() as usize, (height / cell).ceil() as usize);
-        let is_inside = (0..size.tiles()).map(|index| {
-            let at = centre_of(size.point_at(index));
+        let tile = |x, y| {
+            let at = centre_of(Point::new(x, y));
             let pixel = Point::new(corner.x + at.x * cell, corner.y + at.y * cell);
-            area.contains(tile_under(viewport.position_of(pixel)))
-        });
-        Self { corner, cell, clearances: clearances(size, is_inside) }
+            tile_under(viewport.position_of(pixel))
+        };
+        let columns = Vec::from_iter((0..size.width).map(|x| tile(x, 0).x));
+        let rows = Vec::from_iter((0..size.height).map(|y| tile(0, y).y));
+        let mut is_inside = grid_of(size, std::iter::repeat(false));
+        area.mark(&mut is_inside, [&columns, &rows], true);
+        Self { corner, cell, clearances: clearances(size, is_inside.into_vec()) }
     }
 
     fn clearance(&self, pixel: Position) -> f32 {
@@ -163,7 +167,7 @@ impl Placer<'_> {
         centres: &[(Position, f32)],
         mut to_beat: f32,
     ) -> Option<(f32, Curve)> {
-        let mut best = None;
+        let (mut best, mut offsets) = (None, Vec::new());
         let slopes = SLOPES.into_iter().flat_map(|slope| [-slope, slope]).skip(1);
         for (slope, sag) in slopes.flat_map(|slope| SAGS.map(|sag| (slope, sag))) {
             let run = 1.0 / (1.0 + slope * slope).sqrt();
@@ -175,16 +179,15 @@ impl Placer<'_> {
             if 1.0 - cost <= to_beat || fit.block.lines.len() > 1 && is_steep {
                 continue;
             }
+            let bend = 4.0 * sag / fit.block.width();
+            let curve_at = |at| Curve { middle: Heading { at, direction }, bend };
+            offsets.clear();
+            offsets.extend(fit.block.discs(curve_at(Position::default())));
             for &(at, straying) in centres {
-                let curve = Curve {
-                    middle: Heading { at, direction },
-                    bend: 4.0 * sag / fit.block.width(),
-                };
+                let curve = curve_at(at);
                 let crossed = || CROSSING * self.boundaries.share_crossed(fit.block, curve);
-                let score = fit
-                    .depth(curve)
-                    .map(|depth| depth - cost - straying)
-                    .filter(|&it| it > to_beat);
+                let depth = fit.depth(at, &offsets, to_beat + cost + straying);
+                let score = depth.map(|depth| depth - cost - straying);
                 let score = score.map(|it| it - crossed()).filter(|&it| it > to_beat);
                 if let Some(score) = score.filter(|_| self.has_room(fit.block, curve)) {
                     (best, to_beat) = (Some((score, curve)), score);
@@ -204,15 +207,22 @@ struct Fit<'a> {
 }
 
 impl Fit<'_> {
-    /// How deep inside the block lies, from 0 to 1, unless it leaves the area.
-    fn depth(&self, curve: Curve) -> Option<f32> {
-        let (mut sum, mut count, mut least) = (0.0, 0.0, f32::INFINITY);
-        for clearance in self.block.discs(curve).map(|disc| self.room.clearance(disc)) {
-            if clearance < self.style.margin * self.block.size {
+    /// How deep inside the block lies, from 0 to 1, with its letters at these offsets from `middle`.
+    /// There is no answer if it leaves the area, or lies no deeper than `needed`.
+    fn depth(&self, middle: Position, offsets: &[Position], needed: f32) -> Option<f32> {
+        let (count, margin) = (offsets.len(), self.style.margin * self.block.size);
+        let (mut sum, mut least) = (self.deepest * count as f32, f32::INFINITY);
+        let (per_letter, mut depth) = (0.6 / count as f32, 0.0);
+        // Letters not yet measured count as deepest, so most places fail at their two ends.
+        for index in [count - 1].into_iter().chain(0..count - 1) {
+            let at = Point::new(middle.x + offsets[index].x, middle.y + offsets[index].y);
+            let clearance = self.room.clearance(at);
+            (sum, least) = (sum + clearance - self.deepest, least.min(clearance));
+            depth = per_letter * sum + 0.4 * least;
+            if clearance < margin || depth <= needed * self.deepest {
                 return None;
             }
-            (sum, count, least) = (sum + clearance, count + 1.0, least.min(clearance));
         }
-        Some((0.6 * sum / count + 0.4 * least) / self.deepest)
+        Some(depth / self.deepest)
     }
 }

@@ -28,7 +28,7 @@ pub use self::spelling::shortened_names;
 pub use self::styles::Face;
 use self::styles::Style;
 pub use self::viewport::Viewport;
-use super::line::{Position, centre_of};
+use super::line::{Position, centre_of, distance};
 use super::{Area, Features, Place, Shape, Territory};
 
 /// A name as it stands on the map.
@@ -134,7 +134,7 @@ impl Placer<'_> {
         let others = || self.features.nations.iter().filter(|it| it.number != nation.number);
         let is_foreign =
             |at| others().any(|it| it.area.bounds().contains(at) && it.area.contains(at));
-        // Each large piece of a nation carries its name, and the one with the capital must.
+        // Each large piece of a nation may carry its name, and the one with the capital must.
         let shown = nation.area.within(self.viewport.region);
         let large = shown.parts().into_iter().filter(|part| 4 * part.tiles() > shown.tiles());
         let (mut homes, mut exclaves): (Vec<_>, Vec<_>) =
@@ -145,10 +145,17 @@ impl Placer<'_> {
             .or_else(|| {
                 self.beside(name, style, nation.capital?, self.reach_of(nation), &is_foreign)
             });
-        self.keep(Subject::Nation(nation.number), spot);
+        let mut spots = Vec::from_iter(spot);
         for exclave in exclaves {
-            self.keep(Subject::Nation(nation.number), self.inside(name, style, &exclave, None));
+            // Beside itself, the name would seem to be that of a second nation.
+            let is_apart = |(block, curve): &(Block, Curve)| {
+                spots.iter().all(|(other, there)| {
+                    distance(curve.middle.at, there.middle.at) > block.width() + other.width()
+                })
+            };
+            spots.extend(self.inside(name, style, &exclave, None).filter(is_apart));
         }
+        spots.into_iter().for_each(|spot| self.keep(Subject::Nation(nation.number), Some(spot)));
     }
 
     /// How far from its capital a nation's labels start. They clear all of a very small one.

@@ -10,6 +10,7 @@ use sov_savefmt::{Layer, Size, TileSet};
 use super::Contested;
 use super::layers::LayerMerge;
 use crate::merge::{Conflict, Reason, Region, Side, Subject};
+use crate::support::groups::Groups;
 use crate::support::tile_scan::{area_of, cut};
 
 /// Changed tiles no further apart than this are of one edit, whose edge may be frayed.
@@ -82,31 +83,21 @@ fn patches(tiles: &TileSet, size: Size) -> Vec<TileSet> {
         joins
     });
 
-    // Each run points to an earlier one of its patch, and the first points to itself.
-    let mut earlier = Vec::from_iter(0..runs.len());
+    let mut groups = Groups::new(runs.len());
     for (index, run) in runs.iter().enumerate() {
         for row in row_of(run).saturating_sub(REACH)..row_of(run) {
             let reach = in_reach(run, row, size);
             let first = runs.partition_point(|other| other.end <= reach.start);
             for other in (first..index).take_while(|&other| runs[other].start < reach.end) {
-                let [a, b] = [index, other].map(|run| first_of_patch(&mut earlier, run));
-                earlier[a.max(b)] = a.min(b);
+                groups.join(index, other);
             }
         }
     }
     let mut patches = vec![Vec::new(); runs.len()];
     for (index, run) in runs.into_iter().enumerate() {
-        patches[first_of_patch(&mut earlier, index)].push(run);
+        patches[groups.leader(index)].push(run);
     }
     patches.into_iter().filter(|runs| !runs.is_empty()).map(TileSet::from_iter).collect()
-}
-
-fn first_of_patch(earlier: &mut [usize], mut run: usize) -> usize {
-    while earlier[run] != run {
-        earlier[run] = earlier[earlier[run]];
-        run = earlier[run];
-    }
-    run
 }
 
 #[cfg(test)]

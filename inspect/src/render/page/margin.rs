@@ -29,7 +29,7 @@ impl Painter<'_> {
         let (margin, overhang) =
             ((3.0 * unit).ceil(), ((40.0 * unit - width) / 2.0).ceil().max(0.0));
         let (left, right) = (-overhang, width + overhang);
-        // A large painter is read from further away.
+        // A large page is read from further away.
         let large = unit * (width / (75.0 * unit)).clamp(1.0, 1.5);
 
         let (bar, bar_width) = self.scale_bar(Point::new(right, height + 2.6 * large), large);
