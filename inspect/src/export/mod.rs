@@ -45,7 +45,9 @@ impl Target {
             Self::Godot => "A heightmap and ground textures for Godot's Terrain3D",
             Self::Tiled => "A tile map for the Tiled editor and for Phaser",
             Self::Lands => "Land files for the game On Land, with trees, rocks and ore",
-            Self::Geojson => "Borders, coasts and rivers as GeoJSON, and GeoTIFF rasters, for a GIS",
+            Self::Geojson => {
+                "Borders, coasts and rivers as GeoJSON, and GeoTIFF rasters, for a GIS"
+            }
             Self::Csv => "Tables of the nations and places, for a spreadsheet",
         }
     }
@@ -70,12 +72,15 @@ impl Target {
     pub fn leftovers(self, folder: &Path, written: &[File]) -> Option<String> {
         let written: HashSet<&str> =
             written.iter().filter_map(|it| it.name.split('/').next()).collect();
-        let names = folder.read_dir().ok()?.filter_map(|it| it.ok()?.file_name().into_string().ok());
+        let names =
+            folder.read_dir().ok()?.filter_map(|it| it.ok()?.file_name().into_string().ok());
         let others = names.filter(|name| !written.contains(name.as_str()));
         let others = Vec::from_iter(others.filter_map(|it| Some((self.optional_part(&it)?, it))));
         let (noun, first) = others.iter().min()?;
         let (folder, others) = (folder.display(), counted(others.len(), noun));
-        Some(format!("{folder} also holds {others} that this export did not write, such as {first}"))
+        Some(format!(
+            "{folder} also holds {others} that this export did not write, such as {first}"
+        ))
     }
 
     /// The layers that the export is made from.

@@ -1,6 +1,6 @@
 //! One zlib stream, made of strips that are compressed side by side.
 
-use std::io::{self, Write};
+use std::io;
 
 use sov_savefmt::{Result, memory, parallel};
 use zlib_rs::adler32::{adler32, adler32_combine};
@@ -33,9 +33,6 @@ pub(crate) fn compress_rows(
     repeats: Repeats,
     fill: impl Fn(usize, &mut [u8]) + Sync,
 ) -> Result<Vec<u8>> {
-    if let Repeats::Few = repeats {
-        return with_fixed_code(rows, row_bytes, fill);
-    }
     let strip_rows = STRIP_BYTES.div_ceil(row_bytes);
     let strips = parallel::try_map((0..rows).step_by(strip_rows), |top| -> Result<_> {
         let mut plain = memory::zeroed(strip_rows.min(rows - top) * row_bytes)?;
@@ -57,29 +54,13 @@ pub(crate) fn compress_rows(
     Ok(stream)
 }
 
-fn with_fixed_code(
-    rows: usize,
-    row_bytes: usize,
-    fill: impl Fn(usize, &mut [u8]),
-) -> Result<Vec<u8>> {
-    memory::collect(|out| {
-        let mut compressor =
-            fdeflate::Compressor::new(io::BufWriter::with_capacity(STRIP_BYTES, out))?;
-        let mut row = vec![0; row_bytes];
-        for y in 0..rows {
-            fill(y, &mut row);
-            compressor.write_data(&row)?;
-        }
-        Ok(compressor.finish()?.flush()?)
-    })
-}
-
 /// Deflate blocks that end on a byte boundary, so that more can follow.
 fn open_ended_blocks(plain: &[u8], repeats: Repeats) -> Result<Vec<u8>> {
     const NO_HEADER: i32 = -15;
     const FLUSH_BYTES: usize = 16;
     let strategy = match repeats {
-        Repeats::Bytes | Repeats::Few => Strategy::Rle,
+        Repeats::Few => return with_fixed_code(plain),
+        Repeats::Bytes => Strategy::Rle,
         Repeats::Patterns => Strategy::Default,
     };
     let config = DeflateConfig { level: 2, window_bits: NO_HEADER, strategy, ..Default::default() };
@@ -89,4 +70,41 @@ fn open_ended_blocks(plain: &[u8], repeats: Repeats) -> Result<Vec<u8>> {
         .compress(plain, &mut blocks, DeflateFlush::SyncFlush)
         .map_err(|error| io::Error::other(error.as_str()))?;
     memory::copied(&blocks[..deflate.total_out() as usize])
+}
+
+/// `fdeflate` writes only whole streams, of one block. This takes the block out and opens its end,
+/// which relies on details of that crate, so its version is pinned.
+fn with_fixed_code(plain: &[u8]) -> Result<Vec<u8>> {
+    const IS_LAST: u8 = 1;
+    /// An empty stored block is three zero bits, more up to a byte boundary, and then this.
+    const NO_LENGTH: [u8; 4] = [0, 0, 0xFF, 0xFF];
+    let mut compressor = fdeflate::Compressor::new(Vec::new())?;
+    compressor.write_data(plain)?;
+    let stream = compressor.finish()?;
+    let block = &stream[HEADER.len()..stream.len() - size_of::<u32>()];
+    // The code that ends the block ends in a 1, so any zero bits above that are padding.
+    let has_three_zeros = block[block.len() - 1].leading_zeros() >= 3;
+    let mut blocks = [block, if has_three_zeros { &[] } else { &[0] }, &NO_LENGTH].concat();
+    blocks[0] &= !IS_LAST;
+    Ok(blocks)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn strips_of_every_kind_join_at_whatever_bit_they_end() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let sizes = (1..70).map(|width| (1, width)).chain([(5, STRIP_BYTES / 2 + 1)]);
+        for (rows, width) in sizes {
+            let plain = Vec::from_iter((0..rows * width).map(|_| random.u8(..) >> random.u8(..8)));
+            for repeats in [Repeats::Few, Repeats::Bytes, Repeats::Patterns] {
+                let fill = |y, row: &mut [u8]| row.copy_from_slice(&plain[y * width..][..width]);
+                let stream = compress_rows(rows, width, repeats, fill).unwrap();
+                let read = fdeflate::decompress_to_vec(&stream).unwrap();
+                assert!(read == plain, "{rows}x{width}, {repeats:?}");
+            }
+        }
+    }
 }

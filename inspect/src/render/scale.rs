@@ -52,23 +52,27 @@ fn pick<T: Pod + Send + Sync>(
     rows: &[usize],
 ) -> Result<Grid<T>> {
     let mut picked = Grid::zeroed(Size::new(columns.len(), rows.len()))?;
+    let is_one_run = columns.array_windows().all(|&[x, next]| next == x + 1);
     let bands = picked.tiles_mut().chunks_mut(BAND_ROWS * columns.len());
     parallel::for_each(bands.zip(rows.chunks(BAND_ROWS)), |(band, rows)| {
         for (row, &y) in band.chunks_mut(columns.len()).zip(rows) {
             let source = from.row(y);
-            row.iter_mut().zip(columns).for_each(|(pixel, &x)| *pixel = source[x]);
+            match is_one_run {
+                true => row.copy_from_slice(&source[columns[0]..][..columns.len()]),
+                false => row.iter_mut().zip(columns).for_each(|(pixel, &x)| *pixel = source[x]),
+            }
         }
     });
     Ok(picked)
 }
 
-/// Averages each byte of a pixel on its own.
+/// Averages each byte of a pixel on its own. A pixel has at most four.
 fn average<T: Pod + Send + Sync>(from: &Grid<T>, size: Size) -> Result<Grid<T>> {
-    let channels = size_of::<T>();
     let columns = spans(from.size().width, size.width);
     let rows = spans(from.size().height, size.height);
     let mut averaged = Grid::<T>::zeroed(size)?;
     parallel::for_each(averaged.tiles_mut().chunks_mut(size.width).zip(rows), |(row, rows)| {
+        let channels = size_of::<T>();
         let mut sums = vec![0u32; from.size().width * channels];
         for y in rows.clone() {
             let bytes: &[u8] = bytemuck::cast_slice(from.row(y));
@@ -76,9 +80,13 @@ fn average<T: Pod + Send + Sync>(from: &Grid<T>, size: Size) -> Result<Grid<T>> 
         }
         for (pixel, columns) in row.iter_mut().zip(&columns) {
             let share = 1.0 / (columns.len() * rows.len()) as f32;
-            for (channel, byte) in bytemuck::bytes_of_mut(pixel).iter_mut().enumerate() {
-                let total: i64 =
-                    columns.clone().map(|x| i64::from(sums[x * channels + channel])).sum();
+            let mut totals = [0i64; 4];
+            for sums in
+                sums[columns.start * channels..columns.end * channels].chunks_exact(channels)
+            {
+                totals.iter_mut().zip(sums).for_each(|(total, &sum)| *total += i64::from(sum));
+            }
+            for (byte, total) in bytemuck::bytes_of_mut(pixel).iter_mut().zip(totals) {
                 *byte = round_small(total as f32 * share) as u8;
             }
         }

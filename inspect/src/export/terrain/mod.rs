@@ -10,7 +10,6 @@ mod tests;
 
 use std::ops::Range;
 
-use bytemuck::Pod;
 use serde_json::{Value, json};
 use sov_savefmt::{Grid, Layer, Point, Rect, Result, Size, memory, parallel};
 
@@ -80,14 +79,16 @@ fn terrain_files(scene: &Scene, layout: &Layout, terrain: Point) -> Result<Vec<F
         File::new(COLOR_MAP, color_map(scene, &axes, engine)?),
     ];
     let weights = ground_weights(scene, &axes)?;
+    let mut channel = memory::zeroed(textures.tiles())?;
     for ground in Ground::ALL {
-        let channel = channels(&weights, |all| all[ground as usize])?;
+        select(&weights, &mut channel, |all| all[ground as usize]);
         let png = Png::grey(textures, &channel).encode()?;
         files.push(File::new(format!("weight_{ground}.png"), png));
     }
     if engine == Engine::Unity {
+        let mut splat = memory::zeroed(textures.tiles())?;
         for (number, (name, _)) in splat_maps().enumerate() {
-            let splat = channels(&weights, |all| all.as_chunks::<4>().0[number])?;
+            select(&weights, &mut splat, |all| all.as_chunks::<4>().0[number]);
             files.push(File::new(name, Png::rgba(textures, &splat).encode()?));
         }
     }
@@ -138,18 +139,15 @@ fn ground_weights(scene: &Scene, axes: &[Axis; 2]) -> Result<Grid<[u8; GROUNDS]>
     resample(axes, add_row, u64::to_le_bytes)
 }
 
-/// Some of the weights of every sample.
-fn channels<T: Pod + Send>(
+/// Fills `selected` with some of the weights of every sample.
+fn select<T: Send>(
     weights: &Grid<[u8; GROUNDS]>,
-    select: impl Fn(&[u8; GROUNDS]) -> T + Sync,
-) -> Result<Vec<T>> {
+    selected: &mut [T],
+    some_of: impl Fn(&[u8; GROUNDS]) -> T + Sync,
+) {
     const BAND: usize = 1 << 16;
-    let mut selected = memory::zeroed(weights.size().tiles())?;
-    parallel::for_each(
-        selected.chunks_mut(BAND).zip(weights.tiles().chunks(BAND)),
-        |(to, from)| {
-            to.iter_mut().zip(from).for_each(|(to, from)| *to = select(from));
-        },
-    );
-    Ok(selected)
+    let bands = selected.chunks_mut(BAND).zip(weights.tiles().chunks(BAND));
+    parallel::for_each(bands, |(to, from)| {
+        to.iter_mut().zip(from).for_each(|(to, from)| *to = some_of(from));
+    });
 }

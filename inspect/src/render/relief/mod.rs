@@ -6,6 +6,7 @@ mod tints;
 
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch};
 use sov_savefmt::{Biome, Grid, Layer, Rect, Result, Rgb, parallel};
 
 #[cfg(feature = "drawing")]
@@ -26,7 +27,7 @@ const UNDER_WATER: f32 = 0.22;
 
 /// Draws a region, one pixel a tile. The light is the whole map's, so regions fit together.
 pub(super) fn paint(scene: &Scene, region: Rect) -> Result<Picture> {
-    let relief = Relief::new(scene, region);
+    let (relief, simd) = (Relief::new(scene, region), Level::new());
     let mut colors = Grid::zeroed(region.size)?;
     let width = region.size.width;
     let bands = colors.tiles_mut().chunks_mut(BAND_ROWS * width).enumerate();
@@ -34,7 +35,7 @@ pub(super) fn paint(scene: &Scene, region: Rect) -> Result<Picture> {
         let top = region.origin.y + band * BAND_ROWS;
         let patch = Patch::cut(scene, Rect::new(region.origin.x, top, width, colors.len() / width));
         for (row, colors) in colors.chunks_mut(width).enumerate() {
-            relief.color_row(&patch, row, top + row, colors);
+            dispatch!(simd, _ => relief.color_row(&patch, row, top + row, colors));
         }
     });
     Ok(Picture::direct(colors))
@@ -104,6 +105,7 @@ impl Patch {
     }
 
     /// Lambert's law for a sun 45° up in the north-west, less the light on level ground.
+    #[inline(always)]
     fn lights(&self, row: usize, exaggeration: f32) -> Vec<f32> {
         let slopes = |east: isize, south: isize| {
             let reach = REACH as isize;
@@ -120,7 +122,11 @@ impl Patch {
             let light = light / (1.25 + light.abs() * 0.7);
             if light.abs() < 1.0 { light } else { 0.0 }
         };
-        slopes(1, 0).zip(slopes(0, 1)).map(light).collect()
+        let mut lights = vec![0.0; self.width];
+        for (to, slopes) in lights.iter_mut().zip(slopes(1, 0).zip(slopes(0, 1))) {
+            *to = light(slopes);
+        }
+        lights
     }
 
     /// How many of each tile's four neighbours are water.
@@ -155,6 +161,7 @@ impl<'a> Relief<'a> {
         if ice > 0.0 { mix(ground, tint(ICE), 0.9 * ice) } else { ground }
     }
 
+    #[inline(always)]
     fn color_row(&self, patch: &Patch, row: usize, y: usize, colors: &mut [Rgb]) {
         let (scene, tiles) = (self.scene, self.scene.row_tiles(self.region, y));
         let temperatures = &scene.layers.temperature()[tiles.clone()];
