@@ -13,7 +13,7 @@ use sov_savefmt::{Reading, Rect, Size};
 use super::Answer;
 use crate::flags::values;
 use crate::io::input::Input;
-use crate::io::output::{Force, stage_folder};
+use crate::io::output::{Force, stage_files};
 use crate::io::web::WebFolder;
 use crate::print::console::{Console, count, file_size};
 use crate::print::escape::plain;
@@ -105,11 +105,8 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     };
     findings::warn(console, &input, damage.iter().chain(scene.warnings()).chain(&export.warnings));
 
-    let files = export.files.iter().map(|file| (file.name.clone(), &file.bytes));
-    let bytes = stage_folder(console, &args.output, args.force.existing(), files, |bytes, out| {
-        Ok(out.write_all(bytes)?)
-    })?
-    .commit()?;
+    let bytes =
+        stage_files(console, &args.output, args.force.existing(), &export.files)?.commit()?;
     target.leftovers(&args.output, &export.files).inspect(|warning| console.warn(warning));
 
     let folder = args.output.display().to_string();

@@ -100,7 +100,7 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
 
     let total = jobs.len();
     let progress = console.progress(total as u64, "{pos}/{len} saves");
-    let outcomes = tree::each(jobs, |job| {
+    let outcomes = crate::process::jobs::each(jobs, |job| {
         let outcome = job.and_then(|(path, destination)| {
             migrate(&path, target, destination, args.in_place, console)
         });

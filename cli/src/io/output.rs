@@ -4,12 +4,14 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
+use sov_inspect::export::File;
 use sov_savefmt::files::{Existing, Lock, NewFile, StagedFile, commit_set};
-use sov_savefmt::{Error, gzip, is_gzip_name, parallel};
+use sov_savefmt::{Error, gzip, is_gzip_name};
 
 use super::input::{Input, is_standard_stream};
 use super::opened;
 use crate::print::console::Console;
+use crate::process::jobs;
 
 /// The `--force` flag of every command that writes.
 #[derive(clap::Args, Clone, Copy)]
@@ -213,7 +215,7 @@ impl<'f> StagedFolder<'f> {
     }
 }
 
-/// Writes files into `folder` side by side.
+/// Makes files and writes them into `folder`, side by side.
 pub fn stage_folder<'f, F: Send>(
     console: &Console,
     folder: &'f Path,
@@ -221,14 +223,41 @@ pub fn stage_folder<'f, F: Send>(
     files: impl IntoIterator<Item = (String, F)>,
     write: impl Fn(F, &mut dyn Write) -> Result<(), Error> + Send + Sync,
 ) -> Result<StagedFolder<'f>> {
+    stage_on(rayon::current_num_threads(), console, folder, existing, files, write)
+}
+
+/// Writes files that are already made into `folder`.
+pub fn stage_files<'f>(
+    console: &Console,
+    folder: &'f Path,
+    existing: Existing,
+    files: &[File],
+) -> Result<StagedFolder<'f>> {
+    /// These threads mostly wait for the disk, which syncs many files in the time of one.
+    const WRITERS: usize = 32;
+    let files = files.iter().map(|file| (file.name.clone(), &file.bytes));
+    stage_on(WRITERS, console, folder, existing, files, |bytes, out| Ok(out.write_all(bytes)?))
+}
+
+fn stage_on<'f, F: Send>(
+    threads: usize,
+    console: &Console,
+    folder: &'f Path,
+    existing: Existing,
+    files: impl IntoIterator<Item = (String, F)>,
+    write: impl Fn(F, &mut dyn Write) -> Result<(), Error> + Sync,
+) -> Result<StagedFolder<'f>> {
     let empty = StagedFolder::new(folder)?;
     let check =
         |(name, file): (String, F)| Ok((Output::new(&folder.join(&name), existing)?, name, file));
     let outputs = files.into_iter().map(check).collect::<Result<Vec<_>>>()?;
-    let staged = parallel::try_map(outputs, |(output, name, file)| {
+    let staged = jobs::each_on(threads, outputs, |(output, name, file)| {
         output.stage(console, |out| write(file, out)).map(|(staged, _)| Some(name).zip(staged))
-    })?;
-    Ok(StagedFolder { files: staged.into_iter().flatten().collect(), ..empty })
+    });
+    Ok(StagedFolder {
+        files: staged.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?,
+        ..empty
+    })
 }
 
 fn failure(path: &Path, error: Error) -> anyhow::Error {

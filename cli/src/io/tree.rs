@@ -2,7 +2,6 @@
 
 use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use sov_inspect::classify::kind_by_name;
 use walkdir::WalkDir;
@@ -84,26 +83,6 @@ pub fn search(paths: &[PathBuf], except: Option<&Path>, wanted: impl Fn(&Path) -
         seen.insert(std::path::absolute(&file.path).unwrap_or_else(|_| file.path.clone()))
     });
     tree
-}
-
-/// Applies `work` to every job, in order of results. No more jobs are open at once than there are
-/// threads, which bounds the memory that they take.
-pub fn each<J: Send, R: Send>(jobs: Vec<J>, work: impl Fn(J) -> R + Sync) -> Vec<R> {
-    let helpers = if jobs.len() < 2 { 0 } else { rayon::current_num_threads().min(jobs.len()) - 1 };
-    let queue = Mutex::new(jobs.into_iter().enumerate());
-    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let drain = || std::iter::from_fn(next).map(|(n, job)| (n, work(job))).collect::<Vec<_>>();
-    // A thread of rayon's could take up a second job while its first holds a lock, and never return.
-    let mut results = std::thread::scope(|scope| {
-        let helpers: Vec<_> = (0..helpers).map(|_| scope.spawn(drain)).collect();
-        let mut results = drain();
-        for helper in helpers {
-            results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
-        results
-    });
-    results.sort_by_key(|(n, _)| *n);
-    results.into_iter().map(|(_, result)| result).collect()
 }
 
 fn is_hidden(path: &Path) -> bool {

@@ -11,7 +11,7 @@ use sov_savefmt::{Size, parallel};
 
 use super::input::{self, Input, is_standard_stream};
 use super::opened;
-use super::output::stage_folder;
+use super::output::stage_files;
 use crate::print::console::Console;
 use crate::print::findings;
 
@@ -45,12 +45,9 @@ impl WebFolder {
 
     /// Returns the length of all its files.
     pub fn write(&self, console: &Console, folder: &Path, existing: Existing) -> Result<u64> {
-        let files = self.files.iter().map(|file| (file.name.clone(), &file.bytes));
         let leftovers = leftovers(folder, &self.files)
             .with_context(|| format!("cannot list the earlier map in {}", folder.display()))?;
-        let staged =
-            stage_folder(console, folder, existing, files, |bytes, out| Ok(out.write_all(bytes)?))?;
-        let length = staged.commit()?;
+        let length = stage_files(console, folder, existing, &self.files)?.commit()?;
         for path in leftovers.iter().filter(|path| !opened::is_input(path)) {
             std::fs::remove_file(path)
                 .with_context(|| format!("cannot remove {}", path.display()))?;

@@ -2,4 +2,5 @@
 
 mod allocator;
 pub mod clock;
+pub mod jobs;
 pub mod signals;

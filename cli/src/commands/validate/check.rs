@@ -14,6 +14,7 @@ use super::report::Checked;
 use crate::io::input::Input;
 use crate::io::tree::{self, Tree};
 use crate::print::console::Console;
+use crate::process::jobs;
 
 enum Outcome {
     Checked(Result<Vec<Finding>, String>),
@@ -31,7 +32,7 @@ pub fn all(paths: &[PathBuf], options: &Options, console: &Console) -> (Vec<Chec
     let named: HashSet<&PathBuf> = paths.iter().collect();
 
     let progress = console.progress(found.len() as u64, "{pos}/{len} files");
-    let outcomes = tree::each(found.iter().collect(), |path| {
+    let outcomes = jobs::each(found.iter().collect(), |path| {
         let outcome = one(path, !named.contains(path), options);
         progress.inc(1);
         outcome.unwrap_or_else(|error| match error {
