@@ -13,6 +13,6 @@ pub fn grouped(root: clap::Command, groups: &[(&str, &[&str])]) -> clap::Command
             page += &format!("  {literal}{name:width$}{literal:#}  {about}\n");
         }
     }
-    page += &format!("\n{heading}Options for every command:{heading:#}\n{{options}}{{after-help}}");
+    page += &format!("\n{heading}Options:{heading:#}\n{{options}}{{after-help}}");
     root.help_template(page)
 }

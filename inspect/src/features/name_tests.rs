@@ -69,11 +69,15 @@ fn edits_rename_nothing_that_they_leave_alone_and_seldom_a_sea() {
 
 #[test]
 fn a_large_edit_neither_renames_nor_redraws_a_distant_sea() {
-    let recipe = Recipe::preset("pangaea").unwrap().with_size(Size::new(700, 500));
-    for (seed, kind, at) in [(60612, "sea", [350, 250]), (1, "land", [657, 51])] {
+    for (preset, size, seed, kind, at, radius) in [
+        ("pangaea", Size::new(700, 500), 60612, "sea", [350, 250], 40),
+        ("pangaea", Size::new(700, 500), 1, "land", [657, 51], 40),
+        ("earthlike", Size::new(500, 500), 7, "land", [250, 120], 15),
+    ] {
+        let recipe = Recipe::preset(preset).unwrap().with_size(size);
         let mut save = save_of(generate(&seed.into(), &recipe, &|_| {}).unwrap());
         let before = features_of(&save);
-        let text = json!([{"do": kind, "at": at, "radius": 40}]).to_string();
+        let text = json!([{"do": kind, "at": at, "radius": radius}]).to_string();
         edit_with(&mut save, &text.parse().unwrap(), &recipe).unwrap();
         let after = features_of(&save);
         let is_far =

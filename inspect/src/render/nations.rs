@@ -7,6 +7,7 @@ use super::Scene;
 use super::color::owner_color;
 use super::scene::NationStyle;
 use crate::features::Area;
+use crate::support::owners::owner_count;
 
 /// Where a nation is ruled from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,17 +39,16 @@ impl Scene<'_> {
         match (&self.nations, &self.seed) {
             (Some(nations), _) => nations.iter().map(|it| (it.name.clone(), it.color)).collect(),
             (None, Some(seed)) => {
-                nation_names_and_colors(seed, &Recipe::classic(self.size), self.owners())
+                nation_names_and_colors(seed, &Recipe::classic(self.size), self.nation_count())
                     .unwrap_or_default()
             }
             (None, None) => Vec::new(),
         }
     }
 
-    /// One more than the highest number of a nation that holds any tile.
-    fn owners(&self) -> usize {
-        let counts = self.bytes(Layer::Ownership).iter().map(|owner| owner.wrapping_add(1));
-        counts.fold(0, u8::max).into()
+    /// How many nations the world lists, or else how many its tiles' owners are numbered for.
+    pub fn nation_count(&self) -> usize {
+        self.nations.as_ref().map_or_else(|| owner_count(&self.layers), |nations| nations.len())
     }
 
     /// The capitals, in the order of their nations.
@@ -78,7 +78,7 @@ impl Scene<'_> {
     fn first_capitals(&self) -> Result<Vec<usize>> {
         let Some(seed) = &self.seed else { return Ok(Vec::new()) };
         let mut recipe = Recipe::classic(self.size);
-        recipe.nations.count = self.owners();
+        recipe.nations.count = self.nation_count();
         let (nations, _) = sov_worldgen::nations(&self.layers, self.sea_level, seed, &recipe)?;
         Ok(nations.iter().map(|nation| nation.capital).collect())
     }

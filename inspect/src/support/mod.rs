@@ -2,5 +2,6 @@
 
 pub(crate) mod groups;
 pub(crate) mod header_json;
+pub(crate) mod owners;
 pub(crate) mod tile_scan;
 pub(crate) mod wording;

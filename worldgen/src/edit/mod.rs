@@ -42,7 +42,7 @@ mod derive;
 #[cfg(test)]
 mod tests;
 
-use sov_savefmt::{Result, Save, World, keys};
+use sov_savefmt::{Result, Save, keys};
 
 pub use self::derive::derive;
 pub use self::file::{Edits, Kind, ReadPicture};
@@ -76,9 +76,4 @@ pub fn rules_of(save: &Save) -> Recipe {
     let records_one = save.header.raw(keys::GENERATOR).is_some();
     let generator = if records_one { Generator::Earthlike } else { Generator::Classic };
     Recipe::of_save(save).unwrap_or_else(|_| Recipe::of(generator))
-}
-
-/// A save's world as edits see it: with the game's nations, if the save lists none.
-pub fn world_of(save: &Save, recipe: &Recipe) -> Result<World> {
-    Ok(Map::of(save, recipe)?.world)
 }

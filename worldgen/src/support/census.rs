@@ -1,6 +1,6 @@
 //! Counting what a world holds.
 
-use sov_savefmt::{Biome, Resource, World, parallel};
+use sov_savefmt::{Biome, Float, Grid, Layer, Layers, Resource, World, parallel};
 
 use crate::support::rounding::narrow_down;
 
@@ -18,14 +18,26 @@ pub struct Census {
 impl Census {
     /// Counts a world.
     pub fn of(world: &World) -> Self {
-        let waterline = narrow_down(world.sea_level);
-        let land = parallel::map(world.elevation.tiles().chunks(PART), |heights| {
-            heights.iter().map(|&height| u32::from(height > waterline)).sum::<u32>() as usize
+        let elevation = bytemuck::cast_slice(world.elevation.tiles());
+        let ids = [&world.biome_ids, &world.resource_type].map(Grid::tiles);
+        Self::count(elevation, world.sea_level, ids)
+    }
+
+    /// Counts the layers of a save.
+    pub fn of_layers(layers: &Layers, sea_level: f64) -> Self {
+        let ids = [Layer::BiomeIds, Layer::ResourceType].map(|layer| layers.bytes(layer));
+        Self::count(layers.elevation(), sea_level, ids)
+    }
+
+    fn count(elevation: &[Float], sea_level: f64, [biomes, resources]: [&[u8]; 2]) -> Self {
+        let waterline = narrow_down(sea_level);
+        let land = parallel::map(elevation.chunks(PART), |heights| {
+            heights.iter().map(|&it| u32::from(f32::from_le_bytes(it) > waterline)).sum::<u32>()
+                as usize
         });
-        let mut resources = ranked(Resource::ALL, tally(world.resource_type.tiles()));
+        let mut resources = ranked(Resource::ALL, tally(resources));
         resources.retain(|&(resource, _)| resource != Resource::None);
-        let biomes = ranked(Biome::ALL, tally(world.biome_ids.tiles()));
-        Self { land: land.iter().sum(), biomes, resources }
+        Self { land: land.iter().sum(), biomes: ranked(Biome::ALL, tally(biomes)), resources }
     }
 }
 

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use sov_inspect::edit::{Edited, edit};
 use sov_inspect::render::{Options, Scene, View, render};
-use sov_savefmt::{FormatVersion, Meta, Seed, World};
+use sov_savefmt::{FormatVersion, Meta, Seed};
 use sov_worldgen::{Recipe, Stage, generate_file, generate_save};
 
 use super::Answer;
@@ -35,9 +35,9 @@ const LATEST_TIME: u64 = 8_640_000_000_000_000;
 Examples:
   sov generate --seed 42 --preview world.png -o world.sov
   sov generate --seed 'Avalon Reach' --preset island --size 800x600 -o isle.sov
-  sov generate --preset earthlike --set map.landRatio=0.5 --preview atlas.png -o earth.sov
+  sov generate --preset earthlike --set map.landRatio=0.5 --preview earth.png -o earth.sov
   sov generate --heightmap land.png --set map.seaLevel=0.2 -o mine.sov
-  sov generate --landmask sketch.png --preview atlas.png -o sketched.sov
+  sov generate --landmask sketch.png --preview sketched.png -o sketched.sov
   sov generate --recipe mine.toml --seed 7 --edits campaign.toml -o campaign.sov
   sov generate --recipe mine.toml --set nations.count=4 --format-version 2 -o small.sov
 
@@ -130,17 +130,21 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let edited = edited.map(|save| edit(save, &edits, Some(&recipe))).transpose()?;
     let mut made = None;
     let (save_file, bytes) = output.stage(console, |out| {
-        let world = match &edited {
+        let world;
+        let (summary, scene) = match &edited {
             Some(Edited { save, .. }) => {
-                save.write(version, out).and_then(|()| sov_worldgen::edit::world_of(save, &recipe))
+                save.write(version, out).and_then(|()| Ok(out.flush()?))?;
+                (Summary::of_save(save, &meta, &recipe)?, Scene::of_save(save))
             }
-            None => write(out),
-        }?;
-        // The disk is still catching up, so this costs no time.
-        out.flush()?;
+            None => {
+                world = write(out)?;
+                out.flush()?;
+                (Summary::of_world(&world, &meta, &recipe), Scene::of_world(&world))
+            }
+        };
+        // The disk is still catching up, so the summary and the picture cost no time.
         bar.set_message("writing");
-        let png = preview.as_ref().map(|_| draw(&world, &recipe)).transpose()?;
-        made = Some((Summary::of(&world, &meta, &recipe), png));
+        made = Some((summary, preview.as_ref().map(|_| draw(&scene, &recipe)).transpose()?));
         Ok(())
     })?;
     // Nothing was made if stdout's reader left early.
@@ -171,6 +175,6 @@ fn outputs(args: &Args) -> Result<(Output, Option<Output>)> {
     output.refuse_sharing(&preview).map(|()| (output, Some(preview)))
 }
 
-fn draw(world: &World, recipe: &Recipe) -> sov_savefmt::Result<Vec<u8>> {
-    render(&Scene::of_world(world), View::best_for(recipe.generator), &Options::default())?.to_png()
+fn draw(scene: &Scene, recipe: &Recipe) -> sov_savefmt::Result<Vec<u8>> {
+    render(scene, View::best_for(recipe.generator), &Options::default())?.to_png()
 }

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use serde_json::{Map, Value, json};
-use sov_savefmt::{FormatVersion, Meta, PointKind, Size, World};
+use sov_inspect::render::Scene;
+use sov_savefmt::{FormatVersion, Meta, PointKind, Save, Size, StrategicPoint, World};
 use sov_worldgen::edit::Outcome;
 use sov_worldgen::{Census, Generator, Recipe};
 
@@ -24,17 +25,18 @@ pub struct Summary<'a> {
 }
 
 impl<'a> Summary<'a> {
-    pub fn of(world: &World, meta: &'a Meta, recipe: &'a Recipe) -> Self {
-        let count = |kind| (kind, world.points.iter().filter(|point| point.kind == kind).count());
-        Self {
-            meta,
-            recipe,
-            size: world.size(),
-            sea_level: world.sea_level,
-            census: Census::of(world),
-            points: PointKind::ALL.map(count).into_iter().filter(|it| it.1 > 0).collect(),
-            nations: world.nations.len(),
-        }
+    pub fn of_world(world: &World, meta: &'a Meta, recipe: &'a Recipe) -> Self {
+        let (census, points) = (Census::of(world), by_kind(&world.points));
+        let (size, sea_level, nations) = (world.size(), world.sea_level, world.nations.len());
+        Self { meta, recipe, size, sea_level, census, points, nations }
+    }
+
+    pub fn of_save(save: &Save, meta: &'a Meta, recipe: &'a Recipe) -> sov_savefmt::Result<Self> {
+        let (size, sea_level) = (save.layers.size(), save.header.sea_level()?);
+        let census = Census::of_layers(&save.layers, sea_level);
+        let (points, nations) =
+            (by_kind(&save.header.points()?), Scene::of_save(save).nation_count());
+        Ok(Self { meta, recipe, size, sea_level, census, points, nations })
     }
 
     pub fn print(
@@ -120,6 +122,11 @@ impl<'a> Summary<'a> {
             "nations": self.nations,
         })
     }
+}
+
+fn by_kind(points: &[StrategicPoint]) -> Vec<(PointKind, usize)> {
+    let count = |kind| (kind, points.iter().filter(|point| point.kind == kind).count());
+    PointKind::ALL.map(count).into_iter().filter(|it| it.1 > 0).collect()
 }
 
 fn object(counts: &[(impl ToString, usize)], value: impl Fn(usize) -> Value) -> Map<String, Value> {

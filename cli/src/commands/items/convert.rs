@@ -11,20 +11,20 @@ use crate::io::edit::Destination;
 use crate::io::part::PartText;
 use crate::print::console::Console;
 
-/// Write an item list in another spelling, or take it out of a save
+/// Write an item list in another syntax, or take it out of a save
 ///
-/// A list has three spellings. The game reads `named`, which starts with "moved:". `plain` is the
+/// A list can be written in three ways. The game reads `named`, which starts with "moved:". `plain` is the
 /// same without that name, and with spaces between its lists. `json` is for other tools.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   sov items convert world.sov --to json")]
 pub struct Args {
-    /// An item list in any spelling, or a save that holds one
+    /// An item list in any syntax, or a save that holds one
     file: PathBuf,
 
-    /// The spelling to write [default: named, or json with --json]
-    #[arg(long, value_name = "SPELLING", value_parser = one_of(&Spelling::ALL, Spelling::key))]
+    /// The syntax to write [default: named, or json with --json]
+    #[arg(long, value_name = "SYNTAX", value_parser = one_of(&Spelling::ALL, Spelling::key))]
     to: Option<Spelling>,
 
     #[command(flatten)]

@@ -98,7 +98,7 @@ fn edited(save: &Save<'static>, edits: &[Value]) -> Save<'static> {
 }
 
 fn world(save: &Save) -> World {
-    super::world_of(save, &rules_of(save)).unwrap()
+    super::Map::of(save, &rules_of(save)).unwrap().world
 }
 
 fn is_land(world: &World, at: Point) -> bool {

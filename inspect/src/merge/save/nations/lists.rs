@@ -5,6 +5,7 @@ use sov_worldgen::{Origin, generate_save};
 
 use crate::merge::objects::same;
 use crate::merge::{Side, Versions};
+use crate::support::owners::owner_count;
 
 /// The JSON of each nation that is to be merged.
 pub(super) struct Lists<'h> {
@@ -48,7 +49,7 @@ impl<'h> Lists<'h> {
                 _ if same(&whole.ours, &whole.theirs) => true,
                 _ if base.is_some_and(|base| owners(base) == owners(other)) => true,
                 _ if is_shortened(*side) => false,
-                Some(list) => owner_count(other) <= list.len(),
+                Some(list) => owner_count(&other.layers) <= list.len(),
                 None => true,
             }
         };
@@ -73,11 +74,6 @@ fn owners<'s>(save: &'s Save) -> &'s [u8] {
     save.layers.bytes(Layer::Ownership)
 }
 
-/// One more than the highest owner.
-fn owner_count(save: &Save) -> usize {
-    owners(save).iter().map(|owner| owner.wrapping_add(1)).max().unwrap_or(0).into()
-}
-
 /// The nations of a save that lists none, as the game's saves do, and how many there are. They are
 /// its seed's if that world has the save's owners, and otherwise only their number is known.
 fn unlisted_nations(save: &Save) -> Result<(Vec<String>, usize)> {
@@ -86,11 +82,11 @@ fn unlisted_nations(save: &Save) -> Result<(Vec<String>, usize)> {
         let meta = Meta { id: String::new(), name: String::new(), seed, created_at: 0 };
         generate_save(&meta, &recipe, FormatVersion::V2, &|_| ())
     };
-    let (generated, count) = (generate(), owner_count(save));
+    let (generated, count) = (generate(), owner_count(&save.layers));
     if let Err(error @ Error::OutOfMemory { .. }) = generated {
         return Err(error);
     }
-    let world = generated.ok().filter(|world| owner_count(world) == count);
+    let world = generated.ok().filter(|world| owner_count(&world.layers) == count);
     let list = world.and_then(|it| Some(owned(&entries(it.header.raw(keys::NATIONS))?)));
     Ok(list.map_or((Vec::new(), count), |list| {
         let count = list.len();
