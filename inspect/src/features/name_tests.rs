@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use serde_json::json;
+use sov_savefmt::Save;
 use sov_worldgen::edit::{Edits, edit_with};
 use sov_worldgen::{Recipe, generate};
 
@@ -92,6 +93,23 @@ fn a_large_edit_neither_renames_nor_redraws_a_distant_sea() {
             );
         }
     }
+}
+
+#[test]
+fn an_edit_on_an_oceans_far_shore_leaves_it_an_ocean() {
+    let recipe = Recipe::preset("pangaea").unwrap().with_size(Size::new(700, 500));
+    let mut save = save_of(generate(&8.into(), &recipe, &|_| {}).unwrap());
+    let ocean = |save: &Save| {
+        let mut places = features_of(save).places.into_iter();
+        let ocean = places.find(|it| it.area().is_some_and(|it| it.contains(Point::new(76, 76))));
+        ocean.map(|it| (it.area().unwrap().tiles(), it.name.unwrap())).unwrap()
+    };
+    let (tiles, name) = ocean(&save);
+    let edits = r#"[{"do": "land", "at": [17, 231], "radius": 40}]"#.parse().unwrap();
+    edit_with(&mut save, &edits, &recipe).unwrap();
+    let (fewer, new_name) = ocean(&save);
+    assert!(name.ends_with("Ocean") && 10 * fewer < 9 * tiles, "{name}: {tiles} to {fewer}");
+    assert_eq!(new_name, name);
 }
 
 #[test]

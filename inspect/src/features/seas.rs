@@ -13,6 +13,8 @@ use super::{Found, Shape};
 const INLAND_SEA: f32 = 0.07;
 /// The least radius of open water that has a name, as a share of the map's side.
 const SMALLEST: f32 = 0.011;
+/// The same for an ocean.
+const OCEAN: f32 = 0.12;
 
 /// The water below the sea level: all the seas together, and each lake.
 pub(super) fn split_water(terrain: &Terrain, land: &Area) -> (Area, Vec<Area>) {
@@ -57,12 +59,13 @@ pub(super) fn find(cells: &Cells, water: &Area) -> Vec<Found> {
     };
     let zones = cells.zones(water, &field, stays_apart);
     let enclosures = enclosures(cells, &zones, &field);
-    // The kind of name goes by the whole of a sea, which changes far less than its middle.
+    // A small sea's kind of name goes by the whole of it, which changes less than its middle. An
+    // ocean's goes by its middle, since an edit on its far shore can change the whole.
     let sea = |(Zone { peak, area }, enclosure): (Zone, f32)| {
         let breadth = area.breadth() / (cells.side() * cells.tiles as f32);
         let forms: &[&str] = match (breadth, enclosure) {
             (..0.13, _) if !is_notable(peak) => &[],
-            (0.33.., _) => &["* Ocean"],
+            _ if field[peak] >= OCEAN * cells.side() => &["* Ocean"],
             (0.13.., _) | (_, 1.0.. | ..0.5) => &["* Sea", "Sea of *"],
             (_, ..0.7) => &["* Sound"],
             (0.065.., _) => &["Gulf of *", "* Gulf"],
