@@ -5,6 +5,22 @@
 #[cfg(feature = "threads")]
 use rayon::prelude::*;
 
+/// How many jobs can run at once.
+pub fn threads() -> usize {
+    #[cfg(feature = "threads")]
+    return rayon::current_num_threads();
+    #[cfg(not(feature = "threads"))]
+    1
+}
+
+/// Runs `work` on a thread of the pool, from where many short loops start sooner.
+pub fn in_pool<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    #[cfg(feature = "threads")]
+    return rayon::scope(|_| work());
+    #[cfg(not(feature = "threads"))]
+    work()
+}
+
 /// Applies `work` to every job. A job is usually a band of rows, so listing them costs nothing.
 pub fn map<J: Send, R: Send>(
     jobs: impl IntoIterator<Item = J>,
@@ -50,7 +66,7 @@ pub fn join<A: Send, B: Send>(
 /// As [`join`], for an `a` that cannot leave this thread, such as one that writes to stdout.
 pub fn beside<A, B: Send>(a: impl FnOnce() -> A, b: impl FnOnce() -> B + Send) -> (A, B) {
     #[cfg(feature = "threads")]
-    if rayon::current_num_threads() > 1 {
+    if threads() > 1 {
         let mut second = None;
         let first = rayon::in_place_scope(|scope| {
             scope.spawn(|_| second = Some(b()));

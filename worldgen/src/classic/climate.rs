@@ -1,12 +1,12 @@
 //! Temperature and humidity, from noise, latitude, height and the distance inland.
 
-use sov_savefmt::{Grid, Result, parallel};
+use sov_savefmt::{Grid, Result};
 
 use super::inland::Inland;
 use crate::job::mask::Mask;
-use crate::job::{Job, bands};
+use crate::job::{Job, from_blocks};
 use crate::recipe::{Humidity, Rivers, Temperature};
-use crate::simplex::{Fractal, NearBuffer};
+use crate::simplex::{Fractal, near_error};
 use crate::stages::{Terrain, moisten};
 use crate::support::rounding::unit;
 
@@ -27,7 +27,7 @@ impl<'a> Climate<'a> {
         let Temperature { latitude_strength, elevation_cooling, .. } = *settings;
         let continental = settings.continental_strength.max(0.0);
         let height = self.job.size().height as f64;
-        self.layer(&self.job.noise("temperature", settings.noise()), move |y| {
+        self.layer(self.job.noise("temperature", settings.noise()), move |y| {
             let sun = (1.0 - (y as f64 / height * 2.0 - 1.0).abs()) * latitude_strength;
             move |noise, elevation, inland| {
                 let mild =
@@ -47,7 +47,7 @@ impl<'a> Climate<'a> {
     fn humidity_without_rivers(&self) -> Result<Grid<f32>> {
         let settings = &self.job.recipe.humidity;
         let Humidity { coastal_influence: coastal, elevation_drying, .. } = *settings;
-        self.layer(&self.job.noise("humidity", settings.noise()), move |_| {
+        self.layer(self.job.noise("humidity", settings.noise()), move |_| {
             move |noise, elevation, inland| {
                 noise * (1.0 - coastal) + (1.0 - inland) * coastal - elevation * elevation_drying
             }
@@ -58,46 +58,41 @@ impl<'a> Climate<'a> {
     /// or only falls with the noise, so a tile is settled if both ends of its error give one value.
     fn layer<F: Fn(f64, f64, f64) -> f64>(
         &self,
-        noise: &Fractal,
+        noise: Fractal,
         formula_of_row: impl Fn(usize) -> F + Sync,
     ) -> Result<Grid<f32>> {
-        let (mut layer, slack) =
-            (Grid::zeroed(self.job.size())?, noise.near_error(self.job.size()));
-        parallel::for_each(bands(&mut layer), |band| {
-            let mut buffer = NearBuffer::default();
-            for (y, row) in band {
-                let levels = noise.near_levels(0..row.len(), y, &mut buffer);
+        let noises = [(noise, 1.0)];
+        let slack = near_error(&noises, self.job.size());
+        from_blocks(self.job.size(), |block, rows, buffer| {
+            for ((y, levels), row) in buffer.sum(&noises, block).zip(rows) {
+                let (row, heights) =
+                    (&mut row[block.columns()], &self.elevation.row(y)[block.columns()]);
                 let any_doubt = self.job.vectorized(
                     #[inline(always)]
                     || {
                         // Local copies cannot alias the row, which lets the loop be vectorised.
                         let (formula, slack, mut any_doubt) = (formula_of_row(y), slack, false);
                         let inputs =
-                            levels.iter().zip(self.elevation.row(y)).zip(self.inland.row(y));
+                            levels.iter().zip(heights).zip(self.inland.row(y, block.columns()));
                         for (tile, ((&near, &height), inland)) in row.iter_mut().zip(inputs) {
-                            let low = unit(formula(near - slack, height.into(), inland)) as f32;
-                            let high = unit(formula(near + slack, height.into(), inland)) as f32;
-                            *tile = if low == high { high } else { f32::NAN };
+                            let low = formula(near - slack, height.into(), inland) as f32;
+                            let high = formula(near + slack, height.into(), inland) as f32;
+                            *tile = if low == high { unit(high) } else { f32::NAN };
                             any_doubt |= low != high;
                         }
                         any_doubt
                     },
                 );
                 if any_doubt {
-                    let (formula, ground) =
-                        (formula_of_row(y), self.elevation.row(y).iter().zip(self.inland.row(y)));
-                    for (x, (tile, (&height, inland))) in row.iter_mut().zip(ground).enumerate() {
+                    let ground = heights.iter().zip(self.inland.row(y, block.columns()));
+                    for ((x, tile), (&height, inland)) in block.columns().zip(row).zip(ground) {
                         if tile.is_nan() {
-                            *tile = unit(formula(
-                                noise.level(x as f64, y as f64),
-                                height.into(),
-                                inland,
-                            )) as f32;
+                            let level = noises[0].0.level(x as f64, y as f64);
+                            *tile = unit(formula_of_row(y)(level, height.into(), inland)) as f32;
                         }
                     }
                 }
             }
-        });
-        Ok(layer)
+        })
     }
 }

@@ -1,25 +1,20 @@
 //! Elevation: local relief, plus continents, minus oceans.
 
-use std::ops::Range;
-
-use sov_savefmt::{Grid, Point, Result, Seed, Size, parallel};
+use sov_savefmt::{Grid, Point, Result, Seed, Size};
 
 use super::pow;
 use crate::Recipe;
-use crate::job::{Job, bands};
-use crate::simplex::{Fractal, NearBuffer, RowBuffer};
+use crate::job::{Job, from_blocks};
+use crate::simplex::{BLOCK, Weighted, near_error};
 use crate::support::rounding::unit;
 
 pub(crate) fn elevation(job: &Job) -> Result<Grid<f32>> {
     let relief = Relief::new(job);
-    let mut elevation = Grid::zeroed(job.size())?;
-    parallel::for_each(bands(&mut elevation), |band| {
-        let mut scratch = Scratch::default();
-        for (y, row) in band {
-            relief.fill(0..row.len(), y, row, &mut scratch);
+    from_blocks(job.size(), |block, rows, buffer| {
+        for ((y, sums), row) in buffer.sum(&relief.noises, block).zip(rows) {
+            relief.shape(Point::new(block.origin.x, y), sums, &mut row[block.columns()]);
         }
-    });
-    Ok(elevation)
+    })
 }
 
 /// Whether the game could have given a tile of a classic world the elevation `saved`.
@@ -30,27 +25,19 @@ pub fn elevation_could_be(seed: &Seed, recipe: &Recipe, at: Point, saved: f32) -
     if !recipe.size().contains(at) {
         return false;
     }
-    let (relief, mut scratch) = (Relief::new(&Job::new(seed, recipe)), Scratch::default());
-    relief.fill_exactly(at.x..at.x + 1, at.y, &mut [0.0], &mut scratch);
-    let power = recipe.elevation.redistribution_power;
-    pow::on_any_engine(scratch.raw[0], power, scratch.falloff[0]).contains(&saved)
+    let (relief, power) =
+        (Relief::new(&Job::new(seed, recipe)), recipe.elevation.redistribution_power);
+    let falloff = relief.falloff(at.x as f64, at.y as f64);
+    pow::on_any_engine(relief.exact_sum(at), power, falloff).contains(&saved)
 }
 
 /// The elevation of any part of a world.
 pub(crate) struct Relief<'a> {
     job: Job<'a>,
-    /// Local relief, continents and oceans, each with its weight in the sum.
-    pub(crate) noises: [(Fractal, f64); 3],
-    /// How far the mix of their near levels can be from the exact one.
+    /// Local relief, continents and oceans.
+    pub(crate) noises: [Weighted; 3],
+    /// How far their near sum can be from the exact one.
     slack: f64,
-}
-
-#[derive(Default)]
-pub(crate) struct Scratch {
-    near: [NearBuffer; 3],
-    exact: [RowBuffer; 3],
-    raw: Vec<f64>,
-    falloff: Vec<f64>,
 }
 
 impl<'a> Relief<'a> {
@@ -61,108 +48,54 @@ impl<'a> Relief<'a> {
             (job.noise("continent", settings.continent_noise()), settings.continent_strength),
             (job.noise("ocean", settings.ocean_noise()), -settings.ocean_strength),
         ];
-        let error = |(noise, weight): &(Fractal, f64)| {
-            weight.abs() * (noise.near_error(job.size()) + 4.0 * f64::EPSILON)
-        };
-        Self { job: *job, slack: noises.iter().map(error).sum(), noises }
+        Self { job: *job, slack: near_error(&noises, job.size()), noises }
     }
 
-    /// Sets `tiles` to the elevation of some columns of row `y`. Near noise settles nearly every
-    /// tile, and exact noise the rest.
-    pub(crate) fn fill(
-        &self,
-        columns: Range<usize>,
-        y: usize,
-        tiles: &mut [f32],
-        scratch: &mut Scratch,
-    ) {
-        let Scratch { near: [first, second, third], raw, .. } = scratch;
-        let [(local, _), (continents, _), (oceans, _)] = &self.noises;
-        let noises = [(local, first), (continents, second), (oceans, third)];
-        let levels = noises.map(|(noise, buffer)| noise.near_levels(columns.clone(), y, buffer));
-        self.mix(levels.map(|levels| levels.iter().copied()), columns.len(), raw);
-        if !self.shape(columns.clone(), y, self.slack, tiles, scratch) {
-            return;
-        }
-        let mut start = columns.start;
-        for run in tiles[..columns.len()].chunk_by_mut(|a, b| a.is_nan() == b.is_nan()) {
-            if run[0].is_nan() {
-                self.fill_exactly(start..start + run.len(), y, run, scratch);
-            }
-            start += run.len();
-        }
-    }
-
-    fn fill_exactly(
-        &self,
-        columns: Range<usize>,
-        y: usize,
-        tiles: &mut [f32],
-        scratch: &mut Scratch,
-    ) {
-        let Scratch { exact: [first, second, third], raw, .. } = scratch;
-        let [(local, _), (continents, _), (oceans, _)] = &self.noises;
-        let noises = [(local, first), (continents, second), (oceans, third)];
-        self.mix(
-            noises.map(|(noise, buffer)| noise.levels(columns.clone(), y, buffer)),
-            columns.len(),
-            raw,
-        );
-        self.shape(columns, y, 0.0, tiles, scratch);
-        let power = self.job.recipe.elevation.redistribution_power;
-        for (index, tile) in tiles.iter_mut().enumerate().filter(|(_, tile)| tile.is_nan()) {
-            *tile = pow::exact(scratch.raw[index], power, scratch.falloff[index]);
-        }
-    }
-
-    fn mix(
-        &self,
-        [local, continents, oceans]: [impl Iterator<Item = f64>; 3],
-        length: usize,
-        raw: &mut Vec<f64>,
-    ) {
-        let weights = self.noises.each_ref().map(|(_, weight)| *weight);
-        raw.resize(length, 0.0);
-        let (raw, levels) = (&mut raw[..], local.zip(continents).zip(oceans));
-        self.job.vectorized(
-            #[inline(always)]
-            move || {
-                for (raw, ((local, continent), ocean)) in raw.iter_mut().zip(levels) {
-                    *raw = unit(local * weights[0] + continent * weights[1] + ocean * weights[2]);
-                }
-            },
-        );
-    }
-
-    /// Turns mixed noise that may be off by `slack` into tiles. It leaves NaN where the rounding is
-    /// in doubt, and says whether it did.
-    fn shape(
-        &self,
-        columns: Range<usize>,
-        y: usize,
-        slack: f64,
-        tiles: &mut [f32],
-        scratch: &mut Scratch,
-    ) -> bool {
-        scratch.falloff.resize(columns.len(), 1.0);
-        let power = self.job.recipe.elevation.redistribution_power;
-        let (size, Scratch { raw, falloff, .. }) = (self.job.size(), scratch);
-        self.job.vectorized(
+    /// Sets `tiles`, a block's row that begins at `start`, from the near `sums` of the noises. They
+    /// settle nearly every tile, and the plain formula the rest.
+    pub(crate) fn shape(&self, start: Point, sums: &[f64], tiles: &mut [f32]) {
+        let (power, slack) = (self.job.recipe.elevation.redistribution_power, self.slack);
+        let any_doubt = self.job.vectorized(
             #[inline(always)]
             || {
+                // Short loops let the processor work on more tiles at once than one long one does.
+                let mut exponents = [0.0; BLOCK.width];
+                for (exponent, &sum) in exponents.iter_mut().zip(sums) {
+                    *exponent = pow::exponent(unit(sum), power);
+                }
+                let mut falloffs = [1.0; BLOCK.width];
                 if self.job.recipe.map.island_mode {
-                    for (x, falloff) in (columns.start as i32..).zip(falloff.iter_mut()) {
-                        *falloff = island_falloff(size, x.into(), y as f64);
+                    for (x, falloff) in (start.x as i32..).zip(&mut falloffs[..sums.len()]) {
+                        *falloff = island_falloff(self.job.size(), x.into(), start.y as f64);
                     }
                 }
                 let mut any_doubt = false;
-                for ((tile, &raw), &falloff) in tiles.iter_mut().zip(&*raw).zip(&*falloff) {
-                    *tile = pow::quick(raw, slack, power, falloff);
+                let inputs = sums.iter().zip(exponents.iter().zip(&falloffs));
+                for (tile, (&sum, (&exponent, &falloff))) in tiles.iter_mut().zip(inputs) {
+                    *tile = pow::quick(unit(sum), slack, power, exponent, falloff);
                     any_doubt |= tile.is_nan();
                 }
                 any_doubt
             },
-        )
+        );
+        if !any_doubt {
+            return;
+        }
+        for ((x, tile), &sum) in (start.x..).zip(tiles).zip(sums).filter(|it| it.0.1.is_nan()) {
+            let is_clamped = sum <= -slack || sum >= 1.0 + slack;
+            let base = if is_clamped { unit(sum) } else { self.exact_sum(Point::new(x, start.y)) };
+            *tile = pow::exact(base, power, self.falloff(x as f64, start.y as f64));
+        }
+    }
+
+    fn exact_sum(&self, at: Point) -> f64 {
+        let weighted = |(noise, weight): &Weighted| noise.level(at.x as f64, at.y as f64) * weight;
+        let [local, continent, ocean] = self.noises.each_ref().map(weighted);
+        unit(local + continent + ocean)
+    }
+
+    fn falloff(&self, x: f64, y: f64) -> f64 {
+        if self.job.recipe.map.island_mode { island_falloff(self.job.size(), x, y) } else { 1.0 }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Distance inland: the Manhattan distance to water, as a share of the largest.
 
+use std::ops::Range;
+
 use sov_savefmt::{Grid, Result, parallel};
 
 use crate::job::{Job, bands};
@@ -35,10 +37,12 @@ impl Inland {
 
     /// From 0 at the water to 1.
     #[inline(always)]
-    pub(super) fn row(&self, y: usize) -> impl Iterator<Item = f64> {
+    pub(super) fn row(&self, y: usize, columns: Range<usize>) -> impl Iterator<Item = f64> {
         // A binary32 quotient equals the rounded binary64 one.
         let largest = self.largest;
-        self.distances.row(y).iter().map(move |&tiles| f64::from(f32::from(tiles) / largest))
+        self.distances.row(y)[columns]
+            .iter()
+            .map(move |&tiles| f64::from(f32::from(tiles) / largest))
     }
 }
 

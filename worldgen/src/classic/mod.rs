@@ -9,7 +9,7 @@ pub(crate) mod rivers;
 pub(crate) mod sea_level;
 
 use bytemuck::cast_slice;
-use sov_savefmt::{Result, World};
+use sov_savefmt::{Result, World, parallel};
 
 pub(crate) use self::layer_writer::LayerWriter;
 use crate::job::Job;
@@ -53,15 +53,16 @@ pub(crate) fn generate(job: &Job, progress: Progress, writer: &mut LayerWriter) 
         stages.run("biomes", || stages::biomes(job, &terrain, weather))
     })?;
     let finished = [biome_ids.tiles(), river_mask.tiles()];
-    let (resource_type, resource_density) = writer.write_while(&finished, || {
-        stages.run("resources", || stages::resources(job, &terrain, &rivers, &biome_ids, &humidity))
+    let (settled, resources) = writer.write_while(&finished, || {
+        stages.begin("resources");
+        Ok(parallel::join(
+            || stages::settle(job, &terrain, &rivers, &biome_ids, job.recipe.nations.min_spacing),
+            || stages::resources(job, &terrain, &rivers, &biome_ids, &humidity),
+        ))
     })?;
-    let finished = [resource_type.tiles(), resource_density.tiles()];
-    let (nations, ownership) = writer.write_while(&finished, || {
-        let spacing = job.recipe.nations.min_spacing;
-        stages.run("nations", || stages::settle(job, &terrain, &rivers, &biome_ids, spacing))
-    })?;
-    writer.write(&[ownership.tiles()])?;
+    let ((nations, ownership), (resource_type, resource_density)) = (settled?, resources?);
+    stages.begin("nations");
+    writer.write(&[resource_type.tiles(), resource_density.tiles(), ownership.tiles()])?;
 
     Ok(World {
         sea_level: terrain.sea,

@@ -15,11 +15,16 @@ pub(super) fn on_any_engine(base: f64, power: f64, factor: f64) -> [f32; 2] {
     [ours.next_down(), ours.next_up()].map(|theirs| (theirs * factor) as f32)
 }
 
-/// [`exact`] for any base within `slack` of one in [0, 1], or NaN where the rounding is in doubt.
+/// The first half of [`quick`], for a base in [0, 1].
+#[inline(always)]
+pub(super) fn exponent(base: f64, power: f64) -> f64 {
+    ln(base) * power
+}
+
+/// [`exact`] for any base within `slack` of this one, or NaN where the rounding is in doubt.
 /// It has no branches or tables, so a loop over it becomes vector code.
 #[inline(always)]
-pub(super) fn quick(base: f64, slack: f64, power: f64, factor: f64) -> f32 {
-    let exponent = ln(base) * power;
+pub(super) fn quick(base: f64, slack: f64, power: f64, exponent: f64, factor: f64) -> f32 {
     let value = exp(exponent) * factor;
     // Ten times what the two series and their roundings can be off by, and twice the slack's part.
     let doubt = value * ((1.0 + power) * 4e-13 + 2.0 * power * slack / base);
@@ -62,6 +67,10 @@ fn degree_seven(c: [f64; 8], x: f64) -> f64 {
 mod tests {
     use super::*;
     use crate::support::random::Stream;
+
+    fn quick(base: f64, slack: f64, power: f64, factor: f64) -> f32 {
+        super::quick(base, slack, power, exponent(base, power), factor)
+    }
 
     #[test]
     fn the_exact_form_is_the_pinned_one() {

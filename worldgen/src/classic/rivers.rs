@@ -1,11 +1,14 @@
 //! Rivers: the lines along which two warped noises cross zero.
+//!
+//! Each tile is settled by the cheapest of three means that leaves no doubt: a blend of estimates
+//! in the rows above and below it, an estimate at the tile itself, or the plain formula.
 
 use std::ops::Range;
 
 use sov_savefmt::{Point, Result, parallel};
 
 use crate::job::Job;
-use crate::job::mask::{Around, Mask, joined, ones, pack};
+use crate::job::mask::{Around, Mask, ones, pack, spans};
 use crate::recipe::Rivers;
 use crate::simplex::{Fractal, Octaves};
 use crate::stages::Terrain;
@@ -14,14 +17,13 @@ use crate::support::rounding::unit;
 const WARP: Octaves = Octaves::single(0.002);
 /// Over how much of the rise rivers die out above the cutoff.
 const MOUNTAIN_FADE: f64 = 0.15;
+/// The distance between the rows that are blended.
+const GAP: usize = 4;
 
 pub(crate) fn rivers(job: &Job, terrain: &Terrain) -> Result<Mask> {
     let courses = Courses::new(job, terrain);
     let mut marked = Mask::empty(job.size())?;
-    parallel::for_each(marked.bands(), |band| {
-        let mut scratch = Scratch::new(job.size().width);
-        band.for_each(|(y, words)| courses.mark_row(y, words, &mut scratch));
-    });
+    parallel::for_each(marked.bands(), |band| courses.mark_band(&mut Vec::from_iter(band)));
     Mask::from_words(job.size(), |y, index| {
         let Around { here, north, south, west, east } = marked.around(y, index);
         let two_neighbours = north & south | west & east | (north | south) & (west | east);
@@ -33,114 +35,179 @@ struct Courses<'a> {
     job: &'a Job<'a>,
     terrain: &'a Terrain<'a>,
     warps: [Fractal; 2],
-    /// The primary and the secondary noise, each with its threshold.
-    networks: [(Fractal, f64); 2],
-    /// How far off an estimated clearance can be.
-    doubt: f32,
+    networks: [Network; 2],
 }
 
-struct Scratch {
+/// The primary or the secondary rivers.
+struct Network {
+    noise: Fractal,
+    threshold: f64,
+    /// How far off an estimate can be.
+    error: f32,
+    /// How much further a blend can be off: for the bend of the warp, and for each squared tile
+    /// between the two warped positions.
+    blend_error: (f32, f32),
+}
+
+/// Some tiles' warped positions, and each network's noise there.
+#[derive(Default)]
+struct Estimates {
     xs: Vec<f32>,
     ys: Vec<f32>,
     noises: [Vec<f32>; 2],
-    /// By how much a tile misses being river. Below zero it is one.
-    clearances: Vec<f32>,
-    doubtful: Vec<u64>,
 }
 
-impl Scratch {
-    fn new(width: usize) -> Self {
-        let row = || vec![0.0; width + Fractal::LANES];
-        let doubtful = vec![0; width.div_ceil(64)];
-        Self { xs: row(), ys: row(), noises: [row(), row()], clearances: row(), doubtful }
-    }
-}
+/// Each row of a band, with its words of the mask.
+type Band<'a> = [(usize, &'a mut [u64])];
 
 impl<'a> Courses<'a> {
     fn new(job: &'a Job, terrain: &'a Terrain) -> Self {
         let settings = &job.recipe.rivers;
         let warps = ["river-warpX", "river-warpY"].map(|label| job.noise(label, WARP));
-        let networks = [
-            (job.noise("river-primary", settings.primary_noise()), settings.primary_threshold),
-            (
-                job.noise("river-secondary", settings.secondary_noise()),
-                settings.secondary_threshold,
-            ),
-        ];
         let side = (job.size().width.max(job.size().height) + Fractal::LANES) as f64;
         let warp = settings.warp_strength.abs();
         let rounding = 2.0 * f64::from(f32::EPSILON);
         let drift = warps[0].estimate_error(side, 0.0) * warp + (side + warp) * rounding;
-        let [primary, secondary] = networks.each_ref().map(|(noise, threshold)| {
-            noise.estimate_error(side + warp, drift) + threshold.abs() * rounding
-        });
-        Self { job, terrain, warps, networks, doubt: primary.max(secondary) as f32 }
+        let bend = warps[0].blend_error(GAP as f64) * warp;
+        let network = |label, octaves, threshold: f64| {
+            let noise = job.noise(label, octaves);
+            let error = noise.estimate_error(side + warp, drift) + threshold.abs() * rounding;
+            let bent = noise.estimate_error(0.0, drift + bend);
+            let blend_error = (bent as f32, noise.blend_error(1.0) as f32);
+            Network { noise, threshold, error: error as f32, blend_error }
+        };
+        let networks = [
+            network("river-primary", settings.primary_noise(), settings.primary_threshold),
+            network("river-secondary", settings.secondary_noise(), settings.secondary_threshold),
+        ];
+        Self { job, terrain, warps, networks }
     }
 
-    /// Estimates settle nearly every tile, and the plain formula the rest.
+    fn mark_band(&self, band: &mut Band) {
+        let (top, land) = (band[0].0, &self.terrain.land);
+        let land_columns = land.union_of(top..top + band.len());
+        let mut land_words = vec![0; land_columns.len().div_ceil(64)];
+        pack(&land_columns, &mut land_words, |word| word != 0);
+        let mut doubtful = Vec::new();
+        spans(&land_words).for_each(|words| self.mark_by_blends(band, words, &mut doubtful));
+
+        // Estimating is quickest where each tile is near the last.
+        doubtful.sort_by_key(|at| at.x / 32);
+        let mut estimates = Estimates::default();
+        self.estimate(doubtful.iter().map(|at| [at.x, at.y]), &mut estimates);
+        let judge = self.judge();
+        for (index, at) in doubtful.into_iter().enumerate() {
+            let noises = [0, 1].map(|it| (estimates.noises[it][index], self.networks[it].error));
+            let (is_sure, is_possible) = judge(self.terrain.elevation[at], noises);
+            let is_river = is_sure || (is_possible && self.is_marked(at));
+            band[at.y - top].1[at.x / 64] |= u64::from(is_river) << (at.x % 64);
+        }
+    }
+
+    /// Marks the tiles in some `words` of each row that blends settle, and lists the others.
     // A browser optimises WebAssembly between calls, so hot code must not be in one long call.
     #[inline(never)]
-    fn mark_row(&self, y: usize, words: &mut [u64], scratch: &mut Scratch) {
-        for span in joined(self.terrain.land.spans(y), Fractal::LANES) {
-            self.estimate_noises(&span, y, scratch);
-            self.estimate_clearances(span, y, scratch);
-        }
-        let (clearances, doubt) = (&scratch.clearances[..self.job.size().width], self.doubt);
-        self.job.vectorized(
-            #[inline(always)]
-            || {
-                pack(clearances, words, |clearance| clearance < -doubt);
-                pack(clearances, &mut scratch.doubtful, |clearance| clearance.abs() <= doubt);
-            },
-        );
-        for (index, (word, land)) in words.iter_mut().zip(self.terrain.land.row(y)).enumerate() {
-            *word &= land;
-            for x in ones(scratch.doubtful[index] & land, index) {
-                *word |= u64::from(self.is_marked(Point::new(x, y))) << (x % 64);
+    fn mark_by_blends(&self, band: &mut Band, words: Range<usize>, doubtful: &mut Vec<Point>) {
+        let columns = words.start * 64..self.job.size().width.min(words.end * 64);
+        let along = |y: usize| columns.clone().map(move |x| [x, y]);
+        let [mut above, mut below] = [Estimates::default(), Estimates::default()];
+        let (mut verdicts, mut possible) = (vec![0_u8; columns.len()], vec![0; words.len()]);
+        self.estimate(along(band[0].0), &mut below);
+        for rows in band.chunks_mut(GAP) {
+            std::mem::swap(&mut above, &mut below);
+            self.estimate(along(rows[0].0 + GAP), &mut below);
+            for (step, (y, marked)) in rows.iter_mut().enumerate() {
+                let (y, marked) = (*y, &mut marked[words.clone()]);
+                let heights = &self.terrain.elevation.row(y)[columns.clone()];
+                self.job.vectorized(
+                    #[inline(always)]
+                    || {
+                        let share = step as f32 / GAP as f32;
+                        self.judge_blends(heights, [&above, &below], share, &mut verdicts);
+                        pack(&verdicts, marked, |verdict| verdict == 2);
+                        pack(&verdicts, &mut possible, |verdict| verdict == 1);
+                    },
+                );
+                for ((index, marked), possible) in words.clone().zip(marked).zip(&possible) {
+                    let land = self.terrain.land.row(y)[index];
+                    *marked &= land;
+                    doubtful.extend(ones(possible & land, index).map(|x| Point::new(x, y)));
+                }
             }
         }
     }
 
-    fn estimate_noises(&self, span: &Range<usize>, y: usize, scratch: &mut Scratch) {
-        let length = span.len().next_multiple_of(Fractal::LANES);
-        let (xs, ys) = (&mut scratch.xs[..length], &mut scratch.ys[..length]);
-        let mut noises = scratch.noises.each_mut().map(|values| &mut values[..length]);
-        for (step, x) in xs.iter_mut().enumerate() {
-            *x = (span.start + step) as i32 as f32;
-        }
-        ys.fill(y as f32);
-        for (warp, values) in self.warps.iter().zip(&mut noises) {
-            warp.estimate(xs, ys, values);
-        }
-        let strength = self.job.recipe.rivers.warp_strength as f32;
-        for (coordinates, warps) in [&mut *xs, &mut *ys].into_iter().zip(&noises) {
-            coordinates.iter_mut().zip(warps.iter()).for_each(|(at, warp)| *at += warp * strength);
-        }
-        for ((network, _), values) in self.networks.iter().zip(noises) {
-            network.estimate(xs, ys, values);
+    /// Gives 2 to a river, 1 to a tile in doubt and 0 to the rest, `share` of the way down a gap.
+    #[inline(always)]
+    fn judge_blends(
+        &self,
+        heights: &[f32],
+        ends: [&Estimates; 2],
+        share: f32,
+        verdicts: &mut [u8],
+    ) {
+        let length = verdicts.len();
+        let [above, below] = ends.map(|it| {
+            [&it.xs[..length], &it.ys[..length], &it.noises[0][..length], &it.noises[1][..length]]
+        });
+        let (judge, heights, bulge) =
+            (self.judge(), &heights[..length], 4.0 * share * (1.0 - share));
+        let errors = self
+            .networks
+            .each_ref()
+            .map(|it| (it.error + it.blend_error.0, it.blend_error.1 * bulge));
+        for x in 0..length {
+            let (across, down) = (below[0][x] - above[0][x], below[1][x] - above[1][x]);
+            let blend = |network: usize| {
+                let (from, to) = (above[2 + network][x], below[2 + network][x]);
+                let error = errors[network].0 + errors[network].1 * (across * across + down * down);
+                (from + (to - from) * share, error)
+            };
+            let (is_sure, is_possible) = judge(heights[x], [blend(0), blend(1)]);
+            verdicts[x] = u8::from(is_sure) + u8::from(is_possible);
         }
     }
 
-    fn estimate_clearances(&self, span: Range<usize>, y: usize, scratch: &mut Scratch) {
+    /// The rule for whether a tile is surely a river, and whether it may be one, given its height
+    /// and each network's noise with its error.
+    #[inline(always)]
+    fn judge(&self) -> impl Fn(f32, [(f32, f32); 2]) -> (bool, bool) {
         let Rivers { shore_taper, mountain_cutoff, .. } = self.job.recipe.rivers;
-        let (sea, thresholds) = (self.terrain.sea, self.networks.each_ref().map(|it| it.1 as f32));
+        let (sea, thresholds) =
+            (self.terrain.sea, self.networks.each_ref().map(|it| it.threshold as f32));
         let (per_height, per_rise) = ((1.0 - sea).recip(), shore_taper.recip());
-        let heights = &self.terrain.elevation.row(y)[span.clone()];
-        let inputs = heights.iter().zip(scratch.noises[0].iter().zip(&scratch.noises[1]));
-        let clearances = &mut scratch.clearances[span];
-        self.job.vectorized(
-            #[inline(always)]
-            move || {
-                for (clearance, (&height, (first, second))) in clearances.iter_mut().zip(inputs) {
-                    let rise = (f64::from(height) - sea) * per_height;
-                    let excess = (rise - mountain_cutoff) * (1.0 / MOUNTAIN_FADE);
-                    let fade = fade(rise * per_rise, excess) as f32;
-                    let first = first.abs() - thresholds[0] * fade;
-                    let second = second.abs() - thresholds[1] * fade;
-                    *clearance = if first < second { first } else { second };
-                }
-            },
-        );
+        #[inline(always)]
+        move |height, [first, second]| {
+            let rise = (f64::from(height) - sea) * per_height;
+            let fade =
+                fade(rise * per_rise, (rise - mountain_cutoff) * (1.0 / MOUNTAIN_FADE)) as f32;
+            // By how much the tile misses being a river.
+            let clearances =
+                [first.0.abs() - thresholds[0] * fade, second.0.abs() - thresholds[1] * fade];
+            let is_sure = (clearances[0] < -first.1) | (clearances[1] < -second.1);
+            (is_sure, !((clearances[0] > first.1) & (clearances[1] > second.1)))
+        }
+    }
+
+    fn estimate(&self, tiles: impl Iterator<Item = [usize; 2]> + Clone, into: &mut Estimates) {
+        let Estimates { xs, ys, noises } = into;
+        for (axis, positions) in [&mut *xs, &mut *ys].into_iter().enumerate() {
+            positions.clear();
+            positions.extend(tiles.clone().map(|at| at[axis] as i32 as f32));
+            let last = positions.last().copied().unwrap_or(0.0);
+            positions.resize(positions.len().next_multiple_of(Fractal::LANES), last);
+        }
+        for (warp, values) in self.warps.iter().zip(&mut *noises) {
+            values.resize(xs.len(), 0.0);
+            warp.estimate(xs, ys, values);
+        }
+        let strength = self.job.recipe.rivers.warp_strength as f32;
+        for (positions, warps) in [&mut *xs, &mut *ys].into_iter().zip(&*noises) {
+            positions.iter_mut().zip(warps).for_each(|(at, warp)| *at += warp * strength);
+        }
+        for (network, values) in self.networks.iter().zip(noises) {
+            network.noise.estimate(xs, ys, values);
+        }
     }
 
     /// The plain formula, for a land tile.
@@ -150,10 +217,9 @@ impl<'a> Courses<'a> {
         let [east, south] = self.warps.each_ref().map(|warp| warp.signed(x, y) * warp_strength);
         let rise = self.terrain.rise(at);
         let fade = fade(rise / shore_taper, (rise - mountain_cutoff) / MOUNTAIN_FADE);
-        let near_zero = |(noise, threshold): &(Fractal, f64)| {
-            noise.signed(x + east, y + south).abs() < threshold * fade
-        };
-        self.networks.iter().any(near_zero)
+        self.networks
+            .iter()
+            .any(|it| it.noise.signed(x + east, y + south).abs() < it.threshold * fade)
     }
 }
 

@@ -133,7 +133,6 @@ fn humidity_scale(rain: &Field, rise: &Field) -> [(f32, f32); HUMIDITIES.len()] 
     let on_land = rain.tiles().iter().zip(rise.tiles()).filter(|cell| *cell.1 > 0.0);
     let on_land: Vec<f32> = on_land.map(|cell| *cell.0).collect();
     let sample = if on_land.len() < 100 { rain.tiles() } else { &on_land };
-    HUMIDITIES.map(|(share, humidity)| {
-        (field::sampled_cutoff(sample, f32::MIN, 1.0 - share).unwrap_or(0.0), humidity)
-    })
+    let mut sample = field::Sample::of(sample, f32::MIN);
+    HUMIDITIES.map(|(share, humidity)| (sample.exceeded_by(1.0 - share).unwrap_or(0.0), humidity))
 }

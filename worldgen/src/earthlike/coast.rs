@@ -1,10 +1,11 @@
 //! Where the sea ends: at the level of the crust that leaves the requested share of land.
 
-use std::ops::Range;
-
+use fearless_simd::Level;
 use sov_savefmt::{Result, Size};
 
 use super::field::{self, Field};
+use crate::job::mask::Mask;
+use crate::job::patches::Patches;
 
 /// Enclosed water smaller than this share of the map is a puddle, not a sea.
 const SMALLEST_SEA: f64 = 0.0004;
@@ -28,7 +29,7 @@ impl Coast<'_> {
             Self::Share(share) => {
                 let mut crust = field::resample(last, size)?;
                 flood(&mut crust, share);
-                fill_puddles(&mut crust);
+                fill_puddles(&mut crust)?;
                 Ok(crust)
             }
         }
@@ -41,65 +42,18 @@ fn flood(crust: &mut Field, share: f64) {
     field::update_rows(crust, |_, row| row.iter_mut().for_each(|cell| *cell -= level));
 }
 
-/// A stretch of water along a row.
-struct Run {
-    y: usize,
-    columns: Range<usize>,
-}
-
 /// Turns the smallest enclosed waters into land, as rivers would end in them short of the sea.
-fn fill_puddles(crust: &mut Field) {
+fn fill_puddles(crust: &mut Field) -> Result<()> {
     let tiles = crust.size().tiles() as f64;
-    let runs = water_runs(crust);
-    let bodies = join_runs(&runs);
-    let mut areas = vec![0; runs.len()];
-    runs.iter().zip(&bodies).for_each(|(run, &body)| areas[body] += run.columns.len());
-
-    let is_small = |area: &usize| (1..(tiles * SMALLEST_SEA) as usize).contains(area);
-    let small = areas.iter().copied().filter(is_small);
+    let waters = Patches::of(&Mask::on(Level::new(), crust, |cell| cell <= 0.0)?);
+    let is_small = |area: &usize| *area < (tiles * SMALLEST_SEA) as usize;
+    let small = waters.iter().map(|water| water.tiles).filter(is_small);
     let limit = field::first_over_budget(small, (tiles * MOST_FILLED) as usize);
-    for (run, &body) in runs.iter().zip(&bodies) {
-        if is_small(&areas[body]) && areas[body] < limit {
+    for (y, columns, water) in waters.spans() {
+        if is_small(&water.tiles) && water.tiles < limit {
             // Mirrored, so that the place stays land when the crust is refined.
-            let cells = &mut crust.row_mut(run.y)[run.columns.clone()];
-            cells.iter_mut().for_each(|cell| *cell = 0.002 - *cell);
+            crust.row_mut(y)[columns].iter_mut().for_each(|cell| *cell = 0.002 - *cell);
         }
     }
-}
-
-fn water_runs(crust: &Field) -> Vec<Run> {
-    field::collect_rows(crust.size(), |y, runs| {
-        let (row, mut x) = (crust.row(y), 0);
-        while let Some(land) = row[x..].iter().position(|&cell| cell <= 0.0) {
-            let start = x + land;
-            x = row[start..].iter().position(|&cell| cell > 0.0).map_or(row.len(), |n| start + n);
-            runs.push(Run { y, columns: start..x });
-        }
-    })
-}
-
-/// For each run, the first run of the body of water that it belongs to (union–find).
-fn join_runs(runs: &[Run]) -> Vec<usize> {
-    fn root(parents: &mut [usize], mut run: usize) -> usize {
-        while parents[run] != run {
-            parents[run] = parents[parents[run]];
-            run = parents[run];
-        }
-        run
-    }
-    let mut parents: Vec<usize> = (0..runs.len()).collect();
-    let mut first_above = 0;
-    for (number, run) in runs.iter().enumerate() {
-        let is_behind =
-            |other: &Run| (other.y + 1, other.columns.end) <= (run.y, run.columns.start);
-        while is_behind(&runs[first_above]) {
-            first_above += 1;
-        }
-        let touches = |other: &Run| other.y + 1 == run.y && other.columns.start < run.columns.end;
-        for above in (first_above..number).take_while(|&above| touches(&runs[above])) {
-            let (a, b) = (root(&mut parents, above), root(&mut parents, number));
-            parents[a.max(b)] = a.min(b);
-        }
-    }
-    (0..runs.len()).map(|run| root(&mut parents, run)).collect()
+    Ok(())
 }

@@ -5,7 +5,7 @@ use sov_savefmt::{Point, Result, Size};
 use super::field::{self, Enlarged, Field, GridRandom, ramp};
 use super::tectonics::Tectonics;
 use crate::Recipe;
-use crate::support::rounding::narrow_down;
+use crate::support::rounding::{between, narrow_down};
 
 /// The share of the land that lies low enough to be beach.
 const BEACHES: f64 = 0.008;
@@ -39,13 +39,13 @@ impl Sea {
     /// The elevation of land at `rise`.
     #[inline]
     pub fn land(self, rise: f32) -> f32 {
-        (self.level + rise * (1.0 - self.level)).clamp(self.lowest_land, 1.0)
+        between(self.lowest_land, 1.0, self.level + rise * (1.0 - self.level))
     }
 
     /// The elevation of the sea floor at `depth`, from 0 to 1.
     #[inline]
     pub fn water(self, depth: f32) -> f32 {
-        (self.level * (1.0 - depth)).clamp(0.0, self.highest_water)
+        between(0.0, self.highest_water, self.level * (1.0 - depth))
     }
 }
 
@@ -80,6 +80,7 @@ impl Ground<'_> {
 }
 
 /// Turns heights into rises. It never reverses two heights, so rivers still run downhill.
+#[derive(Clone, Copy)]
 pub(super) struct Hypsometry {
     /// The rise at which the beach ends, and the height that is lifted to it.
     beach: (f32, f32),
@@ -93,7 +94,8 @@ pub(super) struct Hypsometry {
 impl Hypsometry {
     /// Fits `height` so that the recipe's share of the land is mountain.
     pub fn fitted(height: &Field, recipe: &Recipe) -> Self {
-        let exceeded_by = |share| field::sampled_cutoff(height.tiles(), 0.0, share).unwrap_or(1.0);
+        let mut sample = field::Sample::of(height.tiles(), 0.0);
+        let mut exceeded_by = |share| sample.exceeded_by(share).unwrap_or(1.0);
         let sea = Sea::at(recipe.map.sea_level);
         let knee = sea.rise(recipe.biomes.mountain_elevation as f32).clamp(0.1, 0.95);
         let beach = sea.rise(sea.level + recipe.biomes.shore_band as f32).clamp(0.0, 0.05);
@@ -130,12 +132,14 @@ pub(super) fn write(
         height,
         #[inline(always)]
         |y, row| {
-            let (floor, steepness) = (floor.to_row(y), steepness.to_row(y));
+            // Local copies cannot alias the row, which lets the loop be vectorised.
+            let (sea, land, floor, steepness) = (sea, land, floor.to_row(y), steepness.to_row(y));
             let sea_bed = crust.row(y).iter().zip(floor.iter().zip(&steepness));
             for (cell, (&crust, (&floor, &steepness))) in row.iter_mut().zip(sea_bed) {
                 let out = -crust * steepness;
                 let depth = 0.1 * out.clamp(0.0, 1.0) + (floor - 0.1) * ramp(0.6, 2.2, out);
-                *cell = if crust > 0.0 { sea.land(land.rise(*cell)) } else { sea.water(depth) };
+                let (dry, wet) = (sea.land(land.rise(*cell)), sea.water(depth));
+                *cell = std::hint::select_unpredictable(crust > 0.0, dry, wet);
             }
         },
     );

@@ -69,26 +69,26 @@ impl StreamPower {
         uplift: &Field,
         drainage: &Drainage,
         catchment: &Field,
-        is_level: impl Fn(usize) -> bool,
+        is_level: impl Fn(usize) -> bool + Sync,
     ) {
-        let (height, uplift, catchment) = (height.tiles_mut(), uplift.tiles(), catchment.tiles());
-        for link in drainage.upstream() {
+        let (uplift, catchment) = (uplift.tiles(), catchment.tiles());
+        drainage.climb(height, |link, own, below| {
             let class = (catchment[link.cell].to_bits() - 1f32.to_bits()) >> 20;
             let Class { fall, fall_by_uplift, progress } = self.classes[class as usize];
             let length = [1.0, std::f32::consts::SQRT_2][usize::from(link.diagonal)];
             let fall = (fall + uplift[link.cell] * fall_by_uplift) * length;
-            let below = if link.leaves_map() { 0.0 } else { height[link.receiver] };
-            let eroded = field::mix(height[link.cell], below + fall, progress);
+            let below = if link.leaves_map() { 0.0 } else { below };
+            let eroded = field::mix(own, below + fall, progress);
             let least = below + fall * FLOODPLAIN;
             let eroded = if eroded > least { eroded } else { least };
-            height[link.cell] = if is_level(link.cell) { below } else { eroded };
-        }
+            if is_level(link.cell) { below } else { eroded }
+        });
     }
 }
 
 /// How many cells drain through each one, written over `scratch`.
 pub(super) fn catchments(drainage: &Drainage, mut scratch: Field) -> Field {
-    scratch.tiles_mut().fill(1.0);
+    field::update_rows(&mut scratch, |_, row| row.fill(1.0));
     drainage.accumulate(&mut scratch);
     scratch
 }

@@ -1,10 +1,11 @@
 //! Lakes: hollows that rivers fill to the brim before they flow on.
 
-use sov_savefmt::{Grid, Point, Result, Size, Vector};
+use sov_savefmt::{Grid, Point, Result, Size, Vector, parallel};
 
 use super::drainage::Pools;
 use super::field::{self, Field, GridRandom, bell};
 use super::landform::LOWEST;
+use crate::support::rounding::between;
 
 /// A pool smaller than this share of the map, or than this many tiles, silts up.
 const SMALLEST: (f64, usize) = (1.0 / 25_000.0, 6);
@@ -32,16 +33,32 @@ pub(super) fn sink_basins(
         let radius = 0.007 + 0.024 * draw(3) * draw(3) * draw(3) * (1.0 - 2.5 * rise[at]);
         suits.then_some((number, radius, [draw(0), draw(1)]))
     });
-    for (number, radius, [x, y]) in sites.take(count) {
-        let size = height.size();
-        let centre = Point::new(x * size.width as f32, y * size.height as f32);
-        sink(height, centre, radius * field::side(size), random.fork(number as u32))?;
-    }
+    let size = height.size();
+    let basins = parallel::try_map(sites.take(count), |(number, radius, [x, y])| -> Result<_> {
+        let depths = basin_depths(radius * field::side(size), random.fork(number as u32))?;
+        let corner = |share: f32, side: usize| {
+            (share * side as f32) as isize - depths.size().width as isize / 2
+        };
+        Ok((Vector::new(corner(x, size.width), corner(y, size.height)), depths))
+    })?;
+    field::update_rows(height, |y, row| {
+        for (corner, depths) in &basins {
+            let Ok(down) = usize::try_from(y as isize - corner.y) else { continue };
+            if down < depths.size().height {
+                let depths = depths.row(down).iter().skip((-corner.x).max(0) as usize);
+                for (height, depth) in row.iter_mut().skip(corner.x.max(0) as usize).zip(depths) {
+                    let sunk = between(LOWEST, f32::MAX, *height * (1.0 - depth));
+                    *height = if *height > 0.0 { sunk } else { *height };
+                }
+            }
+        }
+    });
     Ok(())
 }
 
-/// Lowers a chain of overlapping bowls with an uneven floor, so that no lake is round.
-fn sink(height: &mut Field, centre: Point<f32>, radius: f32, random: GridRandom) -> Result<()> {
+/// The share of its height that each tile of a square loses: a chain of overlapping bowls with an
+/// uneven floor, so that no lake is round.
+fn basin_depths(radius: f32, random: GridRandom) -> Result<Field> {
     /// How many radii the chain may reach from its centre.
     const REACH: f32 = 2.6;
     const FLOOR: usize = 64;
@@ -59,15 +76,7 @@ fn sink(height: &mut Field, centre: Point<f32>, radius: f32, random: GridRandom)
         0.75 * depth / (depth + 1.0)
     })?;
     let side = (2.0 * REACH * radius) as usize + 1;
-    let depths = field::resample(&depths, Size::new(side, side))?;
-    let corner =
-        Vector::new(centre.x as isize - side as isize / 2, centre.y as isize - side as isize / 2);
-    for at in (0..side).flat_map(|y| (0..side).map(move |x| Point::new(x, y))) {
-        if let Some(tile) = height.size().step(at, corner).filter(|&tile| height[tile] > 0.0) {
-            height[tile] = (height[tile] * (1.0 - depths[at])).max(LOWEST);
-        }
-    }
-    Ok(())
+    field::resample(&depths, Size::new(side, side))
 }
 
 /// 1 on the pools that are large enough to last, else 0. Past `most` tiles in all, the largest are
@@ -75,8 +84,15 @@ fn sink(height: &mut Field, centre: Point<f32>, radius: f32, random: GridRandom)
 pub(super) fn lasting(pools: &Pools, height: &Field, most: usize) -> Result<Grid<u8>> {
     let size = height.size();
     let flooded = field::collect_rows(size, |y, flooded| {
-        for (cell, &height) in (y * size.width..).zip(height.row(y)) {
-            flooded.extend(pools.over(cell, height).map(|pool| (cell as u32, pool as u32)));
+        const RUN: usize = 32;
+        for (first, heights) in (y * size.width..).step_by(RUN).zip(height.row(y).chunks(RUN)) {
+            if pools.may_cover(first..first + heights.len()) {
+                for (cell, &height) in (first..).zip(heights) {
+                    if let Some(pool) = pools.over(cell, height) {
+                        flooded.push((cell as u32, pool as u32));
+                    }
+                }
+            }
         }
     });
     let mut areas = vec![0; pools.count()];

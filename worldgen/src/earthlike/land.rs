@@ -49,7 +49,10 @@ impl Waters {
     pub fn discharge_of(&self, share: f64) -> f32 {
         let sample: Vec<f32> =
             self.drainage.sample().map(|cell| self.discharge.tiles()[cell]).collect();
-        field::sampled_cutoff(&sample, 0.0, share).filter(|_| share > 0.0).unwrap_or(f32::MAX)
+        field::Sample::of(&sample, 0.0)
+            .exceeded_by(share)
+            .filter(|_| share > 0.0)
+            .unwrap_or(f32::MAX)
     }
 }
 

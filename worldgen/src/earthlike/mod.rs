@@ -19,6 +19,7 @@ mod landmarks;
 mod nature;
 mod plates;
 mod rivers;
+mod smooth_noise;
 pub(crate) mod tectonics;
 pub(crate) mod territory;
 #[cfg(test)]
@@ -49,6 +50,10 @@ pub(crate) fn generate(
     heightmap: Option<&Heightmap>,
     progress: Progress,
 ) -> Result<World> {
+    parallel::in_pool(|| run_stages(job, heightmap, progress))
+}
+
+fn run_stages(job: &Job, heightmap: Option<&Heightmap>, progress: Progress) -> Result<World> {
     let (recipe, stages) = (job.recipe, Stages::new(&STAGES, progress));
     stages.begin("continents");
     let land = match heightmap {

@@ -3,7 +3,9 @@
 use sov_savefmt::{Point, Size, Vector};
 
 use super::field::{GridRandom, bell, ramp};
+use super::smooth_noise::{LANES, Lanes};
 use crate::recipe::Plates;
+use crate::support::rounding::between;
 
 /// The plates under a map, whose area is 1 and whose centre is the origin.
 pub(super) struct Lithosphere {
@@ -21,7 +23,7 @@ struct Plate {
 }
 
 /// What the plates do at one place. Each part is about 1 at its strongest.
-#[derive(Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Strain {
     /// Positive on continental plates, negative on oceanic ones.
     pub buoyancy: f32,
@@ -59,61 +61,90 @@ impl Lithosphere {
         Self { plates: cells.map(plate).collect(), range_width, blend: spacing * 0.5 }
     }
 
-    /// The strain at a place. `near` is scratch space.
-    pub fn strain(&self, at: Point<f32>, width: f32, near: &mut Vec<(usize, f32)>) -> Strain {
-        let width = self.range_width * width;
-        self.find_near(at, self.blend.max(width * 7.0), near);
-        let mut strain = Strain { buoyancy: self.buoyancy(near), ..Strain::default() };
-        for (rank, &(first, first_gap)) in near.iter().enumerate() {
-            for &(second, second_gap) in &near[..rank] {
-                let (a, b) = (&self.plates[first], &self.plates[second]);
-                // Both in range widths: toward the lighter plate, and past the boundary's end.
-                let side = if a.buoyancy >= b.buoyancy { 0.5 } else { -0.5 };
-                let across = (second_gap - first_gap) * side / width;
-                let beyond = first_gap.min(second_gap) * 0.5 / width;
-                strain.add_boundary(a, b, across, beyond);
+    /// The strain at some places, where ranges have these shares of their usual width.
+    #[inline(always)]
+    pub fn strains(&self, at: &Lanes<Point<f32>>, widths: Lanes<f32>) -> Lanes<Strain> {
+        let widths = widths.map(|share| self.range_width * share);
+        let near = self.near(at, widths.map(|width| self.blend.max(width * 7.0)));
+        let (mut buoyancy, mut weights) = ([0.0; LANES], [0.0; LANES]);
+        let mut parts = [[0.0; LANES]; 4];
+        for (rank, first) in near.iter().enumerate() {
+            for lane in 0..LANES {
+                let weight = bell(first.gaps[lane] / self.blend) * first.is_near[lane];
+                buoyancy[lane] += weight * first.plate.buoyancy;
+                weights[lane] += weight;
+            }
+            for second in &near[..rank] {
+                add_boundary(first, second, &widths, &mut parts);
             }
         }
-        strain
+        std::array::from_fn(|lane| {
+            let [range, swell, trench, rift] = [0, 1, 2, 3].map(|part| parts[part][lane]);
+            Strain { buoyancy: buoyancy[lane] / weights[lane], range, swell, trench, rift }
+        })
     }
 
-    /// Lists the plates whose centres are within `reach` of being the nearest, with that gap.
-    fn find_near(&self, at: Point<f32>, reach: f32, near: &mut Vec<(usize, f32)>) {
-        let distance = |plate: &Plate| {
-            let (x, y) = (plate.centre.x - at.x, plate.centre.y - at.y);
+    /// The plates whose centres are within reach of being the nearest to any of the places.
+    #[inline(always)]
+    fn near(&self, at: &Lanes<Point<f32>>, reaches: Lanes<f32>) -> Vec<Near<'_>> {
+        let (xs, ys, mut nearest) = (at.map(|at| at.x), at.map(|at| at.y), [f32::MAX; LANES]);
+        let distance = |plate: &Plate, lane: usize| {
+            let (x, y) = (plate.centre.x - xs[lane], plate.centre.y - ys[lane]);
             (x * x + y * y).sqrt()
         };
-        near.clear();
-        near.extend(self.plates.iter().map(distance).enumerate());
-        let nearest = near.iter().map(|plate| plate.1).fold(f32::MAX, f32::min);
-        near.retain(|plate| plate.1 < nearest + reach);
-        near.iter_mut().for_each(|plate| plate.1 -= nearest);
-    }
-
-    fn buoyancy(&self, near: &[(usize, f32)]) -> f32 {
-        let (mut sum, mut weights) = (0.0, 0.0);
-        for &(plate, gap) in near {
-            let weight = bell(gap / self.blend);
-            sum += weight * self.plates[plate].buoyancy;
-            weights += weight;
+        for plate in &self.plates {
+            for (lane, nearest) in nearest.iter_mut().enumerate() {
+                *nearest = between(0.0, *nearest, distance(plate, lane));
+            }
         }
-        sum / weights
+        let mut near = Vec::new();
+        for plate in &self.plates {
+            let (mut gaps, mut is_near, mut any) = ([0.0; LANES], [0.0; LANES], false);
+            for lane in 0..LANES {
+                let distance = distance(plate, lane);
+                gaps[lane] = distance - nearest[lane];
+                is_near[lane] = if distance < nearest[lane] + reaches[lane] { 1.0 } else { 0.0 };
+                any |= is_near[lane] > 0.0;
+            }
+            if any {
+                near.push(Near { plate, gaps, is_near });
+            }
+        }
+        near
     }
 }
 
-impl Strain {
-    fn add_boundary(&mut self, a: &Plate, b: &Plate, across: f32, beyond: f32) {
-        let (x, y) = (b.centre.x - a.centre.x, b.centre.y - a.centre.y);
-        let approach = (a.drift.x - b.drift.x) * x + (a.drift.y - b.drift.y) * y;
-        let approach = approach / (x * x + y * y).sqrt();
-        // Plates that only slide past each other still crumple a little.
-        let collision = ramp(-0.5, 1.0, approach);
-        let subduction = (a.buoyancy - b.buoyancy).abs() * 0.5;
-        let crest = across - 0.5 * subduction;
-        let raise = |part: &mut f32, by: f32| *part = part.max(by);
-        raise(&mut self.range, collision * bell(crest) * bell(beyond));
-        raise(&mut self.swell, collision * bell((crest - 0.5) / 2.4) * bell(beyond / 2.4));
-        raise(&mut self.trench, collision * bell((crest + 1.3) / 0.5) * bell(beyond));
-        raise(&mut self.rift, ramp(0.3, 1.2, -approach) * bell(across / 2.0) * bell(beyond / 2.0));
+/// A plate as some places see it.
+struct Near<'a> {
+    plate: &'a Plate,
+    /// How much further its centre is than the nearest one.
+    gaps: Lanes<f32>,
+    /// 1 where it is near enough to count, else 0.
+    is_near: Lanes<f32>,
+}
+
+/// Raises the range, swell, trench and rift of each place to what two plates make there.
+#[inline(always)]
+fn add_boundary(first: &Near, second: &Near, widths: &Lanes<f32>, parts: &mut [Lanes<f32>; 4]) {
+    let (a, b) = (first.plate, second.plate);
+    let (x, y) = (b.centre.x - a.centre.x, b.centre.y - a.centre.y);
+    let approach = (a.drift.x - b.drift.x) * x + (a.drift.y - b.drift.y) * y;
+    let approach = approach / (x * x + y * y).sqrt();
+    // Plates that only slide past each other still crumple a little.
+    let (collision, parting) = (ramp(-0.5, 1.0, approach), ramp(0.3, 1.2, -approach));
+    let subduction = (a.buoyancy - b.buoyancy).abs() * 0.5;
+    let side = if a.buoyancy >= b.buoyancy { 0.5 } else { -0.5 };
+    let [range, swell, trench, rift] = parts;
+    for lane in 0..LANES {
+        // Both in range widths: toward the lighter plate, and past the boundary's end.
+        let across = (second.gaps[lane] - first.gaps[lane]) * side / widths[lane];
+        let beyond = between(0.0, first.gaps[lane], second.gaps[lane]) * 0.5 / widths[lane];
+        let (crest, counts) =
+            (across - 0.5 * subduction, first.is_near[lane] * second.is_near[lane]);
+        let raise = |part: &mut f32, by: f32| *part = if by * counts > *part { by } else { *part };
+        raise(&mut range[lane], collision * bell(crest) * bell(beyond));
+        raise(&mut swell[lane], collision * bell((crest - 0.5) / 2.4) * bell(beyond / 2.4));
+        raise(&mut trench[lane], collision * bell((crest + 1.3) / 0.5) * bell(beyond));
+        raise(&mut rift[lane], parting * bell(across / 2.0) * bell(beyond / 2.0));
     }
 }

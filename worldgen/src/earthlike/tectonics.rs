@@ -2,13 +2,16 @@
 //!
 //! This is worked out on one grid whatever the map's size, so a seed keeps its continents.
 
+use std::array::from_fn;
+
 use noise::core::worley::{ReturnType, distance_functions::euclidean, worley_2d};
 use noise::permutationtable::PermutationTable;
-use noise::{Fbm, MultiFractal, NoiseFn, RidgedMulti, Simplex};
+use noise::{MultiFractal, NoiseFn, RidgedMulti, Simplex};
 use sov_savefmt::{Grid, Point, Result, Size};
 
 use super::field::{self, Field, GridRandom, mix, ramp};
 use super::plates::{Lithosphere, Strain};
+use super::smooth_noise::{LANES, Lanes, SmoothNoise};
 use crate::Recipe;
 
 /// The side of the tectonic grid under a square map.
@@ -40,12 +43,15 @@ pub(super) fn tectonics(recipe: &Recipe, size: Size, random: GridRandom) -> Resu
         [Grid::zeroed(size)?, Grid::zeroed(size)?, Grid::zeroed(size)?];
     field::update_together(
         [&mut crust, &mut uplift, &mut sea_floor],
+        #[inline(always)]
         |y, [crust, uplift, floor]| {
-            let mut scratch = Vec::new();
             let place = |cell: usize, extent: f32| (cell as f32 + 0.5) / side - extent / 2.0;
-            for x in 0..size.width {
-                let at = Point::new(place(x, extent.width), place(y, extent.height));
-                [crust[x], uplift[x], floor[x]] = planet.sample(at, &mut scratch);
+            for first in (0..size.width).step_by(LANES) {
+                let at =
+                    |lane| Point::new(place(first + lane, extent.width), place(y, extent.height));
+                for (x, site) in (first..size.width).zip(planet.sites(from_fn(at))) {
+                    [crust[x], uplift[x], floor[x]] = planet.sample(site);
+                }
             }
         },
     );
@@ -56,26 +62,36 @@ struct Planet<'a> {
     recipe: &'a Recipe,
     extent: Size<f32>,
     plates: Lithosphere,
-    warp: [Fbm<Simplex>; 2],
-    continents: Fbm<Simplex>,
-    islands: Fbm<Simplex>,
+    warp: [SmoothNoise; 2],
+    continents: SmoothNoise,
+    islands: SmoothNoise,
     /// Breaks ranges into massifs and parallel chains.
     folds: RidgedMulti<Simplex>,
     /// Worn-down ranges, far from today's boundaries.
     old_ranges: RidgedMulti<Simplex>,
     /// High where the land is hilly, volcanic and broken into islands.
-    vigour: Fbm<Simplex>,
+    vigour: SmoothNoise,
     /// The cells whose centres are volcanoes.
     hot_spots: PermutationTable,
 }
 
+/// A place, with the parts of its making that are worked out for many places at once.
+struct Site {
+    at: Point<f32>,
+    warped: Point<f32>,
+    half_warped: Point<f32>,
+    vigour: f32,
+    continents: f32,
+    islands: f32,
+    strain: Strain,
+}
+
 impl<'a> Planet<'a> {
     fn new(recipe: &'a Recipe, extent: Size<f32>, random: GridRandom) -> Self {
-        // Persistence stays at a power of two: `noise` takes its powers from the platform.
         let smooth = |number, frequency, octaves| {
-            let noise = Fbm::new(random.fork(number).noise_seed()).set_octaves(octaves);
-            noise.set_frequency(frequency)
+            SmoothNoise::new(random.fork(number).noise_seed(), frequency, octaves)
         };
+        // Persistence stays at a power of two: `noise` takes its powers from the platform.
         let ridged = |number, frequency, octaves| {
             let noise = RidgedMulti::new(random.fork(number).noise_seed()).set_octaves(octaves);
             noise.set_frequency(frequency).set_persistence(0.5)
@@ -94,24 +110,49 @@ impl<'a> Planet<'a> {
         }
     }
 
-    /// Crust, uplift and sea floor at a place.
-    fn sample(&self, at: Point<f32>, scratch: &mut Vec<(usize, f32)>) -> [f32; 3] {
+    #[inline(always)]
+    fn sites(&self, at: Lanes<Point<f32>>) -> Lanes<Site> {
         let bend = self.recipe.plates.warp as f32;
-        let [east, south] = [0, 1].map(|axis| read(&self.warp[axis], at) * bend);
-        let warped = Point::new(at.x + east, at.y + south);
-        let half_warped = Point::new(at.x + east * 0.5, at.y + south * 0.5);
-        let vigour = read(&self.vigour, at);
-        let mut strain = self.plates.strain(warped, 1.0 + vigour.clamp(-0.6, 0.6), scratch);
+        let (east, south) = (read_all(&self.warp[0], &at), read_all(&self.warp[1], &at));
+        let [warped, half_warped] = [1.0, 0.5].map(|share| {
+            from_fn(|lane| {
+                Point::new(
+                    at[lane].x + east[lane] * bend * share,
+                    at[lane].y + south[lane] * bend * share,
+                )
+            })
+        });
+        let vigour = read_all(&self.vigour, &at);
+        let strains = self.plates.strains(&warped, vigour.map(|it| 1.0 + it.clamp(-0.6, 0.6)));
+        let continents = read_all(&self.continents, &half_warped);
+        let islands = read_all(&self.islands, &half_warped);
+        from_fn(|lane| Site {
+            at: at[lane],
+            warped: warped[lane],
+            half_warped: half_warped[lane],
+            vigour: vigour[lane],
+            continents: continents[lane],
+            islands: islands[lane],
+            strain: strains[lane],
+        })
+    }
+
+    /// Crust, uplift and sea floor at a site.
+    #[inline(always)]
+    fn sample(&self, site: Site) -> [f32; 3] {
+        let Site { at, warped, half_warped, vigour, continents, islands, mut strain } = site;
         let folds = ramp(-0.8, 0.9, read(&self.folds, warped));
         strain.range *= mix(0.45, 1.0, folds);
-        let old_range = ramp(-0.1, 1.1, read(&self.old_ranges, warped)) * ramp(-0.25, 0.3, -vigour);
-        let volcano = self.volcano(half_warped) * ramp(0.0, 0.3, vigour);
+        let (calm, volcanic) = (ramp(-0.25, 0.3, -vigour), ramp(0.0, 0.3, vigour));
+        let old_range =
+            if calm > 0.0 { ramp(-0.1, 1.1, read(&self.old_ranges, warped)) * calm } else { 0.0 };
+        let volcano = if volcanic > 0.0 { self.volcano(half_warped) * volcanic } else { 0.0 };
 
-        let crust = self.crust(at, half_warped, &strain) + 0.08 * old_range + 0.3 * volcano;
+        let crust =
+            self.crust(at, half_warped, continents, &strain) + 0.08 * old_range + 0.3 * volcano;
         // Where `vigour` is high, coasts break up into bays and islands.
         let broken = 0.03 + 0.12 * ramp(-0.15, 0.3, vigour) + 0.05 * strain.swell;
-        let crust = crust
-            + read(&self.islands, half_warped) * broken * self.recipe.continents.islands as f32;
+        let crust = crust + islands * broken * self.recipe.continents.islands as f32;
         let hills = 0.1 * ramp(-0.1, 0.5, vigour) * folds + 0.3 * old_range + 0.3 * volcano;
         let uplift = 0.025 + hills * self.recipe.mountains.hills as f32;
         let uplift = uplift + strain.range + 0.2 * strain.swell * mix(0.4, 1.0, folds);
@@ -122,7 +163,7 @@ impl<'a> Planet<'a> {
         ]
     }
 
-    fn crust(&self, at: Point<f32>, warped: Point<f32>, strain: &Strain) -> f32 {
+    fn crust(&self, at: Point<f32>, warped: Point<f32>, noise: f32, strain: &Strain) -> f32 {
         let continents = &self.recipe.continents;
         let plates = strain.buoyancy * continents.plate_strength as f32;
         let boundaries = 0.16 * strain.range + 0.14 * strain.swell - 0.14 * strain.rift;
@@ -132,7 +173,7 @@ impl<'a> Planet<'a> {
         let rim =
             0.45 * self.nearness_of_edge(warped, 0.3) + 0.55 * self.nearness_of_edge(at, 0.07);
         let rim = rim * continents.ocean_rim as f32;
-        read(&self.continents, warped) + plates + boundaries - gathering - rim
+        noise + plates + boundaries - gathering - rim
     }
 
     /// 1 at the map's edge, and 0 from `reach` inside it.
@@ -153,6 +194,16 @@ impl<'a> Planet<'a> {
 }
 
 fn read(noise: &impl NoiseFn<f64, 2>, at: Point<f32>) -> f32 {
-    // Every octave is 0 at the origin, so keep that off the map.
-    noise.get([f64::from(at.x) + 17.3, f64::from(at.y) + 9.1]) as f32
+    noise.get(off_origin(at)) as f32
+}
+
+#[inline(always)]
+fn read_all(noise: &SmoothNoise, at: &Lanes<Point<f32>>) -> Lanes<f32> {
+    noise.at([0, 1].map(|axis| at.map(|at| off_origin(at)[axis]))).map(|value| value as f32)
+}
+
+/// Every octave is 0 at the origin, so this keeps that off the map.
+#[inline(always)]
+fn off_origin(at: Point<f32>) -> [f64; 2] {
+    [f64::from(at.x) + 17.3, f64::from(at.y) + 9.1]
 }

@@ -1,6 +1,6 @@
 //! Moisture, picked up over the sea and carried by the prevailing winds until it falls as rain.
 
-use sov_savefmt::{Grid, Point, Result};
+use sov_savefmt::{Grid, Point, Result, parallel};
 
 use super::field::{self, Field, along, mix, ramp};
 use crate::recipe::Climate;
@@ -16,7 +16,8 @@ const CONTRARY: f32 = 0.12;
 pub(crate) fn rainfall(rise: &Field, latitude: &Field, climate: &Climate) -> Result<Field> {
     let ground = field::blurred(rise, 2)?;
     let wind = |eastward| sweep(rise, &ground, latitude, climate, eastward);
-    let (westerlies, easterlies) = (wind(true)?, wind(false)?);
+    let (westerlies, easterlies) = parallel::join(|| wind(true), || wind(false));
+    let (westerlies, easterlies) = (westerlies?, easterlies?);
     field::from_cells(rise.size(), |at| {
         let latitude = latitude[at].abs();
         let westerly = ramp(24.0, 36.0, latitude) - ramp(62.0, 74.0, latitude);

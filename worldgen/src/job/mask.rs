@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch};
 use sov_savefmt::{Grid, Point, Result, Size, memory, parallel};
 
 use crate::job::{Job, band_height, band_rows, bands};
@@ -35,13 +36,19 @@ impl Mask {
         grid: &Grid<T>,
         test: impl Fn(T) -> bool + Copy + Send + Sync,
     ) -> Result<Self> {
+        Self::on(job.simd, grid, test)
+    }
+
+    /// The same, on these vector instructions.
+    pub(crate) fn on<T: Copy + Sync>(
+        simd: Level,
+        grid: &Grid<T>,
+        test: impl Fn(T) -> bool + Copy + Send + Sync,
+    ) -> Result<Self> {
         let mut mask = Self::empty(grid.size())?;
         parallel::for_each(mask.bands(), |band| {
             for (y, words) in band {
-                job.vectorized(
-                    #[inline(always)]
-                    || pack(grid.row(y), words, test),
-                );
+                dispatch!(simd, _ => pack(grid.row(y), words, test));
             }
         });
         Ok(mask)

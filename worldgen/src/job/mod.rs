@@ -6,11 +6,12 @@ pub(crate) mod progress;
 
 use std::ops::Range;
 
+use bytemuck::Pod;
 use fearless_simd::{Level, dispatch};
-use sov_savefmt::{Grid, Point, Seed, Size};
+use sov_savefmt::{Grid, Point, Rect, Result, Seed, Size, parallel};
 
 use crate::Recipe;
-use crate::simplex::{Fractal, Octaves};
+use crate::simplex::{BLOCK, Fractal, NearBuffer, Octaves, blocks};
 
 /// The making of one world.
 #[derive(Clone, Copy)]
@@ -45,7 +46,7 @@ impl<'a> Job<'a> {
 
 /// How many rows make one task for a thread.
 pub(crate) fn band_height(size: Size) -> usize {
-    (1_usize << 16).div_ceil(size.width)
+    (1_usize << 16).div_ceil(size.width).next_multiple_of(BLOCK.height)
 }
 
 /// The rows of each band.
@@ -61,4 +62,19 @@ pub(crate) fn bands<T: Send>(
     let size = grid.size();
     let chunks = grid.tiles_mut().chunks_mut(band_height(size) * size.width);
     band_rows(size).zip(chunks).map(move |(rows, band)| rows.zip(band.chunks_mut(size.width)))
+}
+
+/// A new grid, made in the blocks of near noise. `fill` is given each block, and its rows whole.
+pub(crate) fn from_blocks<T: Pod + Send>(
+    size: Size,
+    fill: impl Fn(Rect, &mut [&mut [T]], &mut NearBuffer) + Sync,
+) -> Result<Grid<T>> {
+    let mut grid = Grid::zeroed(size)?;
+    parallel::for_each(band_rows(size).zip(bands(&mut grid)), |(span, band)| {
+        let (mut rows, mut buffer) = (Vec::from_iter(band.map(|row| row.1)), NearBuffer::default());
+        for block in blocks(Rect::new(0, span.start, size.width, span.len())) {
+            fill(block, &mut rows[block.origin.y - span.start..][..block.size.height], &mut buffer);
+        }
+    });
+    Ok(grid)
 }

@@ -1,11 +1,12 @@
 //! Sure bounds on a classic world's elevation, square by square, from a coarse sample.
 
-use sov_savefmt::{Rect, Size};
+use sov_savefmt::{Point, Rect, Size};
 
 use super::interval::Interval;
 use crate::Recipe;
-use crate::classic::elevation::{Relief, Scratch, island_falloff};
+use crate::classic::elevation::{Relief, island_falloff};
 use crate::simplex::Fractal;
+use crate::simplex::{BLOCK, NearBuffer, blocks};
 use crate::support::rounding::narrow_down;
 
 /// How finely the curve from raw noise to elevation is tabulated.
@@ -110,11 +111,11 @@ impl Mesh {
                 }
             }
         }
-        let (mut scratch, mut row) = (Scratch::default(), Vec::new());
-        for coast in coasts {
-            row.resize(coast.size.width, 0.0);
-            for y in coast.rows() {
-                relief.fill(coast.columns(), y, &mut row, &mut scratch);
+        let (mut buffer, mut row) = (NearBuffer::default(), [0.0; BLOCK.width]);
+        for block in coasts.into_iter().flat_map(blocks) {
+            for (y, sums) in buffer.sum(&relief.noises, block) {
+                let row = &mut row[..sums.len()];
+                relief.shape(Point::new(block.origin.x, y), sums, row);
                 land += row.iter().filter(|&&height| height > waterline).count();
             }
         }

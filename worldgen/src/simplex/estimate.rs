@@ -44,9 +44,15 @@ impl Fractal {
         dispatch!(self.simd, simd => sweep.add(simd, xs, ys, sums));
     }
 
-    fn weighted(&self, of_frequency: impl Fn(f64) -> f64) -> f64 {
+    /// The mean over the octaves, by their amplitudes.
+    pub(super) fn weighted(&self, of_frequency: impl Fn(f64) -> f64) -> f64 {
         let each = self.octaves.iter().map(|it| it.amplitude * of_frequency(it.frequency.abs()));
         each.sum::<f64>() / self.total_amplitude
+    }
+
+    /// The most that the value along a line of this `length` strays from the blend of its ends.
+    pub(crate) fn blend_error(&self, length: f64) -> f64 {
+        self.weighted(|frequency| MAX_CURVATURE * (frequency * length).powi(2) / 8.0)
     }
 
     /// The most that an estimate is off, where no coordinate is larger than `reach` and each is

@@ -1,7 +1,7 @@
 //! The game's simplex noise, bit for bit.
 //!
 //! It comes in four forms: the plain formula for one point, an exact vector form for a row, and two
-//! quicker ones with error bounds: a near one for a row, and a rough estimate for points anywhere.
+//! quicker ones with error bounds: a near one for a block, and a rough estimate for points anywhere.
 
 mod clamp;
 mod estimate;
@@ -14,7 +14,7 @@ mod tests;
 use sov_savefmt::Seed;
 
 pub use fractal::{Fractal, Octaves};
-pub(crate) use near::NearBuffer;
+pub(crate) use near::{BLOCK, NearBuffer, Weighted, blocks, near_error};
 pub use rows::RowBuffer;
 
 use crate::support::random::Stream;
@@ -29,8 +29,8 @@ const UNSKEW: f64 = (3.0 - SQRT_3) / 6.0;
 const GAIN: f64 = 70.0;
 /// No value changes faster than this per lattice unit, whatever the gradients.
 const MAX_SLOPE: f64 = 10.0;
-/// No second derivative along x or y is larger than this, whatever the gradients.
-const MAX_CURVATURE: f64 = 44.0;
+/// No second derivative along a line is larger than this, whatever the gradients.
+const MAX_CURVATURE: f64 = 50.0;
 
 type Gradient = [f64; 2];
 

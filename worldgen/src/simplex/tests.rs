@@ -1,4 +1,5 @@
 use proptest::prelude::*;
+use sov_savefmt::{Point, Rect, Size};
 
 use super::*;
 use crate::tests::{instruction_sets, seeded};
@@ -53,16 +54,25 @@ proptest! {
     }
 
     #[test]
-    fn near_levels_keep_well_within_their_bound(
-        seed: u32, octaves in octaves(), x in coordinate(), y in coordinate(), length in 0..3000_usize,
+    fn near_sums_keep_well_within_their_bound(
+        seed: u32, octaves in [octaves(), octaves()], weight in -2.0..2.0, x in coordinate(),
+        y in coordinate(), corner in coordinate(), width in 0..800_usize, height in 1..7_usize,
     ) {
         let mut buffer = NearBuffer::default();
         for simd in instruction_sets() {
-            let noise = Fractal::new(&u64::from(seed).into(), "test", octaves).on(simd);
-            let bound = noise.near_error(sov_savefmt::Size::new(x + length, y + 1));
-            for (near, x) in noise.near_levels(x..x + length, y, &mut buffer).iter().zip(x..) {
-                let error = (near - noise.level(x as f64, y as f64)).abs();
-                prop_assert!(error <= bound / 4.0, "{simd:?}: {error} of {bound} at {x}");
+            let noises = [(octaves[0], 1.0), (octaves[1], weight)].map(|(octaves, weight)| {
+                let noise = Fractal::new(&u64::from(seed).into(), "test", octaves).on(simd);
+                (noise.counted_from(Point::new(corner, corner / 2)), weight)
+            });
+            let bound = near_error(&noises, Size::new(x + width, y + height));
+            for block in blocks(Rect::new(x, y, width, height)) {
+                for (y, sums) in buffer.sum(&noises, block) {
+                    for (near, x) in sums.iter().zip(block.columns()) {
+                        let levels = noises.iter().map(|it| it.0.level(x as f64, y as f64) * it.1);
+                        let error = (near - levels.sum::<f64>()).abs();
+                        prop_assert!(error <= bound / 4.0, "{simd:?}: {error} of {bound} at {x}");
+                    }
+                }
             }
         }
     }
@@ -114,7 +124,12 @@ fn the_bounds_on_value_slope_and_curvature_hold_for_any_gradients() {
     const H: f64 = 1e-4;
     let value = worst_sum(|f| f(0.0, 0.0).abs());
     let slope = worst_sum(|f| (f(H, 0.0) - f(-H, 0.0)).hypot(f(0.0, H) - f(0.0, -H)) / (2.0 * H));
-    let curvature = worst_sum(|f| (f(H, 0.0) - 2.0 * f(0.0, 0.0) + f(-H, 0.0)).abs() / (H * H));
+    let along = |turn: u8| {
+        let (y, x) = (f64::from(turn) * std::f64::consts::PI / 24.0).sin_cos();
+        worst_sum(|f| (f(H * x, H * y) - 2.0 * f(0.0, 0.0) + f(-H * x, -H * y)).abs() / (H * H))
+    };
+    // The lattice and the gradients are their own mirror images in both diagonals.
+    let curvature = (6..=18).map(along).fold(0.0, f64::max);
     assert!((0.99..1.0).contains(&value), "{value}");
     assert!((0.85..0.99).contains(&(slope / MAX_SLOPE)), "{slope}");
     assert!((0.85..0.99).contains(&(curvature / MAX_CURVATURE)), "{curvature}");

@@ -1,14 +1,13 @@
 //! Biomes: a table of elevation, temperature and humidity, with noise to fray its edges.
 
 use sov_savefmt::Biome::{self, *};
-use sov_savefmt::{Grid, Result, parallel};
+use sov_savefmt::{Grid, Result};
 
 use super::Terrain;
-use crate::job::mask::{joined, pack, spans};
-use crate::job::{Job, bands};
+use crate::job::{Job, from_blocks};
 use crate::recipe::Biomes;
-use crate::simplex::RowBuffer;
-use crate::support::rounding::{narrow_down, unit};
+use crate::simplex::{BLOCK, near_error};
+use crate::support::rounding::{between, narrow_down, unit};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Weather<'a> {
@@ -16,46 +15,111 @@ pub(crate) struct Weather<'a> {
     pub(crate) humidity: &'a Grid<f32>,
 }
 
+/// Near noise and a look-up settle nearly every tile, and the plain formula the rest.
 pub(crate) fn biomes(job: &Job, terrain: &Terrain, weather: Weather) -> Result<Grid<u8>> {
-    let variation = job.noise("biome-variation", job.recipe.biome_noise.noise());
+    let variation = [(job.noise("biome-variation", job.recipe.biome_noise.noise()), 1.0)];
     let Biomes { temp_jitter, humidity_jitter, .. } = job.recipe.biomes;
     let table = BiomeTable::new(&job.recipe.biomes, terrain.sea);
-    let mut ids = Grid::zeroed(terrain.size())?;
-    parallel::for_each(bands(&mut ids), |band| {
-        let (mut buffer, mut ashore) = (RowBuffer::default(), vec![0; terrain.land.stride()]);
-        for (y, row) in band {
-            let heights = terrain.elevation.row(y);
+    let jitter = temp_jitter.abs().max(humidity_jitter.abs());
+    let error = near_error(&variation, terrain.size()) * jitter
+        + 4.0 * f64::from(f32::EPSILON) * (1.0 + jitter);
+    let lookup = Lookup::new(&table, [temp_jitter, humidity_jitter], error);
+    from_blocks(terrain.size(), |block, rows, buffer| {
+        let inputs = |y| {
+            [terrain.elevation, weather.temperature, weather.humidity]
+                .map(|layer| &layer.row(y)[block.columns()])
+        };
+        let is_all_sea = job.vectorized(
+            #[inline(always)]
+            || {
+                block
+                    .rows()
+                    .zip(&mut *rows)
+                    .all(|(y, row)| table.fill_sea(inputs(y)[0], &mut row[block.columns()]))
+            },
+        );
+        if is_all_sea {
+            return;
+        }
+        for ((y, levels), row) in buffer.sum(&variation, block).zip(rows) {
+            let (ids, [heights, warmth, moisture]) = (&mut row[block.columns()], inputs(y));
             job.vectorized(
                 #[inline(always)]
-                || {
-                    #[expect(clippy::redundant_locals, reason = "a copy can stay in registers")]
-                    let table = table;
-                    for (id, &height) in row.iter_mut().zip(heights) {
-                        *id = table.at_sea(height) as u8;
-                    }
-                    pack(heights, &mut ashore, |height| height >= table.sea);
-                },
+                || lookup.fill(levels, [heights, warmth, moisture], ids),
             );
-            for span in joined(spans(&ashore), 8) {
-                let climate = weather.temperature.row(y)[span.clone()].iter();
-                let climate = climate.zip(&weather.humidity.row(y)[span.clone()]);
-                let inputs = variation.levels(span.clone(), y, &mut buffer).zip(climate);
-                let tiles = row[span.clone()].iter_mut().zip(&heights[span]);
-                job.vectorized(
-                    #[inline(always)]
-                    move || {
-                        for ((id, &height), (noise, (&warmth, &moisture))) in tiles.zip(inputs) {
-                            let jitter = f64::from(noise as f32) - 0.5;
-                            let warmth = unit(f64::from(warmth) + jitter * temp_jitter);
-                            let moisture = unit(f64::from(moisture) + jitter * humidity_jitter);
-                            *id = table.biome(height, warmth, moisture) as u8;
-                        }
-                    },
-                );
+            if !ids.contains(&IN_DOUBT) {
+                continue;
+            }
+            for (index, id) in ids.iter_mut().enumerate().filter(|(_, id)| **id == IN_DOUBT) {
+                let level = variation[0].0.level((block.origin.x + index) as f64, y as f64);
+                let jitter = f64::from(level as f32) - 0.5;
+                let warmth = unit(f64::from(warmth[index]) + jitter * temp_jitter);
+                let moisture = unit(f64::from(moisture[index]) + jitter * humidity_jitter);
+                *id = table.biome(heights[index], warmth, moisture) as u8;
             }
         }
-    });
-    Ok(ids)
+    })
+}
+
+/// No biome has this id.
+const IN_DOUBT: u8 = u8::MAX;
+/// Every limit of warmth in the table is a whole number of twentieths, and of moisture hundredths.
+const STEPS: [usize; 2] = [20, 100];
+
+/// The table's answer for each band of height, step of warmth and step of moisture.
+struct Lookup {
+    /// Where each band but the lowest begins.
+    heights: [f32; 7],
+    jitters: [f32; 2],
+    /// How far from the middle of a step a value is sure to be in it.
+    sure_within: f32,
+    /// The last is [`IN_DOUBT`].
+    ids: Vec<u8>,
+}
+
+impl Lookup {
+    /// `error` is how far off a warmth or a moisture can be.
+    fn new(table: &BiomeTable, jitters: [f64; 2], error: f64) -> Self {
+        let BiomeTable { deep, sea, shore, marsh, highland, alpine, mountain } = *table;
+        let mut heights =
+            [deep, sea, shore, marsh, highland.next_up(), alpine.next_up(), mountain.next_up()];
+        heights.sort_by(f32::total_cmp);
+        let middles = |steps: usize| (0..steps).map(move |it| (it as f64 + 0.5) / steps as f64);
+        let mut ids = Vec::new();
+        for height in [f32::NEG_INFINITY].into_iter().chain(heights) {
+            for warmth in middles(STEPS[0]) {
+                ids.extend(middles(STEPS[1]).map(|wet| table.biome(height, warmth, wet) as u8));
+            }
+        }
+        ids.push(IN_DOUBT);
+        let sure_within = (0.5 - error * STEPS[1] as f64) as f32;
+        Self { heights, jitters: jitters.map(|it| it as f32), sure_within, ids }
+    }
+
+    #[inline(always)]
+    fn fill(&self, levels: &[f64], [heights, warmth, moisture]: [&[f32]; 3], ids: &mut [u8]) {
+        /// Adding this leaves the nearest whole number in the lowest bits of the sum.
+        const ROUNDER: f32 = (3 << 22) as f32;
+        let Self { heights: limits, jitters, sure_within, .. } = *self;
+        let (mut indices, last) = ([0_u32; BLOCK.width], self.ids.len() - 1);
+        let inputs = levels.iter().zip(heights).zip(warmth.iter().zip(moisture));
+        for (index, ((&level, &height), (&warmth, &moisture))) in indices.iter_mut().zip(inputs) {
+            let step = |value: f32, axis: usize| {
+                let (value, steps) =
+                    (value + (level as f32 - 0.5) * jitters[axis], STEPS[axis] as f32);
+                let place = between(0.0, steps - 1.0, value * steps - 0.5);
+                let nearest = place + ROUNDER;
+                (nearest.to_bits() & 0xff, (place - (nearest - ROUNDER)).abs() < sure_within)
+            };
+            let (warmth, moisture) = (step(warmth, 0), step(moisture, 1));
+            let band: u32 = limits.iter().map(|&limit| u32::from(height >= limit)).sum();
+            let found = (band * STEPS[0] as u32 + warmth.0) * STEPS[1] as u32 + moisture.0;
+            *index = if warmth.1 & moisture.1 { found } else { last as u32 };
+        }
+        for (id, &index) in ids.iter_mut().zip(&indices) {
+            *id = self.ids[index as usize];
+        }
+    }
 }
 
 /// The table's elevations, rounded so that comparing in binary32 gives binary64's answers.
@@ -82,6 +146,17 @@ impl BiomeTable {
             alpine: narrow_down(settings.alpine_elevation),
             mountain: narrow_down(settings.mountain_elevation),
         }
+    }
+
+    /// Gives every tile a biome of the sea, and says whether that is right for them all.
+    #[inline(always)]
+    fn fill_sea(self, heights: &[f32], ids: &mut [u8]) -> bool {
+        let mut is_all_sea = true;
+        for (id, &height) in ids.iter_mut().zip(heights) {
+            *id = self.at_sea(height) as u8;
+            is_all_sea &= height < self.sea;
+        }
+        is_all_sea
     }
 
     #[inline(always)]

@@ -2,9 +2,15 @@
 
 /// Clamps to [0, 1], never giving −0.
 #[inline(always)]
-pub(crate) fn unit(value: f64) -> f64 {
-    let floored = if value > 0.0 { value } else { 0.0 };
-    if floored < 1.0 { floored } else { 1.0 }
+pub(crate) fn unit<T: PartialOrd + From<u8>>(value: T) -> T {
+    between(0.into(), 1.into(), value)
+}
+
+/// Clamps, giving `least` for NaN. Unlike `clamp`, it has no check that keeps a loop from vectors.
+#[inline(always)]
+pub(crate) fn between<T: PartialOrd>(least: T, most: T, value: T) -> T {
+    let floored = if value > least { value } else { least };
+    if floored < most { floored } else { most }
 }
 
 /// The nearest whole number, halves upward. Adding a half errs only just below 0.5, and no

@@ -2,7 +2,7 @@
 
 use sov_savefmt::{Grid, Point, parallel};
 
-use super::{NOWHERE, STEPS};
+use super::headings::{NOWHERE, STEPS};
 use crate::earthlike::field::{self, Field};
 
 /// The basin of all that already drains, the sea and what is off the map included.

@@ -3,12 +3,14 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use sov_savefmt::{Grid, Result};
 
+use super::headings::{Headings, NOWHERE};
+use super::order::Order;
 use super::passes::{self, OPEN, Pass};
-use super::{Drainage, NOWHERE};
-use crate::earthlike::field::Field;
+use crate::earthlike::field::{self, Field};
 
 /// Where water would stand if the hollows were filled.
 pub(crate) struct Pools {
@@ -31,6 +33,12 @@ impl Pools {
         (height < level).then_some(pool as usize)
     }
 
+    /// Whether any of some cells may be under a pool.
+    #[inline(always)]
+    pub fn may_cover(&self, cells: Range<usize>) -> bool {
+        self.basins.tiles()[cells].iter().fold(OPEN, |any, basin| any | basin) != OPEN
+    }
+
     /// Gives up a buffer with a value a cell, which is cheaper than a fresh one.
     pub fn into_scratch(self) -> Field {
         self.basins.cast()
@@ -38,8 +46,8 @@ impl Pools {
 }
 
 /// Turns the path from each pit to its basin's way out around, so that every cell drains.
-pub(super) fn drain(drainage: &mut Drainage, surface: &Field) -> Result<Pools> {
-    let (basins, count) = label_basins(drainage)?;
+pub(super) fn drain(headings: &mut Headings, order: Order, surface: &Field) -> Result<Pools> {
+    let (basins, count) = label_basins(headings, &order)?;
     let passes = passes::find(&basins, surface);
     let (starts, touching) = passes::by_basin(&passes, count);
     let mut flooded = vec![None; count];
@@ -56,7 +64,7 @@ pub(super) fn drain(drainage: &mut Drainage, surface: &Field) -> Result<Pools> {
         }
         while let (None, Some(&Reverse(key))) = (reached, queue.peek()) {
             queue.pop();
-            reached = cross(&passes[key as u32 as usize], &flooded, drainage);
+            reached = cross(&passes[key as u32 as usize], &flooded, headings);
         }
     }
     Ok(Pools { basins, flooded: flooded.into_iter().map(Option::unwrap_or_default).collect() })
@@ -66,17 +74,17 @@ pub(super) fn drain(drainage: &mut Drainage, surface: &Field) -> Result<Pools> {
 fn cross(
     pass: &Pass,
     flooded: &[Option<(u32, f32)>],
-    drainage: &mut Drainage,
+    headings: &mut Headings,
 ) -> Option<(u32, (u32, f32))> {
     let cell = pass.cell as usize;
     let (basin, (pool, level)) = match pass.basins.map(|side| flooded[side as usize]) {
         [None, Some(beyond)] => {
-            reverse_path(drainage, cell, pass.heading);
+            reverse_path(headings, cell, pass.heading);
             (pass.basins[0], beyond)
         }
         [Some(beyond), None] => {
-            let across = cell.wrapping_add_signed(drainage.offsets[usize::from(pass.heading)]);
-            reverse_path(drainage, across, opposite(pass.heading));
+            let across = cell.wrapping_add_signed(headings.offsets[usize::from(pass.heading)]);
+            reverse_path(headings, across, opposite(pass.heading));
             (pass.basins[1], beyond)
         }
         _ => return None,
@@ -88,10 +96,10 @@ fn opposite(heading: u8) -> u8 {
     heading ^ 4
 }
 
-fn reverse_path(drainage: &mut Drainage, mut cell: usize, mut heading: u8) {
+fn reverse_path(headings: &mut Headings, mut cell: usize, mut heading: u8) {
     loop {
-        let next = drainage.link(cell).receiver;
-        let old = std::mem::replace(&mut drainage.headings.tiles_mut()[cell], heading);
+        let next = headings.link(cell).receiver;
+        let old = std::mem::replace(&mut headings.grid.tiles_mut()[cell], heading);
         if old == NOWHERE {
             return;
         }
@@ -99,13 +107,14 @@ fn reverse_path(drainage: &mut Drainage, mut cell: usize, mut heading: u8) {
     }
 }
 
-fn label_basins(drainage: &Drainage) -> Result<(Grid<u32>, usize)> {
-    let mut basins = Grid::zeroed(drainage.size())?;
-    let (labels, mut count) = (basins.tiles_mut(), OPEN + 1);
-    for link in drainage.upstream() {
-        let is_pit = link.leaves_map();
-        labels[link.cell] = if is_pit { count } else { labels[link.receiver] };
-        count += u32::from(is_pit);
+fn label_basins(headings: &Headings, order: &Order) -> Result<(Grid<u32>, usize)> {
+    // Filling it has every thread, and not just this one, wait for the system's fresh pages.
+    let mut basins = field::from_rows(headings.size(), |_, row| row.fill(OPEN))?;
+    let mut count = OPEN + 1;
+    for pit in order.pits() {
+        basins.tiles_mut()[pit] = count;
+        count += 1;
     }
+    order.climb(headings, &mut basins, |_, _, below| below);
     Ok((basins, count as usize))
 }

@@ -12,7 +12,7 @@ use fearless_simd::{Level, dispatch};
 use sov_savefmt::{Grid, Point, Result, Size, parallel};
 
 pub(crate) use random::GridRandom;
-pub(crate) use rank::{cutoff, first_over_budget, sampled_cutoff};
+pub(crate) use rank::{Sample, cutoff, first_over_budget};
 pub(crate) use resample::{Bilinear, Enlarged, resample};
 
 /// One real number a cell.

@@ -2,16 +2,34 @@
 
 use sov_savefmt::parallel;
 
-/// Roughly the value that `share` of those above `floor` exceed; `None` if none are above it.
-pub(crate) fn sampled_cutoff(values: &[f32], floor: f32, share: f64) -> Option<f32> {
-    const SAMPLES: usize = 1 << 17;
-    let above = |stride| values.iter().step_by(stride).copied().filter(|&value| value > floor);
-    let mut sample: Vec<f32> = above((values.len() / SAMPLES) | 1).collect();
-    if sample.is_empty() {
-        sample = above(1).take(SAMPLES).collect();
+use crate::job::mask::{ones, pack};
+
+/// An even sample of some values, to ask roughly how they are spread.
+pub(crate) struct Sample(Vec<f32>);
+
+impl Sample {
+    /// A sample of the values above `floor`.
+    pub fn of(values: &[f32], floor: f32) -> Self {
+        Self::of_about(1 << 17, values, floor)
     }
-    let rank = (sample.len().checked_sub(1)? as f64 * (1.0 - share).clamp(0.0, 1.0)) as usize;
-    Some(*sample.select_nth_unstable_by(rank, f32::total_cmp).1)
+
+    fn of_about(count: usize, values: &[f32], floor: f32) -> Self {
+        let (stride, is_above) = ((values.len() / count) | 1, |value: &f32| *value > floor);
+        let parts = parallel::map(values.chunks(stride << 14), |part| {
+            Vec::from_iter(part.iter().step_by(stride).copied().filter(is_above))
+        });
+        let mut sample = parts.concat();
+        if sample.is_empty() {
+            sample.extend(values.iter().copied().filter(is_above).take(count));
+        }
+        Self(sample)
+    }
+
+    /// The value that `share` of the sample exceed, unless it is empty.
+    pub fn exceeded_by(&mut self, share: f64) -> Option<f32> {
+        let rank = (self.0.len().checked_sub(1)? as f64 * (1.0 - share).clamp(0.0, 1.0)) as usize;
+        Some(*self.0.select_nth_unstable_by(rank, f32::total_cmp).1)
+    }
 }
 
 /// The value that `share` of `values` exceed, as nearly as their number and their ties allow.
@@ -21,8 +39,10 @@ pub(crate) fn cutoff(values: &[f32], share: f64) -> f32 {
         return values.iter().copied().fold(f32::MAX, f32::min) - 1.0;
     }
     // A sample brackets the answer, which leaves few values to rank exactly.
-    let guess = |margin| sampled_cutoff(values, f32::MIN, share + margin).unwrap_or(0.0);
-    ranked_between(values, above, guess(0.01), guess(-0.01))
+    let mut sample = Sample::of_about(values.len().isqrt() * 8, values, f32::MIN);
+    let mut guess = |margin| sample.exceeded_by(share + margin).unwrap_or(0.0);
+    let margin = 0.4 / (values.len() as f64).sqrt().sqrt();
+    ranked_between(values, above, guess(margin), guess(-margin))
         .or_else(|| ranked_between(values, above, f32::MIN, f32::MAX))
         .unwrap_or(0.0)
 }
@@ -30,8 +50,16 @@ pub(crate) fn cutoff(values: &[f32], share: f64) -> f32 {
 /// The value with `above` others over it, if it lies from `low` to `high`.
 fn ranked_between(values: &[f32], above: usize, low: f32, high: f32) -> Option<f32> {
     let parts = parallel::map(values.chunks(1 << 16), |part| {
-        let between = part.iter().copied().filter(|&value| (value >= low) & (value <= high));
-        (part.iter().filter(|&&value| value > high).count(), between.collect::<Vec<_>>())
+        let (mut over, mut words) = (0, vec![0; part.len().div_ceil(64)]);
+        super::vectorized(
+            #[inline(always)]
+            || {
+                over = part.iter().map(|&value| u32::from(value > high)).sum::<u32>() as usize;
+                pack(part, &mut words, move |value| (value >= low) & (value <= high));
+            },
+        );
+        let between = words.into_iter().enumerate().flat_map(|(index, word)| ones(word, index));
+        (over, Vec::from_iter(between.map(|index| part[index])))
     });
     let rank = above.checked_sub(parts.iter().map(|part| part.0).sum())?;
     let mut between: Vec<f32> = parts.into_iter().flat_map(|part| part.1).collect();
@@ -62,7 +90,7 @@ mod tests {
 
     #[test]
     fn the_cutoff_is_exact_even_where_the_sample_misleads() {
-        // Every third value is sampled, and those are the high ones.
+        // Every sixty-ninth value is sampled, and those are all among the high ones.
         let values: Vec<f32> =
             (0..300_000).map(|i| if i % 3 == 0 { i as f32 } else { -i as f32 }).collect();
         for (share, above) in [(0.0, 0), (0.25, 75_000), (0.9, 270_000), (1.0, 300_000)] {

@@ -1,8 +1,9 @@
 //! Reading a field at another size, or between its cells.
 
-use sov_savefmt::{Point, Result, Size};
+use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use sov_savefmt::{Point, Result, Size, parallel};
 
-use super::{Field, from_rows, mix};
+use super::{Field, band_rows, from_rows, mix};
 
 /// Four cells along one axis and their weights.
 type Taps = ([u32; 4], [f32; 4]);
@@ -48,13 +49,16 @@ impl Enlarged {
 
     fn new(source: &Field, size: Size, weights: fn(f32) -> [f32; 4]) -> Result<Self> {
         let columns = taps(source.size().width, size.width, weights);
-        let wide = from_rows(Size::new(size.width, source.size().height), |y, row| {
-            let source = source.row(y);
-            for (cell, (at, weights)) in row.iter_mut().zip(&columns) {
-                let read = |tap: usize| source[at[tap] as usize];
-                *cell = blend([read(0), read(1), read(2), read(3)], *weights);
+        let mut wide = Field::zeroed(Size::new(size.width, source.size().height))?;
+        let (from, to) = (source.size().width, size.width);
+        let group = band_rows(wide.size()).next_multiple_of(LANES);
+        let bands =
+            source.tiles().chunks(group * from).zip(wide.tiles_mut().chunks_mut(group * to));
+        parallel::for_each(bands, |(source, wide)| {
+            for (source, wide) in source.chunks(LANES * from).zip(wide.chunks_mut(LANES * to)) {
+                dispatch!(Level::new(), simd => widen(simd, source, &columns, wide));
             }
-        })?;
+        });
         Ok(Self { wide, rows: taps(source.size().height, size.height, weights) })
     }
 
@@ -87,8 +91,51 @@ impl Enlarged {
     }
 }
 
+const LANES: usize = 8;
+
+/// Resamples up to [`LANES`] rows along x. They share their taps, so each takes a lane of a vector.
 #[inline(always)]
-fn blend(values: [f32; 4], weights: [f32; 4]) -> f32 {
+fn widen<S: Simd>(simd: S, source: &[f32], taps: &[Taps], wide: &mut [f32]) {
+    let (to, (whole, rest)) = (taps.len(), taps.as_chunks::<LANES>());
+    let from = source.len() / (wide.len() / to);
+    let mut columns = vec![[0.0; LANES]; from];
+    for (lane, row) in source.chunks_exact(from).enumerate() {
+        columns.iter_mut().zip(row).for_each(|(column, &value)| column[lane % LANES] = value);
+    }
+    for (index, taps) in whole.iter().enumerate() {
+        let mut square = [f32x8::splat(simd, 0.0); LANES];
+        for (blended, &([a, b, c, d], weights)) in square.iter_mut().zip(taps) {
+            let read = |x: u32| f32x8::from_slice(simd, &columns[x as usize]);
+            *blended = blend([read(a), read(b), read(c), read(d)], weights);
+        }
+        // Three rounds of shuffling turn columns into rows.
+        for _ in 0..3 {
+            let before = square;
+            for pair in 0..4 {
+                (square[2 * pair], square[2 * pair + 1]) =
+                    before[pair].interleave(before[pair + 4]);
+            }
+        }
+        #[expect(clippy::needless_range_loop, reason = "an iterator would keep them in memory")]
+        for lane in 0..LANES {
+            let start = lane * to + index * LANES;
+            if let Some(cells) = wide.get_mut(start..start + LANES) {
+                square[lane].store_slice(cells);
+            }
+        }
+    }
+    for (source, row) in source.chunks_exact(from).zip(wide.chunks_exact_mut(to)) {
+        for (cell, (at, weights)) in row[to - rest.len()..].iter_mut().zip(rest) {
+            *cell = blend(at.map(|x| source[x as usize]), *weights);
+        }
+    }
+}
+
+#[inline(always)]
+fn blend<T>(values: [T; 4], weights: [f32; 4]) -> T
+where
+    T: Copy + std::ops::Add<Output = T> + std::ops::Mul<f32, Output = T>,
+{
     values[0] * weights[0]
         + values[1] * weights[1]
         + values[2] * weights[2]

@@ -98,7 +98,7 @@ fn to_crust(greys: &mut Field, coast: f32) {
 fn is_flat_below(coast: f32, greys: &Field) -> bool {
     let sample = greys.tiles().iter().step_by((greys.size().tiles() >> 17) | 1);
     let sea: Vec<f32> = sample.copied().filter(|&grey| grey <= coast).collect();
-    field::sampled_cutoff(&sea, f32::MIN, 0.5).is_some_and(|median| {
+    field::Sample::of(&sea, f32::MIN).exceeded_by(0.5).is_some_and(|median| {
         let level = sea.iter().filter(|&&grey| (grey - median).abs() <= FLAT_SEA.1).count();
         level as f64 >= FLAT_SEA.0 * sea.len() as f64
     })

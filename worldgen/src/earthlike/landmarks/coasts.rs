@@ -2,7 +2,7 @@
 
 use sov_savefmt::{Point, Vector};
 
-use super::{COMPASS, MapReader, Site};
+use super::{COMPASS, MapReader, Site, ring};
 
 /// The widest strait, in [`MapReader::unit`]s.
 const WIDEST_STRAIT: f32 = 44.0;
@@ -52,15 +52,14 @@ fn strait(map: MapReader, at: Point, across: usize, width: f32) -> Option<Site> 
 /// Land with the sea on most sides, and a way back to the mainland.
 pub(super) fn peninsulas(map: MapReader) -> Vec<Site> {
     let reach = map.tiles(PENINSULA_REACH);
+    let around = ring(reach);
     map.scan(5.0, |at| {
         if !map.ground.is_land(at) {
             return None;
         }
         let headings = 0..COMPASS.len();
-        let is_sea = |&heading: &usize| {
-            map.toward(at, heading, reach).is_some_and(|to| !map.ground.is_land(to))
-        };
-        let at_sea = headings.clone().filter(is_sea).count();
+        let is_sea = |&&by: &&Vector| map.step(at, by).is_some_and(|to| !map.ground.is_land(to));
+        let at_sea = around.iter().filter(is_sea).count();
         let is_neck = |heading| map.to_coast(at, heading, reach * 1.3).is_none();
         if at_sea < 10 || !headings.clone().any(is_neck) {
             return None;

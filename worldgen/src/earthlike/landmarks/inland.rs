@@ -2,7 +2,7 @@
 
 use sov_savefmt::{Point, Vector};
 
-use super::{MapReader, Site};
+use super::{MapReader, Site, ring};
 use crate::earthlike::field;
 use crate::job::mask::Mask;
 
@@ -47,23 +47,21 @@ fn crossing(map: MapReader, rivers: &Mask, ring: &[Vector], at: Point) -> Option
 
 /// Saddles in high ground: the land climbs on two sides and falls on the other two, near and far.
 pub(super) fn passes(map: MapReader, rivers: &Mask) -> Vec<Site> {
+    let (near, far) = (ring(map.tiles(3.0)), ring(map.tiles(8.0) + 2.0));
     map.scan(2.0, |at| {
         let rise = map.ground.rise(at);
-        if rise < 0.3 || rivers.has(at.x, at.y) || saddle(map, at, map.tiles(3.0)) <= 0.0 {
+        if rise < 0.3 || rivers.has(at.x, at.y) || saddle(map, at, &near) <= 0.0 {
             return None;
         }
-        let depth = saddle(map, at, map.tiles(8.0) + 2.0);
+        let depth = saddle(map, at, &far);
         (depth > 0.008).then_some(Site { at, merit: 0.7 * depth / (depth + 0.03) + 0.5 * rise })
     })
 }
 
-/// The least of the two climbs and two falls at `distance`, along the axes that make it greatest.
-fn saddle(map: MapReader, at: Point, distance: f32) -> f32 {
-    let climb = |heading| {
-        map.toward(at, heading, distance)
-            .map_or(0.0, |to| map.ground.rise(to) - map.ground.rise(at))
-    };
-    let climbs: [f32; 16] = std::array::from_fn(climb);
+/// The least of the two climbs and two falls to a `ring` of tiles, along the axes that make it greatest.
+fn saddle(map: MapReader, at: Point, ring: &[Vector; 16]) -> f32 {
+    let climb = |by| map.step(at, by).map_or(0.0, |to| map.ground.rise(to) - map.ground.rise(at));
+    let climbs = ring.map(climb);
     let along = |crest: usize| {
         let toward = |turn: usize| climbs[(crest + turn) % 16];
         toward(0).min(toward(8)).min(-toward(4)).min(-toward(12))

@@ -98,9 +98,11 @@ impl MapReader<'_> {
     /// The tile `distance` tiles from `from` toward a point of the compass, if it is on the map.
     #[inline]
     fn toward(self, from: Point, heading: usize, distance: f32) -> Option<Point> {
-        let way = COMPASS[heading % COMPASS.len()];
-        let round = |length: f32| (length + 0.5f32.copysign(length)) as i32 as isize;
-        let by = Vector::new(round(way.x * distance), round(way.y * distance));
+        self.step(from, offset(heading, distance))
+    }
+
+    #[inline]
+    fn step(self, from: Point, by: Vector) -> Option<Point> {
         self.ground.elevation.size().step(from, by)
     }
 
@@ -113,4 +115,17 @@ impl MapReader<'_> {
             .find(|&(_, at)| self.ground.is_land(at) != on_land)
             .map(|(distance, _)| distance)
     }
+}
+
+/// The step of `distance` tiles toward a point of the compass.
+#[inline]
+fn offset(heading: usize, distance: f32) -> Vector {
+    let way = COMPASS[heading % COMPASS.len()];
+    let round = |length: f32| (length + 0.5f32.copysign(length)) as i32 as isize;
+    Vector::new(round(way.x * distance), round(way.y * distance))
+}
+
+/// Those steps toward every point of the compass.
+fn ring(distance: f32) -> [Vector; 16] {
+    std::array::from_fn(|heading| offset(heading, distance))
 }

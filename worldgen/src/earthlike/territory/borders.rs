@@ -25,10 +25,20 @@ pub(super) fn settle(
     let size = plan.size();
     let is_interior = interiors(districts, plan, leeway.max(1))?;
     let is_open = |at: Point| districts.land[at] > 0 && is_interior[at] == 0;
-    let (mut travel, mut starts) = (TravelCosts::over(nature)?, Vec::new());
+    let parts = Vec::from_iter((0..size.height).map(|y| {
+        let holder = |x| Some(Point::new(x, y)).filter(|&at| !is_open(at)).map(|at| plan[at]);
+        let mut parts = Vec::from_iter((0..size.width).map(|x| (districts.columns(x), holder(x))));
+        parts.dedup_by(|next, last| {
+            let is_same = next.1 == last.1;
+            last.0.end = if is_same { next.0.end } else { last.0.end };
+            is_same
+        });
+        parts
+    }));
+    let rows = Vec::from_iter((0..size.height).flat_map(|y| districts.rows(y).map(move |_| y)));
+    let (mut travel, mut starts) = (TravelCosts::over(nature, |y| &parts[rows[y]])?, Vec::new());
     for at in points(size).filter(|&at| !is_open(at)) {
         let (columns, rows) = (districts.columns(at.x), districts.rows(at.y));
-        rows.clone().for_each(|y| travel.give(columns.clone(), y, plan[at]));
         // Every other step is to a side.
         for step in
             STEPS.into_iter().step_by(2).filter(|&step| size.step(at, step).is_some_and(is_open))

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sov_savefmt::{Grid, Point, Result, Size, Vector, memory};
+use sov_savefmt::{Grid, Point, Result, Size, Vector, parallel};
 
 use crate::Recipe;
 use crate::earthlike::field::{self, Field, mix, ramp};
@@ -13,6 +13,9 @@ use crate::job::mask::{Mask, count_in};
 const FEW_CELLS: f64 = 250.0;
 /// What it costs to cross a district of sea. A fertile plain costs 1.
 const SAILING: f32 = 6.0;
+
+/// How many places are measured from at once.
+const LANES: usize = 8;
 
 pub(super) struct Districts {
     map: Size,
@@ -36,13 +39,17 @@ impl Districts {
             side(outline.size().height, map.height),
         );
 
-        let land = field::from_rows(size, |y, row: &mut [u32]| {
-            for y in span(y, size.height, map.height) {
+        let land = field::from_rows(
+            size,
+            #[inline(always)]
+            |y, row: &mut [u32]| {
                 for (x, tiles) in row.iter_mut().enumerate() {
-                    *tiles += count_in(land.row(y), &span(x, size.width, map.width)) as u32;
+                    let (columns, rows) =
+                        (span(x, size.width, map.width), span(y, size.height, map.height));
+                    rows.for_each(|y| *tiles += count_in(land.row(y), &columns) as u32);
                 }
-            }
-        })?;
+            },
+        )?;
         let rise = field::from_rows(size, |y, row: &mut [f32]| {
             let rises = nature.surroundings.to_row(middle(y, size.height, map.height));
             (0..).zip(row).for_each(|(x, rise)| *rise = rises[middle(x, size.width, map.width)]);
@@ -77,51 +84,51 @@ impl Districts {
         span(y, self.size().height, self.map.height)
     }
 
-    /// The cost of travel to each district from each of `places`, district by district.
-    ///
-    /// It sweeps the grid to and fro, for all places at once. Each sweep lets a way turn back once more.
-    pub fn distances(&self, places: &[Point<f64>]) -> Result<Vec<f32>> {
+    /// The cost of travel to each district from each of `places`, place by place.
+    pub fn distances(&self, places: &[Point<f64>]) -> Result<Vec<Vec<f32>>> {
+        let groups = parallel::try_map(places.chunks(LANES), |places| -> Result<_> {
+            let distances = self.distances_side_by_side(places)?;
+            let of_place = |lane| Vec::from_iter(distances.tiles().iter().map(|it| it[lane]));
+            Ok(Vec::from_iter((0..places.len()).map(of_place)))
+        })?;
+        Ok(groups.into_iter().flatten().collect())
+    }
+
+    /// Sweeps the grid to and fro, for some places at once. Each sweep lets a way turn back once more.
+    fn distances_side_by_side(&self, places: &[Point<f64>]) -> Result<Grid<[f32; LANES]>> {
         const SWEEPS: [isize; 6] = [1, -1, 1, -1, 1, -1];
         const DIAGONAL: f32 = std::f32::consts::SQRT_2;
         const BEHIND: [(isize, isize, f32); 4] =
-            [(-1, 0, 1.0), (-1, -1, DIAGONAL), (0, -1, 1.0), (1, -1, DIAGONAL)];
-        let (size, count) = (self.size(), places.len());
-        let mut distances = memory::zeroed(size.tiles() * count)?;
-        distances.fill(f32::MAX);
-        for (number, place) in places.iter().enumerate() {
+            [(-1, -1, DIAGONAL), (0, -1, 1.0), (1, -1, DIAGONAL), (-1, 0, 1.0)];
+        let size = self.size();
+        let mut distances = Grid::filled(size, [f32::MAX; LANES])?;
+        for (lane, place) in places.iter().enumerate() {
             let at = Point::new(
                 (place.x * size.width as f64) as usize,
                 (place.y * size.height as f64) as usize,
             );
-            distances[size.index_of(at) * count + number] = 0.0;
+            distances[at][lane] = 0.0;
         }
-        let of = |district: usize| district * count..(district + 1) * count;
-        field::vectorized(
-            #[inline(always)]
-            || {
-                for (way, step) in SWEEPS
-                    .into_iter()
-                    .flat_map(|way| (0..size.tiles()).map(move |step| (way, step)))
-                {
-                    let to = if way > 0 { step } else { size.tiles() - 1 - step };
-                    let at = size.point_at(to);
+        let (costs, cells) = (self.costs.tiles(), distances.tiles_mut());
+        for way in SWEEPS {
+            let nth = |step: usize, side: usize| if way > 0 { step } else { side - 1 - step };
+            for y in (0..size.height).map(|step| nth(step, size.height)) {
+                for at in (0..size.width).map(|step| Point::new(nth(step, size.width), y)) {
+                    let (to, mut least) = (size.index_of(at), cells[size.index_of(at)]);
                     for (x, y, length) in BEHIND {
                         let Some(from) = size.step(at, Vector::new(x * way, y * way)) else {
                             continue;
                         };
-                        let cost = (self.costs[at] + self.costs[from]) * 0.5 * length;
-                        let Ok([here, there]) =
-                            distances.get_disjoint_mut([of(to), of(size.index_of(from))])
-                        else {
-                            continue;
-                        };
-                        for (here, there) in here.iter_mut().zip(there) {
-                            *here = if *there + cost < *here { *there + cost } else { *here };
+                        let from = size.index_of(from);
+                        let cost = (costs[to] + costs[from]) * 0.5 * length;
+                        for (least, there) in least.iter_mut().zip(cells[from]) {
+                            *least = if there + cost < *least { there + cost } else { *least };
                         }
                     }
+                    cells[to] = least;
                 }
-            },
-        );
+            }
+        }
         Ok(distances)
     }
 }

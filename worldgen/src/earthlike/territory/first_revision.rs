@@ -21,9 +21,10 @@ pub(super) fn settle(
     let nations =
         stages::nations::on_dry_land(job, terrain, &nature.rivers, &nature.biome_ids, &spacings)?;
     let capitals = nations.iter().map(|nation| terrain.size().point_at(nation.capital));
-    let mut travel = TravelCosts::over(nature)?;
+    let whole_row = [(0..terrain.size().width, None)];
+    let mut travel = TravelCosts::over(nature, |_| &whole_row)?;
     for (nation, at) in (0..UNCLAIMED).zip(capitals.clone()) {
-        travel.give(at.x..at.x + 1, at.y, nation);
+        travel.give(at, nation);
     }
     travel.grow(capitals, (land * territory.share).ceil() as usize);
     Ok((nations, travel.owners(&terrain.land)?))

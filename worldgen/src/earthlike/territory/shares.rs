@@ -77,9 +77,7 @@ impl<'a> Shares<'a> {
         // About the remoteness of a border.
         let unit = land.len() as f32 / nations.max(1) as f32;
         let of_district = |claimant: usize, district: usize| match claimant < nations {
-            true => {
-                distances[district * nations + claimant] * distances[district * nations + claimant]
-            }
+            true => distances[claimant][district] * distances[claimant][district],
             false => -6.0 * unit * districts.hardship.tiles()[district],
         };
         let remoteness = (0..=nations)

@@ -40,32 +40,45 @@ pub(crate) fn crossing_cost(
 pub(super) struct TravelCosts(Grid<[u8; 2]>);
 
 impl TravelCosts {
-    pub fn over(nature: &Nature) -> Result<Self> {
-        let (size, sea) = (nature.elevation.size(), nature.sea);
-        let framed = Size::new(size.width + 2, size.height + 2);
+    /// `parts` gives the parts of a row, each with the owner that already holds it, if any.
+    pub fn over<'a>(
+        nature: &Nature,
+        parts: impl Fn(usize) -> &'a [(Range<usize>, Option<u8>)] + Sync,
+    ) -> Result<Self> {
+        let size = nature.elevation.size();
         field::from_rows(
-            framed,
+            Size::new(size.width + 2, size.height + 2),
             #[inline(always)]
             |y, row: &mut [[u8; 2]]| {
                 let Some(y) = y.checked_sub(1).filter(|&y| y < size.height) else { return };
-                let around = nature.surroundings.to_row(y);
-                let water = nature.river_mask.row(y).iter().zip(nature.lakes.row(y));
-                let ground = nature.elevation.row(y).iter().zip(&around).zip(water);
-                for (tile, ((&elevation, &around), (&river, &lake))) in
-                    row[1..].iter_mut().zip(ground)
-                {
-                    let (rise, is_land) = (sea.rise(elevation), sea.is_land(elevation));
-                    let cost = crossing_cost(rise, around, river != 0, (lake != 0) | !is_land);
-                    *tile = [cost, is_land.into()];
+                let (sea, around) = (nature.sea, nature.surroundings.to_row(y));
+                for (columns, owner) in parts(y) {
+                    let tiles = &mut row[1..][columns.clone()];
+                    if let Some(owner) = *owner {
+                        tiles.fill([0, owner]);
+                        continue;
+                    }
+                    let [rivers, lakes] =
+                        [&nature.river_mask, &nature.lakes].map(|it| &it.row(y)[columns.start..]);
+                    let ground = nature.elevation.row(y)[columns.start..]
+                        .iter()
+                        .zip(&around[columns.start..]);
+                    for (tile, ((&elevation, &around), (&river, &lake))) in
+                        tiles.iter_mut().zip(ground.zip(rivers.iter().zip(lakes)))
+                    {
+                        let (rise, is_land) = (sea.rise(elevation), sea.is_land(elevation));
+                        let cost = crossing_cost(rise, around, river != 0, (lake != 0) | !is_land);
+                        *tile = [cost, is_land.into()];
+                    }
                 }
             },
         )
         .map(Self)
     }
 
-    /// Gives some tiles of a row to an owner, so that no other can enter them.
-    pub fn give(&mut self, columns: Range<usize>, y: usize, owner: u8) {
-        self.0.row_mut(y + 1)[1..][columns].fill([0, owner]);
+    /// Gives a tile to an owner, so that no other can enter it.
+    pub fn give(&mut self, at: Point, owner: u8) {
+        self.0[Point::new(at.x + 1, at.y + 1)] = [0, owner];
     }
 
     /// Gives an owner the land in a rectangle that is easiest to cross, if nobody has reached it all.
@@ -80,7 +93,7 @@ impl TravelCosts {
             tiles.filter(|(_, it)| it[0] != 0 && it[1] != 0).map(move |(x, it)| (it[0], y, x))
         };
         let (_, y, x) = rows.flat_map(free_land).min()?;
-        self.give(x..x + 1, y, owner);
+        self.give(Point::new(x, y), owner);
         Some(Point::new(x, y))
     }
 

@@ -65,8 +65,10 @@ impl Relief {
         let inside = heights.tiles().iter().zip(site.depth.tiles()).filter(|tile| *tile.1 >= 0.0);
         let inside: Vec<f32> = inside.map(|tile| *tile.0).collect();
         let highest = heights.tiles().iter().copied().fold(f32::MIN_POSITIVE, f32::max);
-        let crest =
-            field::sampled_cutoff(&inside, 0.0, CREST.0).unwrap_or(highest).min(0.99 * highest);
+        let crest = field::Sample::of(&inside, 0.0)
+            .exceeded_by(CREST.0)
+            .unwrap_or(highest)
+            .min(0.99 * highest);
         let crest = crest / highest;
         let lift = ((CREST.1 - crest) / (crest * (1.0 - CREST.1)))
             .clamp(0.0, MOST_LIFT * mix(0.3, 1.0, site.roughness));
