@@ -37,12 +37,19 @@ check-platforms:
 	node js/scripts/check-platforms.js
 
 # `make bench ROWS="generate search"` runs only the rows whose names hold one of those words.
-bench: js
+bench: js target/first-release/first-sov
 	cargo build --release --locked -p sov -p sov-worldgen --bin sov --example exact_noise
 	cargo build --release --locked --manifest-path bench/Cargo.toml --target-dir target/bench
 	RUSTFLAGS="-C target-cpu=native" cargo build --release --locked \
 		--manifest-path bench/quick/Cargo.toml --target-dir target/bench-native
 	target/bench/release/sov-bench $(ROWS)
+
+# The first release, which some rows are measured against.
+target/first-release/first-sov:
+	mkdir -p $(@D)
+	git archive e408bfb | tar -x -C $(@D)
+	cd $(@D) && cargo build --release --locked -p sov --target-dir target
+	cp $(@D)/target/release/sov $@
 
 dist: build
 	scripts/dist.sh

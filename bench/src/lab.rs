@@ -14,11 +14,12 @@ use crate::quantity::{Quantity, Source};
 /// A slow command stops repeating once it has run three times and for this many seconds.
 const PATIENCE: f64 = 3.0;
 /// Where `make bench` leaves programs, from the repository's root.
-const PROGRAMS: [&str; 4] = [
+const PROGRAMS: [&str; 5] = [
     "target/release",
     "target/release/examples",
     "target/bench/release",
     "target/bench-native/release",
+    "target/first-release",
 ];
 
 /// A file or folder that is made the first time that a command names it.
@@ -138,7 +139,8 @@ impl Lab {
     }
 
     /// Runs a command once. `{root}` stands for the repository, and `out` or `out.*` for what it
-    /// writes, which is removed first. It must exit with 0, or with 1 if it starts with `!`.
+    /// writes, which is removed first. It must exit with 0, or with 1 if it starts with `!`. If it
+    /// ends with `-o -`, its output is discarded, which leaves the disk out of its time.
     pub fn run(&mut self, line: &str) -> Result<Cost> {
         let mut command = self.prepare(line.trim_start_matches('!'))?;
         let started = Instant::now();
@@ -163,13 +165,14 @@ impl Lab {
         }
         let program = format!("{}{}", words[0], std::env::consts::EXE_SUFFIX);
         let built = PROGRAMS.iter().map(|folder| self.root.join(folder).join(&program));
+        let stdout = File::create(self.folder.join("stdout"))?;
         let mut command =
             Command::new(built.into_iter().find(|it| it.exists()).unwrap_or(program.into()));
         command
             .args(words[1..].iter().map(|it| it.replace("{root}", &self.root.to_string_lossy())))
             .current_dir(&self.folder)
             .stdin(Stdio::null())
-            .stdout(File::create(self.folder.join("stdout"))?)
+            .stdout(if line.ends_with("-o -") { Stdio::null() } else { stdout.into() })
             .stderr(File::create(self.folder.join("stderr"))?);
         Ok(command)
     }

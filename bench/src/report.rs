@@ -52,7 +52,9 @@ fn ratio(quantity: &Quantity) -> Option<String> {
     let tidy = |ratio: f64| (ratio * 100.0).round() / 100.0;
     Some(match (quantity.name?, quantity.factor) {
         (name, 1.0) => name.to_owned(),
-        (name, factor @ ..=0.5) => format!("{name} / {}", tidy(factor.recip())),
+        (name, factor) if factor <= 0.5 || tidy(factor) != factor && factor < 1.0 => {
+            format!("{name} / {}", tidy(factor.recip()))
+        }
         (name, factor) => format!("{} × {name}", tidy(factor)),
     })
 }

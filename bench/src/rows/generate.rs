@@ -5,7 +5,6 @@ use super::prelude::*;
 pub const INPUTS: &[Input] = &[];
 
 const USUAL: &str = "sov generate --seed 42 -o out.sov";
-const LITTLE_LAND: &str = "sov generate --seed 7 -o out.sov";
 const MUCH_LAND: &str = "sov generate --seed 'Île 龍 🐉' -o out.sov";
 const SEARCH: &str = "sov search --seeds 0..2000 --where land>=0.8";
 const EARTHLIKE_SEARCH: &str = "sov search --preset earthlike --seeds 0..20 --where continents>=2";
@@ -14,13 +13,37 @@ const EARTHLIKE: &str = "sov generate --preset earthlike --seed 42 -o out.sov";
 const LARGE_EARTHLIKE: &str =
     "sov generate --preset earthlike --seed 42 --size 6325x6325 -o out.sov";
 
+/// The row for generating with some arguments and discarding the save, against the first release.
+macro_rules! discarded {
+    ($name:literal, $arguments:literal) => {{
+        let release = time(concat!("first-sov generate ", $arguments, " -o -")).named("RELEASE");
+        let ours = time(concat!("sov generate ", $arguments, " -o -"));
+        Row { peers: vec![release], ..row($name, ours, release / 1.3, release / 2.0) }
+    }};
+}
+
+/// The row for two threads, which must be `gain` times as fast as one.
+macro_rules! two_threads {
+    ($name:literal, $arguments:literal, $gain:literal) => {{
+        let one =
+            time(concat!("sov generate --threads 1 ", $arguments, " -o -")).named("one thread");
+        let two = time(concat!("sov generate --threads 2 ", $arguments, " -o -"));
+        Row { peers: vec![one], ..row($name, two, one / $gain, one / 1.9) }
+    }};
+}
+
 pub fn rows() -> Vec<Row> {
-    let classic = |name, command| row(name, time(command), NOISE / 7.5, NOISE / 12.0);
+    let release = time("first-sov generate --seed 42 -o -").named("RELEASE");
     let mut rows = vec![
-        classic("generate, classic, seed 42", USUAL),
-        classic("generate, classic, little land", LITTLE_LAND),
-        classic("generate, classic, much land", MUCH_LAND),
-        row("generate, earthlike", time(EARTHLIKE), NOISE, NOISE / 3.0),
+        discarded!("generate, classic, discarded", "--seed 42"),
+        discarded!("generate, classic, little land, discarded", "--seed 7"),
+        discarded!("generate, classic, much land, discarded", "--seed 'Île 龍 🐉'"),
+        discarded!("generate, earthlike, discarded", "--preset earthlike --seed 42"),
+        discarded!("generate, pangaea, discarded", "--preset pangaea --seed 9051"),
+        two_threads!("generate, classic, two threads", "--seed 42", 1.8),
+        two_threads!("generate, earthlike, two threads", "--preset earthlike --seed 42", 1.75),
+        row("generate, classic, written", time(USUAL), release / 1.3 + COPY * 0.6, COPY * 1.2),
+        row("generate, earthlike, written", time(EARTHLIKE), NOISE, NOISE / 3.0),
         row("generate, classic, peak memory", memory(MUCH_LAND), MB * 130.0, MB * 90.0),
         row(
             "exact noise, 17 frequencies, one thread",

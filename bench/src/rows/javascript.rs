@@ -11,8 +11,9 @@ pub fn rows() -> Vec<Row> {
         row(
             "JavaScript, generate",
             printed_time("node {root}/js/scripts/time.js generate"),
-            NOISE * 0.75,
-            NOISE / 3.0,
+            // The first release took 0.495 × NOISE.
+            NOISE * 0.495 / 1.2,
+            NOISE * 0.495 / 2.5,
         ),
         job("JavaScript, version 2 encode", "node {root}/js/scripts/time.js encode", NOISE / 2.0),
         job("JavaScript, version 2 decode", "node {root}/js/scripts/time.js decode", NOISE / 4.0),

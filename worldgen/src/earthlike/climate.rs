@@ -47,30 +47,49 @@ impl CoarseWeather {
         Ok(Self { temperature, humidity })
     }
 
-    /// The water that runs off each tile of a map of `size`.
-    pub fn runoff(&self, size: Size) -> Result<Field> {
+    /// Sets each tile of a map to the water that runs off it.
+    pub fn write_runoff(&self, tiles: &mut Field) -> Result<()> {
         let humidity = &self.humidity;
         let runoff = field::from_cells(humidity.size(), |at| {
             let thaw = ramp(-0.05, 0.3, self.temperature[at]);
             0.03 + humidity[at] * humidity[at] * thaw
         })?;
-        Enlarged::smooth(&runoff, size)?.to_field()
+        let runoff = Enlarged::smooth(&runoff, tiles.size())?;
+        field::update_rows(
+            tiles,
+            #[inline(always)]
+            |y, row| runoff.write_row(y, row),
+        );
+        Ok(())
     }
 
+    /// The weather over a map of `size`, before its ridges and valleys have their say.
+    pub fn enlarged(&self, size: Size, random: GridRandom) -> Result<SmoothWeather> {
+        let third = Size::new(size.width.div_ceil(3), size.height.div_ceil(3));
+        Ok(SmoothWeather {
+            warmth: Enlarged::smooth(&self.temperature, size)?,
+            moisture: Enlarged::smooth(&self.humidity, size)?,
+            grain: Enlarged::smooth(&random.fractal(third, 4, 1.25)?, size)?,
+        })
+    }
+}
+
+pub(super) struct SmoothWeather {
+    warmth: Enlarged,
+    moisture: Enlarged,
+    grain: Enlarged,
+}
+
+impl SmoothWeather {
     /// Writes the temperature and humidity layers. `surroundings` is the smoothed rise.
     pub fn write(
-        &self,
+        self,
         layers: [&mut Field; 2],
         Ground { elevation, sea }: Ground,
         surroundings: &Enlarged,
         climate: &Climate,
-        random: GridRandom,
-    ) -> Result<()> {
-        let size = elevation.size();
-        let warmth = Enlarged::smooth(&self.temperature, size)?;
-        let moisture = Enlarged::smooth(&self.humidity, size)?;
-        let third = Size::new(size.width.div_ceil(3), size.height.div_ceil(3));
-        let grain = Enlarged::smooth(&random.fractal(third, 4, 1.25)?, size)?;
+    ) {
+        let Self { warmth, moisture, grain } = self;
         let cooling = climate.elevation_cooling as f32;
         field::update_together(
             layers,
@@ -94,7 +113,6 @@ impl CoarseWeather {
                 }
             },
         );
-        Ok(())
     }
 }
 

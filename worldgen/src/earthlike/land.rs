@@ -101,10 +101,14 @@ impl RoughLand {
         stages.begin("drainage");
         let law = StreamPower::new(recipe.erosion.concavity, size.tiles(), 0.25);
         let most_lake = (size.tiles() as f64 * recipe.map.land_ratio * MOST_LAKE) as usize;
-        let (waters, spare) = carve(&mut landform, &law, &weather, most_lake, random.fork(4))?;
-        let Landform { crust, height: mut elevation, .. } = landform;
-        elevation::write(&mut elevation, &crust, &tectonics, recipe, random.fork(5))?;
-        let outline = coast.crust(&tectonics.crust, base)?;
+        let Landform { crust, height: mut elevation, uplift, .. } = landform;
+        let (waters, spare) =
+            carve(&mut elevation, uplift, &law, &weather, most_lake, random.fork(4))?;
+        let (written, outline) = parallel::join(
+            || elevation::write(&mut elevation, &crust, &tectonics, recipe, random.fork(5)),
+            || coast.crust(&tectonics.crust, base),
+        );
+        let outline = written.and(outline)?;
         Ok(Land { elevation, outline, weather, waters, spare: [crust, spare] })
     }
 }
@@ -112,27 +116,20 @@ impl RoughLand {
 /// Routes the water at full size, and erodes once more so that it all runs downhill.
 /// Lakes get `most_lake` tiles at most. Also returns a spare buffer.
 pub(super) fn carve(
-    landform: &mut Landform,
+    height: &mut Field,
+    uplift: Field,
     law: &StreamPower,
     weather: &CoarseWeather,
     most_lake: usize,
     random: GridRandom,
 ) -> Result<(Waters, Field)> {
-    let size = landform.height.size();
-    let (drainage, pools) = Drainage::of(&landform.height, random)?;
-    let lakes = lakes::lasting(&pools, &landform.height, most_lake)?;
-    let (catchment, discharge) = parallel::join(
-        || {
-            let catchment = erosion::catchments(&drainage, pools.into_scratch());
-            let is_lake = |cell: usize| lakes.tiles()[cell] != 0;
-            law.erode(&mut landform.height, &landform.uplift, &drainage, &catchment, is_lake);
-            catchment
-        },
-        || -> Result<Field> {
-            let mut discharge = weather.runoff(size)?;
-            drainage.accumulate(&mut discharge);
-            Ok(discharge)
-        },
-    );
-    Ok((Waters { drainage, discharge: discharge?, lakes }, catchment))
+    let (drainage, pools) = Drainage::of(height, random)?;
+    let lakes = lakes::lasting(&pools, height, most_lake)?;
+    let catchment = erosion::catchments(&drainage, pools.into_scratch());
+    let is_lake = |cell: usize| lakes.tiles()[cell] != 0;
+    law.erode(height, &uplift, &drainage, &catchment, is_lake);
+    let mut discharge = uplift;
+    weather.write_runoff(&mut discharge)?;
+    drainage.accumulate(&mut discharge);
+    Ok((Waters { drainage, discharge, lakes }, catchment))
 }

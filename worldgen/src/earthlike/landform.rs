@@ -3,12 +3,12 @@
 //! Every refinement bends the valleys a little and roughens the slopes, and erosion then cuts
 //! tributaries at the new scale. That is why no grid shows through in the end.
 
-use sov_savefmt::{Grid, Point, Result, Size};
+use sov_savefmt::{Grid, Point, Result, Size, parallel};
 
 use super::coast::Coast;
 use super::drainage::Drainage;
 use super::erosion::{self, StreamPower};
-use super::field::{self, Bilinear, Field, GridRandom};
+use super::field::{self, Bilinear, Enlarged, Field, GridRandom};
 use super::tectonics::{BASE_SIDE, Tectonics};
 use crate::Recipe;
 
@@ -91,16 +91,17 @@ impl Landform {
         random: GridRandom,
     ) -> Result<Self> {
         let crust = coast.crust(&tectonics.crust, size)?;
-        let uplift = field::resample(&tectonics.uplift, size)?;
+        let mut uplift = field::resample(&tectonics.uplift, size)?;
         let rough = random.fractal(size, 4, 1.6)?;
-        let height = match coarser {
+        let mut height = match coarser {
             Some(coarser) => {
                 let smooth = field::resample(coarser, size)?;
                 field::from_cells(size, |at| smooth[at] + uplift[at] * rough[at] * 0.1)?
             }
             None => field::from_cells(size, |at| crust[at] + uplift[at] * (3.0 + rough[at]))?,
         };
-        Ok(Self { crust, height, uplift, share: tectonics.share }.with_coast())
+        fit_to_coast(crust.tiles(), height.tiles_mut(), uplift.tiles_mut());
+        Ok(Self { crust, height, uplift, share: tectonics.share })
     }
 
     pub fn erode(
@@ -120,10 +121,23 @@ impl Landform {
     }
 
     pub(super) fn resampled(self, coast: Coast, size: Size) -> Result<Self> {
-        let crust = coast.crust(&self.crust, size)?;
-        let (height, uplift) =
-            (field::resample(&self.height, size)?, field::resample(&self.uplift, size)?);
-        Ok(Self { crust, height, uplift, ..self }.with_coast())
+        // Finding the coast has stretches on one thread, which the other two fill.
+        let (crust, (height, uplift)) = parallel::join(
+            || coast.crust(&self.crust, size),
+            || (Enlarged::fitted(&self.height, size), Enlarged::fitted(&self.uplift, size)),
+        );
+        let (crust, enlarged) = (crust?, [height?, uplift?]);
+        let [mut height, mut uplift] = [Grid::zeroed(size)?, Grid::zeroed(size)?];
+        field::update_together(
+            [&mut height, &mut uplift],
+            #[inline(always)]
+            |y, [height, uplift]| {
+                enlarged[0].write_row(y, height);
+                enlarged[1].write_row(y, uplift);
+                fit_to_coast(crust.row(y), height, uplift);
+            },
+        );
+        Ok(Self { crust, height, uplift, ..self })
     }
 
     /// Warps the land, and gives it detail a cell or two wide.
@@ -132,7 +146,9 @@ impl Landform {
         let cell = BASE_SIDE as f32 / (self.cells_on_map() as f32).sqrt();
         let ragged = recipe.continents.coast_roughness as f32 * (cell * cell.sqrt()).sqrt();
         let rugged = recipe.erosion.roughness as f32;
-        let (east, south) = (random.fork(0).waves(size, 2.5)?, random.fork(1).waves(size, 2.5)?);
+        let waves = |axis| random.fork(axis).waves(size, 2.5);
+        let (east, south) = parallel::join(|| waves(0), || waves(1));
+        let (east, south) = (east?, south?);
         let (coast_random, height_random) = (random.fork(2), random.fork(3));
         let [mut crust, mut height, mut uplift] =
             [Grid::zeroed(size)?, Grid::zeroed(size)?, Grid::zeroed(size)?];
@@ -162,15 +178,13 @@ impl Landform {
         );
         Ok(Self { crust, height, uplift, ..self })
     }
+}
 
-    /// Makes the heights agree with the crust on what is land.
-    fn with_coast(mut self) -> Self {
-        field::update_together([&mut self.height, &mut self.uplift], |y, [height, uplift]| {
-            for ((height, uplift), &crust) in height.iter_mut().zip(uplift).zip(self.crust.row(y)) {
-                *height = if crust > 0.0 { height.clamp(LOWEST, f32::MAX) } else { 0.0 };
-                *uplift = uplift.clamp(0.01, f32::MAX);
-            }
-        });
-        self
+/// Makes the heights agree with the crust on what is land.
+#[inline(always)]
+fn fit_to_coast(crust: &[f32], height: &mut [f32], uplift: &mut [f32]) {
+    for ((height, uplift), &crust) in height.iter_mut().zip(uplift).zip(crust) {
+        *height = if crust > 0.0 { height.clamp(LOWEST, f32::MAX) } else { 0.0 };
+        *uplift = uplift.clamp(0.01, f32::MAX);
     }
 }

@@ -1,11 +1,11 @@
 //! A world before anyone lives in it: its land, rivers, climate and biomes.
 
-use sov_savefmt::{Biome, Grid, Point, Result};
+use sov_savefmt::{Biome, Grid, Point, Result, parallel};
 
 use super::biomes::biomes;
 use super::climate::CoarseWeather;
 use super::elevation::{Ground, Sea};
-use super::field::{Enlarged, Field, GridRandom};
+use super::field::{self, Enlarged, Field, GridRandom};
 use super::land::Land;
 use super::rivers;
 use crate::job::Job;
@@ -41,15 +41,22 @@ impl Nature {
         stages.begin("rivers");
         let (sea_level, waterways) = (job.recipe.map.sea_level, &job.recipe.waterways);
         let sea = Sea::at(sea_level);
-        let river_mask = rivers::trace(&mut elevation, sea, &mut waters, waterways)?;
+        // Tracing rivers mostly takes one thread, so the climate starts beside it.
+        let (river_mask, smooth_weather) = parallel::join(
+            || rivers::trace(&mut elevation, sea, &mut waters, waterways),
+            || weather.enlarged(job.size(), random.fork(6)),
+        );
+        let (river_mask, smooth_weather) = (river_mask?, smooth_weather?);
         let rivers = Mask::of(job, &river_mask, |river| river != 0)?;
-        let (streams, lakes) = waters.into_streams_and_lakes(job)?;
 
         stages.begin("climate");
         let ground = Ground { elevation: &elevation, sea };
-        let (surroundings, [mut temperature, mut humidity]) = (ground.surroundings()?, spare);
+        let (waters, surroundings) =
+            parallel::join(|| waters.into_streams_and_lakes(job), || ground.surroundings());
+        let ((streams, lakes), surroundings) = (waters?, surroundings?);
+        let [mut temperature, mut humidity] = spare;
         let layers = [&mut temperature, &mut humidity];
-        weather.write(layers, ground, &surroundings, &job.recipe.climate, random.fork(6))?;
+        smooth_weather.write(layers, ground, &surroundings, &job.recipe.climate);
         stages::moisten(
             job,
             &mut humidity,
@@ -85,13 +92,15 @@ impl Nature {
         if job.recipe.revision() > 1 {
             let (size, lake_resource) = (job.size(), lake_resource(job));
             let water_level = |at: Point| (self.river_mask[at] != 0).then(|| self.elevation[at]);
-            for at in self
-                .rivers
-                .tiles()
-                .filter(|&at| self.lakes[at] != 0 || is_lake(size, at, water_level))
-            {
-                let (kind, density) =
-                    lake_resource(at, Biome::ALL[usize::from(self.biome_ids[at])]);
+            let in_lakes = field::collect_rows(size, |y, found| {
+                let rivers = self.rivers.spans(y).flatten().map(|x| Point::new(x, y));
+                for at in rivers.filter(|&at| self.lakes[at] != 0 || is_lake(size, at, water_level))
+                {
+                    found
+                        .push((at, lake_resource(at, Biome::ALL[usize::from(self.biome_ids[at])])));
+                }
+            });
+            for (at, (kind, density)) in in_lakes {
                 (kinds[at], densities[at]) = (kind as u8, density);
             }
         }

@@ -131,7 +131,9 @@ impl Site {
         field::from_rows(self.rect.size, |y, row: &mut [f32]| {
             let mut buffer = RowBuffer::default();
             let levels = noise.levels(0..row.len(), y, &mut buffer);
-            row.iter_mut().zip(levels).for_each(|(tile, level)| *tile = (level as f32 - 0.5) * 5.5);
+            row.iter_mut()
+                .zip(levels)
+                .for_each(|(tile, &level)| *tile = (level as f32 - 0.5) * 5.5);
         })
     }
 

@@ -95,11 +95,6 @@ impl Simplex {
     /// The plain formula.
     #[inline(always)]
     fn at(&self, u: f64, v: f64) -> f64 {
-        GAIN * self.corners(u, v)
-    }
-
-    #[inline(always)]
-    fn corners(&self, u: f64, v: f64) -> f64 {
         let triangle = self.triangle(u, v);
         let across = offsets(u - triangle.origin[0], triangle.step[0]);
         let down = offsets(v - triangle.origin[1], triangle.step[1]);
@@ -112,7 +107,7 @@ impl Simplex {
                 (weight * weight) * (weight * weight) * (gx * p + gy * q)
             }
         };
-        corner(0) + corner(1) + corner(2)
+        GAIN * (corner(0) + corner(1) + corner(2))
     }
 }
 

@@ -19,40 +19,35 @@ const RUN_FREQUENCIES: Range<f64> = 1e-12..0.5;
 /// Working space for [`Fractal::levels`].
 #[derive(Default)]
 pub struct RowBuffer {
-    sums: Vec<f64>,
-    corners: Vec<f64>,
+    /// The sums of the octaves so far, and the same with the next one.
+    sums: [Vec<f64>; 2],
 }
 
 impl Fractal {
     /// Exactly [`Self::level`] for some columns of row `y`, many times faster.
-    #[inline(always)]
     pub fn levels<'a>(
         &self,
         columns: Range<usize>,
         y: usize,
         buffer: &'a mut RowBuffer,
-    ) -> impl Iterator<Item = f64> + use<'a> {
-        // Dividing in the caller's loop hides the divider's latency.
-        let (total, corner) = (self.total_amplitude, self.corner);
-        let (columns, y) = (columns.start + corner.x..columns.end + corner.x, y + corner.y);
-        self.row_sums(columns, y, buffer).iter().map(move |sum| sum / total)
-    }
-
-    fn row_sums<'a>(
-        &self,
-        columns: Range<usize>,
-        y: usize,
-        buffer: &'a mut RowBuffer,
     ) -> &'a [f64] {
-        let RowBuffer { sums, corners } = buffer;
+        let (corner, length) = (self.corner, columns.len());
+        let (columns, y) = (columns.start + corner.x..columns.end + corner.x, y + corner.y);
+        let [sums, next] = &mut buffer.sums;
         sums.clear();
-        sums.resize(columns.len(), 0.0);
-        corners.resize(corners.len().max(columns.len() + SPILL), 0.0);
-        for &octave in &self.octaves {
-            let line = Line::new(&self.simplex, octave, y, columns.clone());
-            dispatch!(self.simd, simd => line.add(simd, corners, sums));
-        }
-        sums
+        sums.resize(length + SPILL, 0.0);
+        next.resize(length + SPILL, 0.0);
+        dispatch!(self.simd, simd => {
+            for &octave in &self.octaves {
+                Line::new(&self.simplex, octave, y, columns.clone()).add(simd, sums, next);
+                std::mem::swap(sums, next);
+            }
+            let total = self.total_amplitude;
+            if total != 1.0 {
+                sums.iter_mut().for_each(|sum| *sum /= total);
+            }
+        });
+        &sums[..length]
     }
 }
 
@@ -68,6 +63,7 @@ struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
+    #[inline(always)]
     fn new(simplex: &'a Simplex, octave: Octave, y: usize, columns: Range<usize>) -> Self {
         let Octave { frequency, amplitude } = octave;
         let (v, period) = (y as f64 * frequency, frequency.recip());
@@ -82,23 +78,16 @@ impl<'a> Line<'a> {
         }
     }
 
+    /// Sets `next` to `sums` with this octave added.
     #[inline(always)]
-    fn add<S: Simd>(&self, simd: S, corners: &mut [f64], sums: &mut [f64]) {
-        if RUN_FREQUENCIES.contains(&self.frequency) {
-            self.sum_corners(simd, corners);
-        } else {
-            for (x, corners) in self.columns.clone().zip(&mut *corners) {
-                *corners = self.simplex.corners(x as f64 * self.frequency, self.v);
+    fn add<S: Simd>(&self, simd: S, sums: &[f64], next: &mut [f64]) {
+        if !RUN_FREQUENCIES.contains(&self.frequency) {
+            for (x, (next, sum)) in self.columns.clone().zip(next.iter_mut().zip(sums)) {
+                let noise = self.simplex.at(x as f64 * self.frequency, self.v);
+                *next = sum + (noise + 1.0) * self.half_amplitude;
             }
+            return;
         }
-        let half_amplitude = self.half_amplitude;
-        for (sum, corners) in sums.iter_mut().zip(&*corners) {
-            *sum += (GAIN * corners + 1.0) * half_amplitude;
-        }
-    }
-
-    #[inline(always)]
-    fn sum_corners<S: Simd>(&self, simd: S, corners: &mut [f64]) {
         let mut start = self.columns.start;
         let (mut triangle, mut end) = self.run_from(start);
         while start < self.columns.end {
@@ -106,7 +95,7 @@ impl<'a> Line<'a> {
             let following = self.run_from(end);
             let whole_vectors = (end - start).next_multiple_of(S::f64s::LEN);
             let at = start - self.columns.start;
-            self.fill_run(simd, &triangle, start, &mut corners[at..at + whole_vectors]);
+            self.fill_run(simd, &triangle, start, &sums[at..], &mut next[at..at + whole_vectors]);
             start = end;
             (triangle, end) = following;
         }
@@ -130,17 +119,26 @@ impl<'a> Line<'a> {
     }
 
     #[inline(always)]
-    fn fill_run<S: Simd>(&self, simd: S, triangle: &Triangle, start: usize, run: &mut [f64]) {
+    fn fill_run<S: Simd>(
+        &self,
+        simd: S,
+        triangle: &Triangle,
+        start: usize,
+        sums: &[f64],
+        run: &mut [f64],
+    ) {
         let lanes = S::f64s::LEN;
         let down = offsets(self.v - triangle.origin[1], triangle.step[1]);
         let first = Corner::new(simd, triangle.gradients[0], down[0]);
         let middle = Corner::new(simd, triangle.gradients[1], down[1]);
         let last = Corner::new(simd, triangle.gradients[2], down[2]);
         let mut x = S::f64s::from_fn(simd, |lane| lane as f64) + f64::from(start as i32);
-        for vector in run.chunks_exact_mut(lanes) {
+        for (vector, sum) in run.chunks_exact_mut(lanes).zip(sums.chunks_exact(lanes)) {
             let across = offsets(x * self.frequency - triangle.origin[0], triangle.step[0]);
-            let sum = first.at(across[0], self.zero) + middle.at(across[1], self.zero);
-            (sum + last.at(across[2], self.zero)).store_slice(vector);
+            let corners = first.at(across[0], self.zero) + middle.at(across[1], self.zero);
+            let noise = (corners + last.at(across[2], self.zero)) * GAIN;
+            ((noise + 1.0) * self.half_amplitude + S::f64s::from_slice(simd, sum))
+                .store_slice(vector);
             x += lanes as f64;
         }
     }

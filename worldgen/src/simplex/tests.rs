@@ -49,7 +49,7 @@ proptest! {
         for simd in instruction_sets() {
             let noise = Fractal::new(&u64::from(seed).into(), "test", octaves).on(simd);
             let plain = (x..x + length).map(|x| noise.level(x as f64, y as f64));
-            prop_assert!(noise.levels(x..x + length, y, &mut buffer).eq(plain), "{simd:?}");
+            prop_assert!(noise.levels(x..x + length, y, &mut buffer).iter().copied().eq(plain), "{simd:?}");
         }
     }
 

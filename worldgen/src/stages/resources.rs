@@ -88,12 +88,12 @@ impl Placer<'_> {
     fn harvest(&self, kind: Resource, run: Range<usize>, row: &mut Row, buffer: &mut RowBuffer) {
         let min_density = self.job.recipe.resources.min_density;
         let humidity = &self.humidity.row(row.y)[run.clone()];
-        let inputs = self.richness.levels(run.clone(), row.y, buffer).zip(humidity);
+        let inputs = self.richness.levels(run.clone(), row.y, buffer).iter().zip(humidity);
         let tiles = row.kinds[run.clone()].iter_mut().zip(&mut row.densities[run]);
         self.job.vectorized(
             #[inline(always)]
             move || {
-                for ((tile, density), (richness, &humidity)) in tiles.zip(inputs) {
+                for ((tile, density), (&richness, &humidity)) in tiles.zip(inputs) {
                     let dry = round(richness * 180.0 + 40.0);
                     let watered = round(dry * (0.5 + f64::from(humidity) * 0.5));
                     let amount = low_byte(if kind == Resource::Fertile { watered } else { dry });
@@ -108,7 +108,7 @@ impl Placer<'_> {
         let Resources { gold_rarity: gold, iron_rarity: iron, .. } = self.job.recipe.resources;
         let y = row.y;
         let by_river = |x| self.rivers.count_within(Point::new(x, y), GOLD_REACH) > 0;
-        for (x, ore) in run.clone().zip(self.ore.levels(run, y, buffer)) {
+        for (x, &ore) in run.clone().zip(self.ore.levels(run, y, buffer)) {
             if ore > gold && biome != Biome::Badlands && by_river(x) {
                 row.set(x, Resource::Gold, (ore - gold) / (1.0 - gold) * 180.0 + 50.0);
             } else if ore > iron {

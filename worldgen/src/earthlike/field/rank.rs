@@ -39,9 +39,10 @@ pub(crate) fn cutoff(values: &[f32], share: f64) -> f32 {
         return values.iter().copied().fold(f32::MAX, f32::min) - 1.0;
     }
     // A sample brackets the answer, which leaves few values to rank exactly.
-    let mut sample = Sample::of_about(values.len().isqrt() * 8, values, f32::MIN);
+    let mut sample = Sample::of_about(values.len().isqrt() * 16, values, f32::MIN);
     let mut guess = |margin| sample.exceeded_by(share + margin).unwrap_or(0.0);
-    let margin = 0.4 / (values.len() as f64).sqrt().sqrt();
+    // Four standard errors of such a sample.
+    let margin = 0.5 / (values.len() as f64).sqrt().sqrt();
     ranked_between(values, above, guess(margin), guess(-margin))
         .or_else(|| ranked_between(values, above, f32::MIN, f32::MAX))
         .unwrap_or(0.0)
@@ -90,9 +91,9 @@ mod tests {
 
     #[test]
     fn the_cutoff_is_exact_even_where_the_sample_misleads() {
-        // Every sixty-ninth value is sampled, and those are all among the high ones.
+        // Every 35th value is sampled, and those are all among the high ones.
         let values: Vec<f32> =
-            (0..300_000).map(|i| if i % 3 == 0 { i as f32 } else { -i as f32 }).collect();
+            (0..300_000).map(|i| if i % 5 == 0 { i as f32 } else { -i as f32 }).collect();
         for (share, above) in [(0.0, 0), (0.25, 75_000), (0.9, 270_000), (1.0, 300_000)] {
             let level = cutoff(&values, share);
             assert_eq!(values.iter().filter(|&&value| value > level).count(), above);

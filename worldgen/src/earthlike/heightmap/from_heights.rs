@@ -68,8 +68,9 @@ pub(super) fn land(
     let law = StreamPower::filling(recipe.erosion.concavity, size.tiles());
     let hollows = hollows(&drawn, (2.0 * step).max(LEAST_HOLLOW), random.fork(4))?;
     fill_pools(&mut landform, &hollows, &law, random.fork(4))?;
-    let (waters, _) = land::carve(&mut landform, &law, &weather, usize::MAX, random.fork(4))?;
-    let Landform { crust, height: mut elevation, .. } = landform;
+    let Landform { crust, height: mut elevation, uplift, .. } = landform;
+    let (waters, _) =
+        land::carve(&mut elevation, uplift, &law, &weather, usize::MAX, random.fork(4))?;
     let mut sea_bed = drawn;
     if has_flat_sea {
         shelve(&mut sea_bed, &drawn_land, tectonics, recipe, random.fork(5))?;

@@ -1,9 +1,10 @@
 //! Capitals: on good dry land near the centre of each nation, and by a river where there is one.
 
-use sov_savefmt::{Biome, Grid, Point, Vector};
+use sov_savefmt::{Biome, Grid, Point, Vector, parallel};
 
 use crate::Recipe;
 use crate::earthlike::drainage::STEPS;
+use crate::earthlike::field;
 use crate::earthlike::nature::Nature;
 use crate::stages::Terrain;
 
@@ -43,18 +44,20 @@ pub(super) fn choose(
             - 2.0 * distance(at, centre) / side
             - 0.2 * abroad.count() as f64
     };
-    let mut sites = vec![Vec::new(); centres.len()];
-    for y in (step / 2..size.height).step_by(step) {
-        for at in (step / 2..size.width).step_by(step).map(|x| Point::new(x, y)) {
+    let scored = field::collect_rows(size, |y, scored| {
+        let columns = (step / 2..size.width).step_by(step).filter(|_| y % step == step / 2);
+        for at in columns.map(|x| Point::new(x, y)) {
             let nation = usize::from(ownership[at]);
             if nation < centres.len() && nature.river_mask[at] == 0 {
-                sites[nation].push((score(at, centres[nation]), at));
+                scored.push((nation, (score(at, centres[nation]), at)));
             }
         }
-    }
+    });
+    let mut sites = vec![Vec::new(); centres.len()];
+    scored.into_iter().for_each(|(nation, site)| sites[nation].push(site));
+    parallel::for_each(&mut sites, |sites| sites.sort_by(|a, b| b.0.total_cmp(&a.0)));
     let mut capitals: Vec<Option<Point>> = Vec::new();
-    for mut sites in sites {
-        sites.sort_by(|a, b| b.0.total_cmp(&a.0));
+    for sites in sites {
         let is_clear = |at: Point, spacing: f64| {
             capitals
                 .iter()

@@ -13,7 +13,7 @@ mod first_revision;
 mod shares;
 pub(crate) mod travel;
 
-use sov_savefmt::{Grid, Nation, Point, Result};
+use sov_savefmt::{Grid, Nation, Point, Result, parallel};
 
 use self::districts::Districts;
 pub(super) use self::endowment::endow;
@@ -37,8 +37,11 @@ pub(super) fn settle(
     if job.recipe.revision() == 1 {
         return first_revision::settle(job, nature, terrain);
     }
-    let mut centres = centres::choose(&nature.outline, job.recipe, nature.random.fork(7))?;
-    let districts = Districts::of(job.recipe, nature, &terrain.land)?;
+    let (centres, districts) = parallel::join(
+        || centres::choose(&nature.outline, job.recipe, nature.random.fork(7)),
+        || Districts::of(job.recipe, nature, &terrain.land),
+    );
+    let (mut centres, districts) = (centres?, districts?);
     loop {
         let ownership = divide(job, nature, terrain, &districts, &centres)?;
         let capitals = capitals::choose(job.recipe, nature, terrain, &ownership, &centres);
