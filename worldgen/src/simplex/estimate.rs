@@ -7,7 +7,7 @@ use fearless_simd::{dispatch, prelude::*};
 
 use super::clamp::Zero;
 use super::fractal::Octave;
-use super::{Fractal, GAIN, MAX_CURVATURE, MAX_SLOPE, SKEW, Simplex, UNSKEW};
+use super::{Fractal, GAIN, MAX_AXIS_CURVATURE, MAX_CURVATURE, MAX_SLOPE, SKEW, Simplex, UNSKEW};
 use crate::support::rounding::low_byte;
 
 impl Fractal {
@@ -30,7 +30,7 @@ impl Fractal {
         sums: &mut [f32],
     ) -> f64 {
         // How far an octave can stray from a bilinear patch. Past 1, leaving it out is better.
-        let bulge = |frequency: f64| MAX_CURVATURE * (frequency * step).powi(2) / 4.0;
+        let bulge = |frequency: f64| MAX_AXIS_CURVATURE * (frequency * step).powi(2) / 4.0;
         for octave in self.octaves.iter().filter(|octave| bulge(octave.frequency) < 1.0) {
             self.add_octave(octave, weight, xs, ys, sums);
         }

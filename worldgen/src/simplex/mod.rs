@@ -30,7 +30,9 @@ const GAIN: f64 = 70.0;
 /// No value changes faster than this per lattice unit, whatever the gradients.
 const MAX_SLOPE: f64 = 10.0;
 /// No second derivative along a line is larger than this, whatever the gradients.
-const MAX_CURVATURE: f64 = 50.0;
+const MAX_CURVATURE: f64 = 57.0;
+/// The same for a line along x or y.
+const MAX_AXIS_CURVATURE: f64 = 44.0;
 
 type Gradient = [f64; 2];
 

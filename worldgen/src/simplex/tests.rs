@@ -133,4 +133,5 @@ fn the_bounds_on_value_slope_and_curvature_hold_for_any_gradients() {
     assert!((0.99..1.0).contains(&value), "{value}");
     assert!((0.85..0.99).contains(&(slope / MAX_SLOPE)), "{slope}");
     assert!((0.85..0.99).contains(&(curvature / MAX_CURVATURE)), "{curvature}");
+    assert!((0.85..0.99).contains(&(along(12) / MAX_AXIS_CURVATURE)), "{}", along(12));
 }
