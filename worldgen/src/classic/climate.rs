@@ -96,3 +96,28 @@ impl<'a> Climate<'a> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use sov_savefmt::Size;
+
+    use super::*;
+    use crate::Recipe;
+
+    #[test]
+    fn a_formula_that_shows_the_last_bits_of_the_noise_is_exact() {
+        let (seed, recipe) = (3.into(), Recipe::classic(Size::new(300, 30)));
+        let (job, size) = (Job::new(&seed, &recipe), recipe.size());
+        let noise = || job.noise("any", recipe.temperature.noise());
+        let (plain, points) = (noise(), (0..size.tiles()).map(|tile| size.point_at(tile)));
+        let levels = Vec::from_iter(points.map(|at| plain.level(at.x as f64, at.y as f64)));
+        let rounded = Grid::from_vec(size, levels.iter().map(|&it| it as f32).collect()).unwrap();
+        let formula = |level: f64, rounded: f64, _| 0.5 + (level - rounded) * 1e7;
+
+        let climate = Climate::new(&job, &Terrain::new(&job, &rounded, 0.5).unwrap()).unwrap();
+        let layer = climate.layer(noise(), |_| formula).unwrap();
+        for (&tile, level) in layer.tiles().iter().zip(levels) {
+            assert_eq!(tile, formula(level, f64::from(level as f32), 0.0) as f32);
+        }
+    }
+}

@@ -106,3 +106,28 @@ pub(crate) fn island_falloff(size: Size, x: f64, y: f64) -> f64 {
     let down = y / size.height as f64 * 2.0 - 1.0;
     unit(1.0 - (across * across + down * down).sqrt())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_sums_within_the_slack_give_the_exact_tiles() {
+        let (seed, mut recipe) = (3.into(), Recipe::classic(Size::new(BLOCK.width, 40)));
+        // Sums from below 0 to above 1.
+        (recipe.elevation.scale, recipe.elevation.continent_strength) = (0.03, -2.0);
+        let job = Job::new(&seed, &recipe);
+        let expected = elevation(&job).unwrap();
+        assert!(expected.tiles().contains(&0.0) && expected.tiles().contains(&1.0));
+        for (y, slack) in (0..40).zip([1e-9, 1e-8, 0.1].into_iter().cycle()) {
+            let relief = Relief { slack, ..Relief::new(&job) };
+            let sums: [f64; BLOCK.width] = std::array::from_fn(|x| {
+                let levels = relief.noises.iter().map(|it| it.0.level(x as f64, y as f64) * it.1);
+                levels.sum::<f64>() + slack * [-0.99, 0.99][x % 2]
+            });
+            let mut row = [0.0; BLOCK.width];
+            relief.shape(Point::new(0, y), &sums, &mut row);
+            assert_eq!(row, expected.row(y), "row {y}");
+        }
+    }
+}

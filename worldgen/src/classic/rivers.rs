@@ -19,6 +19,9 @@ const WARP: Octaves = Octaves::single(0.002);
 const MOUNTAIN_FADE: f64 = 0.15;
 /// The distance between the rows that are blended.
 const GAP: usize = 4;
+/// What a blend says of a tile. It gives 0 to one that is surely no river.
+const IN_DOUBT: u8 = 1;
+const RIVER: u8 = 2;
 
 pub(crate) fn rivers(job: &Job, terrain: &Terrain) -> Result<Mask> {
     let courses = Courses::new(job, terrain);
@@ -44,9 +47,19 @@ struct Network {
     threshold: f64,
     /// How far off an estimate can be.
     error: f32,
-    /// How much further a blend can be off: for the bend of the warp, and for each squared tile
-    /// between the two warped positions.
-    blend_error: (f32, f32),
+    /// How much further a blend can be off, since the warp bends the line between its ends.
+    bend_error: f32,
+    /// And how much further in the middle of a gap, for each squared tile between its warped ends.
+    curve_error: f32,
+}
+
+impl Network {
+    /// How far off a blend can be at `share` of the way down a gap: a fixed part, and a part for
+    /// each squared tile between its warped ends.
+    #[inline(always)]
+    fn blend_errors(&self, share: f32) -> (f32, f32) {
+        (self.error + self.bend_error, self.curve_error * (4.0 * share * (1.0 - share)))
+    }
 }
 
 /// Some tiles' warped positions, and each network's noise there.
@@ -67,14 +80,15 @@ impl<'a> Courses<'a> {
         let side = (job.size().width.max(job.size().height) + Fractal::LANES) as f64;
         let warp = settings.warp_strength.abs();
         let rounding = 2.0 * f64::from(f32::EPSILON);
+        // How far an estimate of a warped position can be off, along each axis.
         let drift = warps[0].estimate_error(side, 0.0) * warp + (side + warp) * rounding;
         let bend = warps[0].blend_error(GAP as f64) * warp;
         let network = |label, octaves, threshold: f64| {
             let noise = job.noise(label, octaves);
             let error = noise.estimate_error(side + warp, drift) + threshold.abs() * rounding;
-            let bent = noise.estimate_error(0.0, drift + bend);
-            let blend_error = (bent as f32, noise.blend_error(1.0) as f32);
-            Network { noise, threshold, error: error as f32, blend_error }
+            let bend_error = noise.estimate_error(0.0, drift + bend) as f32;
+            let curve_error = noise.blend_error(1.0) as f32;
+            Network { noise, threshold, error: error as f32, bend_error, curve_error }
         };
         let networks = [
             network("river-primary", settings.primary_noise(), settings.primary_threshold),
@@ -124,8 +138,8 @@ impl<'a> Courses<'a> {
                     || {
                         let share = step as f32 / GAP as f32;
                         self.judge_blends(heights, [&above, &below], share, &mut verdicts);
-                        pack(&verdicts, marked, |verdict| verdict == 2);
-                        pack(&verdicts, &mut possible, |verdict| verdict == 1);
+                        pack(&verdicts, marked, |verdict| verdict == RIVER);
+                        pack(&verdicts, &mut possible, |verdict| verdict == IN_DOUBT);
                     },
                 );
                 for ((index, marked), possible) in words.clone().zip(marked).zip(&possible) {
@@ -137,7 +151,7 @@ impl<'a> Courses<'a> {
         }
     }
 
-    /// Gives 2 to a river, 1 to a tile in doubt and 0 to the rest, `share` of the way down a gap.
+    /// Gives a verdict on each tile of the row that lies `share` of the way down a gap.
     #[inline(always)]
     fn judge_blends(
         &self,
@@ -150,12 +164,8 @@ impl<'a> Courses<'a> {
         let [above, below] = ends.map(|it| {
             [&it.xs[..length], &it.ys[..length], &it.noises[0][..length], &it.noises[1][..length]]
         });
-        let (judge, heights, bulge) =
-            (self.judge(), &heights[..length], 4.0 * share * (1.0 - share));
-        let errors = self
-            .networks
-            .each_ref()
-            .map(|it| (it.error + it.blend_error.0, it.blend_error.1 * bulge));
+        let (judge, heights) = (self.judge(), &heights[..length]);
+        let errors = self.networks.each_ref().map(|it| it.blend_errors(share));
         for x in 0..length {
             let (across, down) = (below[0][x] - above[0][x], below[1][x] - above[1][x]);
             let blend = |network: usize| {
@@ -227,4 +237,50 @@ impl<'a> Courses<'a> {
 #[inline(always)]
 fn fade(from_shore: f64, into_mountains: f64) -> f64 {
     unit(from_shore) * unit(1.0 - into_mountains)
+}
+
+#[cfg(test)]
+mod tests {
+    use sov_savefmt::{Grid, Size};
+
+    use super::*;
+    use crate::Recipe;
+
+    /// The largest share of its bound that the error of any blend reaches.
+    fn worst_blend(courses: &Courses) -> f64 {
+        let (size, strength) = (courses.job.size(), courses.job.recipe.rivers.warp_strength);
+        let (network, mut worst) = (&courses.networks[0], 0.0_f64);
+        for top in (0..size.height).step_by(37) {
+            let [above, below] = [top, top + GAP].map(|y| {
+                let mut estimates = Estimates::default();
+                courses.estimate((0..size.width).map(|x| [x, y]), &mut estimates);
+                estimates
+            });
+            for (x, step) in (0..size.width).zip((0..GAP).cycle()) {
+                let (share, y) = (step as f32 / GAP as f32, (top + step) as f64);
+                let [east, south] = courses.warps.each_ref().map(|it| it.signed(x as f64, y));
+                let exact = network.noise.signed(x as f64 + east * strength, y + south * strength);
+                let (from, to) = (above.noises[0][x], below.noises[0][x]);
+                let error = (f64::from(from + (to - from) * share) - exact).abs();
+                let length = (below.xs[x] - above.xs[x]).hypot(below.ys[x] - above.ys[x]);
+                let (fixed, by_length) = network.blend_errors(share);
+                worst = worst.max(error / f64::from(fixed + by_length * length * length));
+            }
+        }
+        worst
+    }
+
+    #[test]
+    fn blends_keep_within_their_bound_and_come_near_it() {
+        // The curve of the noise decides the first cases, and the bend of the warp the last.
+        for (scale, warp) in [(0.02, 0.0), (0.02, -150.0), (1e-3, 3000.0), (1e-6, 1e5)] {
+            let mut recipe = Recipe::classic(Size::new(900, 900));
+            let rivers = &mut recipe.rivers;
+            (rivers.primary_scale, rivers.warp_strength, rivers.noise_octaves) = (scale, warp, 1);
+            let (seed, flat) = (5.into(), Grid::zeroed(recipe.size()).unwrap());
+            let job = Job::new(&seed, &recipe);
+            let worst = worst_blend(&Courses::new(&job, &Terrain::new(&job, &flat, 0.5).unwrap()));
+            assert!((0.2..1.0).contains(&worst), "{worst} with {scale} and {warp}");
+        }
+    }
 }

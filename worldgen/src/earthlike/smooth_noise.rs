@@ -1,6 +1,6 @@
 //! The values of the `noise` crate's `Fbm<Simplex>`, for many places at once.
 //!
-//! The crate takes a place at a time, which was two thirds of the time that a small world took.
+//! The crate takes one place at a time, which cannot become vector code.
 
 use std::f64::consts::{FRAC_1_SQRT_2, PI};
 

@@ -21,6 +21,8 @@ const ROWS: usize = 4;
 const RADIUS: f64 = FRAC_1_SQRT_2;
 /// Frequencies at which bumps are wide enough to be worth adding one by one.
 const FREQUENCIES: Range<f64> = 1e-9..0.05;
+// `find_bumps` tries two lattice points in each column of the lattice, so no third may be in reach.
+const _: () = assert!(2.0 * RADIUS + (ROWS - 1) as f64 * FREQUENCIES.end < 2.0 * (1.0 - UNSKEW));
 /// The most lanes in a vector.
 const MOST_LANES: usize = 8;
 
@@ -160,8 +162,8 @@ impl View<'_> {
             for j in [j, j + 1.0] {
                 let unskew = (i + j) * UNSKEW;
                 let downs = self.vs.map(|v| v - (j - unskew));
-                let less_rooms = downs.map(|down| down * down - 0.5);
-                let least = less_rooms.into_iter().fold(0.0, |a, b| if b < a { b } else { a });
+                let row_terms = downs.map(|down| down * down - 0.5);
+                let least = row_terms.into_iter().fold(0.0, |a, b| if b < a { b } else { a });
                 let (across, reach) = (self.us[0] - (i - unskew), f64::sqrt(-least));
                 let column = |u: f64| (((u - across) * period) as i32).max(0) as usize;
                 if least == 0.0 || across >= reach || column(-reach) >= self.width {
@@ -172,13 +174,13 @@ impl View<'_> {
                     columns: column(-reach)..self.width.min(column(reach) + 1),
                     across,
                     frequency: self.frequency,
-                    less_rooms,
+                    row_terms,
                     slope: gradient_x * self.gain,
                     offsets: downs.map(|down| gradient_y * self.gain * down),
                 };
                 let end = across + BLOCK.width as f64 * self.frequency;
                 let farthest = if across * across > end * end { across } else { end };
-                if farthest * farthest + less_rooms[0].max(less_rooms[ROWS - 1]) < 0.0 {
+                if farthest * farthest + row_terms[0].max(row_terms[ROWS - 1]) < 0.0 {
                     bump.expand(covering);
                 } else {
                     bumps.push(bump);
@@ -189,18 +191,20 @@ impl View<'_> {
     }
 }
 
-/// At a distance `a` across from its centre, a bump adds `min(a² + less_room, 0)⁴ · (slope·a + offset)`.
+/// At a distance `a` across from its centre, a bump adds `min(a² + row_term, 0)⁴ · (slope·a + offset)`.
 struct Bump {
     /// The block's columns that it reaches.
     columns: Range<usize>,
     /// The distance at the block's first column.
     across: f64,
     frequency: f64,
-    less_rooms: [f64; ROWS],
+    /// For each row, its squared distance from the centre less the squared radius.
+    row_terms: [f64; ROWS],
     slope: f64,
     offsets: [f64; ROWS],
 }
 
+/// A bump is a polynomial of degree nine.
 const TERMS: usize = 10;
 /// For each power of the distance in tiles from the middle of a whole block, each row's coefficient.
 type Polynomials = [[f64; ROWS]; TERMS];
@@ -213,12 +217,12 @@ impl Bump {
         let (start, end) = (self.columns.start / lanes, self.columns.end.div_ceil(lanes));
         let columns = S::f64s::from_fn(simd, |lane| lane as f64) + (start * lanes) as i32 as f64;
         let mut across = columns * self.frequency + self.across;
-        let Self { less_rooms, slope, offsets, frequency, .. } = *self;
+        let Self { row_terms, slope, offsets, frequency, .. } = *self;
         for vectors in sums[start * ROWS * lanes..end * ROWS * lanes].chunks_exact_mut(ROWS * lanes)
         {
             let (across_squared, sloped) = (across * across, across * slope);
             for (row, vector) in vectors.chunks_exact_mut(lanes).enumerate() {
-                let weight = zero.min::<S>(across_squared + less_rooms[row]);
+                let weight = zero.min::<S>(across_squared + row_terms[row]);
                 let (squared, sum) = (weight * weight, S::f64s::from_slice(simd, vector));
                 (squared * squared).mul_add(sloped + offsets[row], sum).store_slice(vector);
             }
@@ -230,7 +234,7 @@ impl Bump {
     #[inline(always)]
     fn expand(&self, sums: &mut Polynomials) {
         let (step, middle) = (self.frequency, self.across + MIDDLE * self.frequency);
-        let constant = self.less_rooms.map(|less_room| middle * middle + less_room);
+        let constant = self.row_terms.map(|row_term| middle * middle + row_term);
         let weight = [constant, [2.0 * middle * step; ROWS], [step * step; ROWS]];
         let line = [self.offsets.map(|it| it + self.slope * middle), [self.slope * step; ROWS]];
         let (mut squared, mut fourth) = ([[0.0; ROWS]; 5], [[0.0; ROWS]; 9]);

@@ -7,7 +7,7 @@ use super::Terrain;
 use crate::job::{Job, from_blocks};
 use crate::recipe::Biomes;
 use crate::simplex::{BLOCK, near_error};
-use crate::support::rounding::{between, narrow_down, unit};
+use crate::support::rounding::{between, narrow_down, narrow_up, unit};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Weather<'a> {
@@ -21,6 +21,7 @@ pub(crate) fn biomes(job: &Job, terrain: &Terrain, weather: Weather) -> Result<G
     let Biomes { temp_jitter, humidity_jitter, .. } = job.recipe.biomes;
     let table = BiomeTable::new(&job.recipe.biomes, terrain.sea);
     let jitter = temp_jitter.abs().max(humidity_jitter.abs());
+    // The second term covers the roundings of the look-up, which works in binary32.
     let error = near_error(&variation, terrain.size()) * jitter
         + 4.0 * f64::from(f32::EPSILON) * (1.0 + jitter);
     let lookup = Lookup::new(&table, [temp_jitter, humidity_jitter], error);
@@ -136,7 +137,6 @@ pub(crate) struct BiomeTable {
 
 impl BiomeTable {
     pub(crate) fn new(settings: &Biomes, sea: f64) -> Self {
-        let narrow_up = |value: f64| -narrow_down(-value);
         Self {
             deep: narrow_up(sea * settings.deep_ocean_factor),
             sea: narrow_up(sea),
@@ -210,4 +210,51 @@ fn first_above<const N: usize>(moisture: f64, limits: [(f64, Biome); N], wettest
         }
     }
     wettest
+}
+
+#[cfg(test)]
+mod tests {
+    use sov_savefmt::Size;
+
+    use super::*;
+    use crate::Recipe;
+    use crate::support::random::Stream;
+
+    #[test]
+    fn the_look_up_agrees_with_the_table_on_both_sides_of_every_limit() {
+        for jitter in [0.0, 0.1, -1.7, 40.0] {
+            let (seed, mut recipe) = (2.into(), Recipe::classic(Size::new(300, 200)));
+            (recipe.biomes.temp_jitter, recipe.biomes.humidity_jitter) = (jitter, jitter);
+            let (job, size) = (Job::new(&seed, &recipe), recipe.size());
+            let variation = job.noise("biome-variation", recipe.biome_noise.noise());
+            let shifts = Vec::from_iter((0..size.tiles()).map(|tile| {
+                let at = size.point_at(tile);
+                (f64::from(variation.level(at.x as f64, at.y as f64) as f32) - 0.5) * jitter
+            }));
+            let mut random = Stream::new(&seed, "tiles");
+            let mut around = |limit: &dyn Fn(&mut Stream, f64) -> f64| {
+                let tiles = shifts.iter().map(|&shift| {
+                    let limit = limit(&mut random, shift) as f32;
+                    [limit.next_down(), limit, limit.next_up(), random.draw() as f32]
+                        [random.pick(4)]
+                });
+                Grid::from_vec(size, tiles.collect()).unwrap()
+            };
+            let limits = [0.37 * 0.55, 0.37, 0.378, 0.42, 0.74, 0.78, 0.85];
+            let heights = around(&|random, _| *random.choose(&limits));
+            let [temperature, humidity] = STEPS.map(|steps| {
+                around(&|random, shift| random.pick(steps + 1) as f64 / steps as f64 - shift)
+            });
+
+            let weather = Weather { temperature: &temperature, humidity: &humidity };
+            let ids = biomes(&job, &Terrain::new(&job, &heights, 0.37).unwrap(), weather).unwrap();
+            let table = BiomeTable::new(&recipe.biomes, 0.37);
+            for (tile, shift) in shifts.iter().enumerate() {
+                let shifted = |layer: &Grid<f32>| unit(f64::from(layer.tiles()[tile]) + shift);
+                let biome =
+                    table.biome(heights.tiles()[tile], shifted(&temperature), shifted(&humidity));
+                assert_eq!(ids.tiles()[tile], biome as u8, "tile {tile} with {jitter}");
+            }
+        }
+    }
 }

@@ -27,6 +27,12 @@ pub fn narrow_down(value: f64) -> f32 {
     if f64::from(nearest) > value { nearest.next_down() } else { nearest }
 }
 
+/// The smallest `f32` not below `value`.
+#[inline(always)]
+pub(crate) fn narrow_up(value: f64) -> f32 {
+    -narrow_down(-value)
+}
+
 /// Adding this leaves a number's nearest whole number in the lowest bits of the sum.
 pub(crate) const ROUNDER: f64 = (3_u64 << 51) as f64;
 

@@ -73,7 +73,7 @@ impl Order {
     }
 
     /// Every land cell, from the ridges down, in parts.
-    pub fn parts(&self) -> impl DoubleEndedIterator<Item = &[u32]> {
+    pub fn parts(&self) -> impl Iterator<Item = &[u32]> {
         self.bands.iter().map(|band| &band.sorted[..])
     }
 
@@ -163,6 +163,7 @@ impl Order {
     fn assign_shared(&self, headings: &Headings, states: &mut [u8]) {
         let links = self.shared.iter().rev().map(|&cell| headings.link(cell as usize));
         let links = links.filter(|link| !link.leaves_map());
+        // Without its shared donors, a cell waits only for those of its own band, if for any.
         for link in links.clone() {
             let state = &mut states[link.receiver];
             *state = if *state & COUNT == 1 { 0 } else { *state - 1 };
@@ -197,13 +198,13 @@ impl Band {
                 }
             }
             while next < queued {
-                let mut pass_on = Passing { own, headings, states, pits: &mut self.pits };
+                let mut sorter = Sorter { own, headings, states, pits: &mut self.pits };
                 match queue[next..queued].first_chunk::<BATCH>() {
                     Some(&cells) => {
-                        (next, queued) = (next + BATCH, pass_on.water(cells, queue, queued))
+                        (next, queued) = (next + BATCH, sorter.release(cells, queue, queued))
                     }
                     None => {
-                        (next, queued) = (next + 1, pass_on.water([queue[next]], queue, queued))
+                        (next, queued) = (next + 1, sorter.release([queue[next]], queue, queued))
                     }
                 }
             }
@@ -212,23 +213,26 @@ impl Band {
     }
 }
 
+/// How many cells are taken from the queue at once.
 const BATCH: usize = 4;
 
-struct Passing<'a> {
+/// What one band needs to sort its cells.
+struct Sorter<'a> {
+    /// The band's number, in the high half as in a state.
     own: u8,
     headings: &'a Headings,
     states: &'a [AtomicU8],
     pits: &'a mut Vec<u32>,
 }
 
-impl Passing<'_> {
+impl Sorter<'_> {
     /// Counts some cells as sorted, and queues the receivers that waited only for them. Returns the
     /// queue's new length.
     ///
     /// Whether a cell is ready is a toss-up, so no branch depends on it. A state never leaves its
     /// band, and only that band writes to it, so the states need no ordering.
     #[inline(always)]
-    fn water<const N: usize>(
+    fn release<const N: usize>(
         &mut self,
         cells: [u32; N],
         queue: &mut [u32],
@@ -306,6 +310,7 @@ mod tests {
 
     #[test]
     fn any_number_of_bands_gives_the_plain_order_and_its_sums() {
+        let mut has_shared_in_most_bands = false;
         for (seed, (width, height)) in
             (0..).zip([(300, 200), (40, 1500), (4000, 20), (1, 9000), (5, 3)])
         {
@@ -335,8 +340,11 @@ mod tests {
                             .eq(links().rev().filter(|it| it.leaves_map()).map(|it| it.cell))
                     );
                     assert!(values[0] == sums && values[1] == climbed, "{size} on {threads}");
+                    has_shared_in_most_bands |=
+                        order.bands.len() == MOST_BANDS && order.shared.len() > 1000;
                 }
             }
         }
+        assert!(has_shared_in_most_bands);
     }
 }

@@ -19,7 +19,7 @@ pub(crate) use resample::{Bilinear, Enlarged, resample};
 pub(crate) type Field = Grid<f32>;
 
 /// Rows in one parallel job.
-pub(crate) fn band_rows(size: Size) -> usize {
+fn band_height(size: Size) -> usize {
     const TILES_A_JOB: usize = 1 << 15;
     TILES_A_JOB.div_ceil(size.width).min(32)
 }
@@ -32,7 +32,7 @@ pub(crate) fn vectorized(work: impl FnOnce()) {
 
 /// Calls `work` with the number and the cells of every row, in parallel.
 pub(crate) fn update_rows<T: Send>(grid: &mut Grid<T>, work: impl Fn(usize, &mut [T]) + Sync) {
-    let (width, rows) = (grid.size().width, band_rows(grid.size()));
+    let (width, rows) = (grid.size().width, band_height(grid.size()));
     parallel::for_each(grid.tiles_mut().chunks_mut(rows * width).enumerate(), |(band, cells)| {
         for (row, cells) in cells.chunks_mut(width).enumerate() {
             vectorized(
@@ -49,7 +49,7 @@ pub(crate) fn update_together<const N: usize>(
     work: impl Fn(usize, [&mut [f32]; N]) + Sync,
 ) {
     let size = fields[0].size();
-    let rows = band_rows(size);
+    let rows = band_height(size);
     let mut bands = fields.map(|field| field.tiles_mut().chunks_mut(rows * size.width));
     let jobs = (0..size.height)
         .step_by(rows)
@@ -90,7 +90,7 @@ pub(crate) fn collect_rows<T: Send>(
     size: Size,
     find: impl Fn(usize, &mut Vec<T>) + Sync,
 ) -> Vec<T> {
-    let rows = band_rows(size);
+    let rows = band_height(size);
     let bands = parallel::map((0..size.height).step_by(rows), |top| {
         let mut found = Vec::new();
         (top..size.height.min(top + rows)).for_each(|y| find(y, &mut found));

@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use sov_savefmt::{Point, Result, Size, parallel};
 
-use super::{Field, band_rows, from_rows, mix};
+use super::{Field, band_height, from_rows, mix};
 
 /// Four cells along one axis and their weights.
 type Taps = ([u32; 4], [f32; 4]);
@@ -51,7 +51,7 @@ impl Enlarged {
         let columns = taps(source.size().width, size.width, weights);
         let mut wide = Field::zeroed(Size::new(size.width, source.size().height))?;
         let (from, to) = (source.size().width, size.width);
-        let group = band_rows(wide.size()).next_multiple_of(LANES);
+        let group = band_height(wide.size()).next_multiple_of(LANES);
         let bands =
             source.tiles().chunks(group * from).zip(wide.tiles_mut().chunks_mut(group * to));
         parallel::for_each(bands, |(source, wide)| {
@@ -217,7 +217,24 @@ impl Bilinear {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::earthlike::field::from_cells;
+    use crate::earthlike::field::{GridRandom, from_cells};
+    use crate::tests::instruction_sets;
+
+    #[test]
+    fn every_instruction_set_widens_rows_by_the_plain_formula() {
+        for (from, to, rows) in [(1, 1, 1), (5, 7, 3), (13, 64, 8), (40, 29, 7), (9, 101, 8)] {
+            let source = GridRandom::new(1).fractal(Size::new(from, rows), 1, 1.0).unwrap();
+            let taps = taps(from, to, |t| [0.1 * t, 0.7 - t, t, 0.3]);
+            let plain = source.tiles().chunks(from).flat_map(|row| {
+                taps.iter().map(|(at, weights)| blend(at.map(|x| row[x as usize]), *weights))
+            });
+            for level in instruction_sets() {
+                let mut wide = vec![0.0; to * rows];
+                dispatch!(level, simd => widen(simd, source.tiles(), &taps, &mut wide));
+                assert!(plain.clone().eq(wide), "{from} to {to} on {level:?}");
+            }
+        }
+    }
 
     #[test]
     fn a_slope_stays_the_same_slope_at_any_size() {
