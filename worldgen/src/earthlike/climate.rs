@@ -63,7 +63,7 @@ impl CoarseWeather {
         Ok(())
     }
 
-    /// The weather over a map of `size`, before its ridges and valleys have their say.
+    /// The weather over a map of `size`, before it is fitted to ridges and valleys.
     pub fn enlarged(&self, size: Size, random: GridRandom) -> Result<SmoothWeather> {
         let third = Size::new(size.width.div_ceil(3), size.height.div_ceil(3));
         Ok(SmoothWeather {
@@ -74,6 +74,7 @@ impl CoarseWeather {
     }
 }
 
+/// The climate at the map's size, with a fine `grain` of noise to fray it.
 pub(super) struct SmoothWeather {
     warmth: Enlarged,
     moisture: Enlarged,

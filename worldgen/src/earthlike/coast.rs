@@ -1,10 +1,8 @@
 //! Where the sea ends: at the level of the crust that leaves the requested share of land.
 
-use fearless_simd::Level;
 use sov_savefmt::{Result, Size};
 
 use super::field::{self, Field};
-use crate::job::mask::Mask;
 use crate::job::patches::Patches;
 
 /// Enclosed water smaller than this share of the map is a puddle, not a sea.
@@ -45,7 +43,7 @@ fn flood(crust: &mut Field, share: f64) {
 /// Turns the smallest enclosed waters into land, as rivers would end in them short of the sea.
 fn fill_puddles(crust: &mut Field) -> Result<()> {
     let tiles = crust.size().tiles() as f64;
-    let waters = Patches::of(&Mask::on(Level::new(), crust, |cell| cell <= 0.0)?);
+    let waters = Patches::of(&field::mask(crust, |cell| cell <= 0.0)?);
     let is_small = |area: &usize| *area < (tiles * SMALLEST_SEA) as usize;
     let small = waters.iter().map(|water| water.tiles).filter(is_small);
     let limit = field::first_over_budget(small, (tiles * MOST_FILLED) as usize);

@@ -5,7 +5,7 @@ use sov_savefmt::{Point, Result, Size};
 use super::field::{self, Enlarged, Field, GridRandom, ramp};
 use super::tectonics::Tectonics;
 use crate::Recipe;
-use crate::support::rounding::{between, narrow_down};
+use crate::support::rounding::{between, narrow_down, narrow_up};
 
 /// The share of the land that lies low enough to be beach.
 const BEACHES: f64 = 0.008;
@@ -21,7 +21,7 @@ pub(crate) struct Sea {
 
 impl Sea {
     pub fn at(level: f64) -> Self {
-        let highest_water = (-narrow_down(-level)).next_down().max(0.0);
+        let highest_water = narrow_up(level).next_down().max(0.0);
         Self { level: level as f32, highest_water, lowest_land: narrow_down(level).next_up() }
     }
 
@@ -34,6 +34,11 @@ impl Sea {
     #[inline]
     pub fn rise(self, elevation: f32) -> f32 {
         (elevation - self.level) * (1.0 / (1.0 - self.level).max(f32::EPSILON))
+    }
+
+    /// The rise at which the shore's biome ends.
+    pub fn beach(self, recipe: &Recipe) -> f32 {
+        self.rise(self.level + recipe.biomes.shore_band as f32).clamp(0.0, 0.05)
     }
 
     /// The elevation of land at `rise`.
@@ -98,7 +103,7 @@ impl Hypsometry {
         let mut exceeded_by = |share| sample.exceeded_by(share).unwrap_or(1.0);
         let sea = Sea::at(recipe.map.sea_level);
         let knee = sea.rise(recipe.biomes.mountain_elevation as f32).clamp(0.1, 0.95);
-        let beach = sea.rise(sea.level + recipe.biomes.shore_band as f32).clamp(0.0, 0.05);
+        let beach = sea.beach(recipe);
         let gain = (knee - beach) / exceeded_by(recipe.mountains.share);
         let summit = exceeded_by(0.0) * 1.05 * gain + beach;
         let peak_gain = ((1.0 - knee) / (summit - knee)).min(1.0);

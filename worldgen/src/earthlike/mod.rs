@@ -18,7 +18,7 @@ pub(crate) mod landform;
 mod landmarks;
 mod nature;
 mod plates;
-mod rivers;
+pub(crate) mod rivers;
 mod smooth_noise;
 pub(crate) mod tectonics;
 pub(crate) mod territory;
@@ -40,7 +40,6 @@ use crate::job::Job;
 use crate::job::mask::Mask;
 use crate::job::progress::{Progress, Stages};
 use crate::stages::Terrain;
-use crate::support::random::Stream;
 
 const STAGES: [&str; 7] =
     ["continents", "erosion", "drainage", "rivers", "climate", "biomes", "nations"];
@@ -87,7 +86,7 @@ fn run_stages(job: &Job, heightmap: Option<&Heightmap>, progress: Progress) -> R
 }
 
 fn random(job: &Job) -> GridRandom {
-    GridRandom::new(Stream::new(job.seed, "earthlike").pick(1 << 31) as u32)
+    GridRandom::of_seed(job.seed, "earthlike")
 }
 
 /// A seed's world, made just far enough to know its coast.

@@ -93,11 +93,11 @@ impl Nature {
             let (size, lake_resource) = (job.size(), lake_resource(job));
             let water_level = |at: Point| (self.river_mask[at] != 0).then(|| self.elevation[at]);
             let in_lakes = field::collect_rows(size, |y, found| {
-                let rivers = self.rivers.spans(y).flatten().map(|x| Point::new(x, y));
-                for at in rivers.filter(|&at| self.lakes[at] != 0 || is_lake(size, at, water_level))
-                {
-                    found
-                        .push((at, lake_resource(at, Biome::ALL[usize::from(self.biome_ids[at])])));
+                for at in self.rivers.spans(y).flatten().map(|x| Point::new(x, y)) {
+                    if self.lakes[at] != 0 || is_lake(size, at, water_level) {
+                        let biome = Biome::ALL[usize::from(self.biome_ids[at])];
+                        found.push((at, lake_resource(at, biome)));
+                    }
                 }
             });
             for (at, (kind, density)) in in_lakes {

@@ -64,6 +64,16 @@ fn open_outlets(drainage: &Drainage, discharge: &mut [f32], lakes: &Grid<u8>, le
     }
 }
 
+/// The tile between a river's course and the bank `by` away from it, counted likewise.
+#[inline]
+pub(crate) fn inward(by: Vector) -> Vector {
+    if by.x.abs() > by.y.abs() {
+        Vector::new(by.x - by.x.signum(), by.y)
+    } else {
+        Vector::new(by.x, by.y - by.y.signum())
+    }
+}
+
 struct Bed<'a> {
     elevation: &'a mut Field,
     sea: Sea,
@@ -103,13 +113,9 @@ impl Bed<'_> {
 
     /// Floods the tile `by` away from a course, unless the water would have to run up from it.
     fn widen(&mut self, course: Point, by: Vector) {
-        let inward = if by.x.abs() > by.y.abs() {
-            Vector::new(by.x - by.x.signum(), by.y)
-        } else {
-            Vector::new(by.x, by.y - by.y.signum())
-        };
         let size = self.mask.size();
-        let (Some(bank), Some(inner)) = (size.step(course, by), size.step(course, inward)) else {
+        let (Some(bank), Some(inner)) = (size.step(course, by), size.step(course, inward(by)))
+        else {
             return;
         };
         if self.mask[bank] == 0

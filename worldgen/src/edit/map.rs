@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use serde_json::Value;
 use sov_savefmt::{
     Code, Error, Finding, Grid, Header, Layer, Layers, Nation, PlaceName, Point, Rect, Result,
-    Save, Seed, StrategicPoint, UNCLAIMED, World, json, keys, memory, parallel,
+    Save, Seed, StrategicPoint, UNCLAIMED, World, json, keys, parallel,
 };
 
 use super::area::nearest;
@@ -14,7 +14,6 @@ use crate::earthlike::elevation::Sea;
 use crate::earthlike::field::{self, GridRandom};
 use crate::generate::grid;
 use crate::job::Job;
-use crate::support::random::Stream;
 use crate::{Recipe, next_nation};
 
 pub(super) struct Map {
@@ -94,15 +93,9 @@ impl Map {
         Sea::at(self.world.sea_level)
     }
 
-    /// The rise at which the shore's biome ends.
-    pub fn beach(&self) -> f32 {
-        let sea = self.sea();
-        sea.rise(sea.level + self.recipe.biomes.shore_band as f32).clamp(0.0, 0.05)
-    }
-
     /// The seed's random numbers for one purpose.
     pub fn random(&self, label: &str) -> GridRandom {
-        GridRandom::new(Stream::new(&self.seed, label).pick(1 << 31) as u32)
+        GridRandom::of_seed(&self.seed, label)
     }
 
     /// The job for stages that work on the tiles of `rect`.
@@ -165,7 +158,7 @@ fn founded_nations(
 }
 
 pub(super) fn part_of<T: Pod + Send + Sync>(grid: &Grid<T>, rect: Rect) -> Result<Grid<T>> {
-    let mut part = Grid::from_vec(rect.size, memory::zeroed(rect.size.tiles())?)?;
+    let mut part = Grid::zeroed(rect.size)?;
     field::update_rows(&mut part, |y, row| {
         row.copy_from_slice(&grid.row(rect.origin.y + y)[rect.columns()]);
     });

@@ -7,6 +7,7 @@ use super::sketch::Mesh;
 use super::{Measure, Test};
 use crate::Recipe;
 use crate::recipe::derived::SAMPLE_STEP;
+use crate::stages::lowest_pass;
 
 /// Elevations are tallied in this many steps.
 const STEPS: usize = 1024;
@@ -114,9 +115,7 @@ impl<'a> Bounds<'a> {
                 at_most_above(biomes.highland_elevation.min(biomes.mountain_elevation))
             }
             Measure::Resource(_) => Interval::up_to(land.high),
-            Measure::Points(PointKind::MountainPass) => {
-                at_most_above(biomes.highland_elevation * 0.85)
-            }
+            Measure::Points(PointKind::MountainPass) => at_most_above(lowest_pass(self.recipe)),
             Measure::Points(_) => Interval::up_to(tiles),
             Measure::Nations | Measure::NationsWith(_) => {
                 Interval::up_to(self.recipe.nations.count as f64)

@@ -1,7 +1,8 @@
 //! Finding the seeds whose worlds pass some tests.
 //!
 //! A classic seed is first sketched from a coarse sample, which gives sure bounds and so never
-//! turns away a hit. What passes, and every earthlike seed, is measured at full size, by only the stages that the tests need.
+//! turns away a hit. What passes, and every earthlike seed, is measured at full size, by only
+//! the stages that the tests need.
 //!
 //! ```
 //! use std::ops::ControlFlow;

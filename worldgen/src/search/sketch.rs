@@ -5,8 +5,7 @@ use sov_savefmt::{Point, Rect, Size};
 use super::interval::Interval;
 use crate::Recipe;
 use crate::classic::elevation::{Relief, island_falloff};
-use crate::simplex::Fractal;
-use crate::simplex::{BLOCK, NearBuffer, blocks};
+use crate::simplex::{BLOCK, Fractal, NearBuffer, blocks};
 use crate::support::rounding::narrow_down;
 
 /// How finely the curve from raw noise to elevation is tabulated.

@@ -2,7 +2,7 @@
 
 use sov_savefmt::{Biome, Point, Resource, Size, Vector};
 
-use super::resources::{RICHNESS, fish};
+use super::resources::{fish, richness};
 use crate::job::Job;
 
 /// A level patch of fewer tiles than this is only a slow stretch of a river.
@@ -36,7 +36,7 @@ pub fn is_lake(size: Size, at: Point, water_level: impl Fn(Point) -> Option<f32>
 /// The rule for what a lake tile holds, given its biome: a resource and its density.
 #[cfg_attr(not(feature = "earthlike"), allow(dead_code))]
 pub(crate) fn lake_resource(job: &Job) -> impl Fn(Point, Biome) -> (Resource, u8) + Sync + use<> {
-    let richness = job.noise("res-density", RICHNESS);
+    let richness = richness(job);
     move |at, biome| match biome {
         Biome::Glacier | Biome::PolarDesert => (Resource::None, 0),
         _ => (Resource::Fish, fish(richness.level(at.x as f64, at.y as f64)) as u8),

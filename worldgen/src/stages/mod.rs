@@ -12,5 +12,5 @@ pub(crate) use biomes::{BiomeTable, Weather, biomes};
 pub(crate) use nations::settle;
 pub(crate) use resources::resources;
 pub(crate) use river_humidity::moisten;
-pub(crate) use strategic::strategic_points;
+pub(crate) use strategic::{lowest_pass, strategic_points};
 pub(crate) use terrain::Terrain;

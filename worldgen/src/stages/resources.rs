@@ -12,7 +12,6 @@ use crate::simplex::{Fractal, Octaves, RowBuffer};
 use crate::support::census::run_length;
 use crate::support::rounding::{low_byte, round};
 
-pub(super) const RICHNESS: Octaves = Octaves::single(0.01);
 /// Gold is panned, so it needs a river this near.
 const GOLD_REACH: usize = 2;
 
@@ -25,8 +24,7 @@ pub(crate) fn resources(
     humidity: &Grid<f32>,
 ) -> Result<(Grid<u8>, Grid<u8>)> {
     let ore = job.noise("ore", Octaves::single(job.recipe.resources.ore_scale));
-    let richness = job.noise("res-density", RICHNESS);
-    let placer = Placer { job, terrain, rivers, biome_ids, humidity, ore, richness };
+    let placer = Placer { job, terrain, rivers, biome_ids, humidity, ore, richness: richness(job) };
     let (mut kinds, mut densities) = (Grid::zeroed(terrain.size())?, Grid::zeroed(terrain.size())?);
     parallel::for_each(bands(&mut kinds).zip(bands(&mut densities)), |(kinds, densities)| {
         let mut buffer = RowBuffer::default();
@@ -35,6 +33,11 @@ pub(crate) fn resources(
         }
     });
     Ok((kinds, densities))
+}
+
+/// The noise that decides how dense a harvest or a catch is.
+pub(super) fn richness(job: &Job) -> Fractal {
+    job.noise("res-density", Octaves::single(0.01))
 }
 
 /// The density of fish where the richness noise has this level.

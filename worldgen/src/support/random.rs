@@ -41,6 +41,14 @@ impl Stream {
         &choices[self.pick(choices.len())]
     }
 
+    /// Fisher and Yates's shuffle, from the end as the game does it.
+    #[inline]
+    pub(crate) fn shuffle<T>(&mut self, list: &mut [T]) {
+        for index in (1..list.len()).rev() {
+            list.swap(index, self.pick(index + 1));
+        }
+    }
+
     /// A number from `least` up to `least + spread`.
     pub(crate) fn above(&mut self, least: f64, spread: f64) -> f64 {
         least + self.draw() * spread

@@ -9,11 +9,10 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use fearless_simd::Level;
 use sov_savefmt::{Grid, Result, memory, parallel};
 
 use super::headings::{Headings, Link, SEA};
-use crate::earthlike::field::Field;
+use crate::earthlike::field::{self, Field};
 use crate::job::mask::{Mask, ones};
 
 const STRIP_ROWS: usize = 8;
@@ -60,7 +59,7 @@ impl Order {
         }
         order.assign_shared(headings, states.tiles_mut());
 
-        let sources = Mask::on(Level::new(), &states, |state| state & COUNT == 0)?;
+        let sources = field::mask(&states, |state| state & COUNT == 0)?;
         let states: Vec<AtomicU8> = states.into_vec().into_iter().map(AtomicU8::new).collect();
         order.bands = parallel::try_map((0..).zip(bands), |(number, (rows, land))| -> Result<_> {
             let cells = rows.start * size.width..rows.end * size.width;
@@ -288,7 +287,7 @@ mod tests {
 
     use super::*;
     use crate::earthlike::drainage::Drainage;
-    use crate::earthlike::field::{self, GridRandom};
+    use crate::earthlike::field::GridRandom;
 
     fn plain_order(headings: &Headings) -> Vec<u32> {
         let mut waiting = headings.count_donors(|_| 0).unwrap().into_vec();

@@ -15,6 +15,8 @@ pub(crate) use random::GridRandom;
 pub(crate) use rank::{Sample, cutoff, first_over_budget};
 pub(crate) use resample::{Bilinear, Enlarged, resample};
 
+use crate::job::mask::Mask;
+
 /// One real number a cell.
 pub(crate) type Field = Grid<f32>;
 
@@ -83,6 +85,14 @@ pub(crate) fn from_cells<T: Pod + Send>(
     from_rows(size, |y, row| {
         row.iter_mut().enumerate().for_each(|(x, cell)| *cell = value(Point::new(x, y)));
     })
+}
+
+/// The cells that pass `test`.
+pub(crate) fn mask<T: Copy + Sync>(
+    grid: &Grid<T>,
+    test: impl Fn(T) -> bool + Copy + Send + Sync,
+) -> Result<Mask> {
+    Mask::on(Level::new(), grid, test)
 }
 
 /// What `find` pushes for each row, in row order.

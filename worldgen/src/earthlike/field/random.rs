@@ -1,8 +1,9 @@
 //! Random numbers that depend only on position, so the order of work cannot change them.
 
-use sov_savefmt::{Point, Result, Size};
+use sov_savefmt::{Point, Result, Seed, Size};
 
 use super::{Enlarged, Field, from_cells};
+use crate::support::random::Stream;
 
 /// A random number for every whole-numbered position.
 #[derive(Clone, Copy)]
@@ -11,6 +12,11 @@ pub(crate) struct GridRandom(u32);
 impl GridRandom {
     pub fn new(key: u32) -> Self {
         Self(scramble(key))
+    }
+
+    /// A seed's numbers for one purpose.
+    pub fn of_seed(seed: &Seed, label: &str) -> Self {
+        Self::new(Stream::new(seed, label).pick(1 << 31) as u32)
     }
 
     /// Other numbers, unrelated to these and to those of any other `number`.

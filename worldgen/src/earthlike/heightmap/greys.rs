@@ -8,7 +8,6 @@ use super::Heightmap;
 use crate::Recipe;
 use crate::earthlike::elevation::Sea;
 use crate::earthlike::field::{self, Field, mix};
-use crate::job::mask::{Mask, pack};
 use crate::job::patches::Patches;
 use crate::recipe::HeightmapSettings;
 
@@ -165,8 +164,7 @@ fn given_or(setting: f64, otherwise: f32) -> f32 {
 
 /// Bridges small patches of no data, which would otherwise be shafts down to the sea.
 fn fill_gaps(values: &mut Field) -> Result<()> {
-    let mut missing = Mask::empty(values.size())?;
-    missing.bands().flatten().for_each(|(y, words)| pack(values.row(y), words, f32::is_nan));
+    let missing = field::mask(values, f32::is_nan)?;
     let largest = (values.size().tiles() as f64 * LARGEST_GAP).ceil() as usize;
     for (y, columns, patch) in Patches::of(&missing).spans() {
         if !patch.touches_edge && patch.tiles <= largest {

@@ -25,18 +25,8 @@ pub(super) fn settle(
     let size = plan.size();
     let is_interior = interiors(districts, plan, leeway.max(1))?;
     let is_open = |at: Point| districts.land[at] > 0 && is_interior[at] == 0;
-    let parts = Vec::from_iter((0..size.height).map(|y| {
-        let holder = |x| Some(Point::new(x, y)).filter(|&at| !is_open(at)).map(|at| plan[at]);
-        let mut parts = Vec::from_iter((0..size.width).map(|x| (districts.columns(x), holder(x))));
-        parts.dedup_by(|next, last| {
-            let is_same = next.1 == last.1;
-            last.0.end = if is_same { next.0.end } else { last.0.end };
-            is_same
-        });
-        parts
-    }));
-    let rows = Vec::from_iter((0..size.height).flat_map(|y| districts.rows(y).map(move |_| y)));
-    let (mut travel, mut starts) = (TravelCosts::over(nature, |y| &parts[rows[y]])?, Vec::new());
+    let mut travel = travel_costs(nature, districts, |at| (!is_open(at)).then(|| plan[at]))?;
+    let mut starts = Vec::new();
     for at in points(size).filter(|&at| !is_open(at)) {
         let (columns, rows) = (districts.columns(at.x), districts.rows(at.y));
         // Every other step is to a side.
@@ -68,6 +58,27 @@ pub(super) fn settle(
         }
     }
     travel.owners(land)
+}
+
+/// The costs of travel, with the tiles of each district that has a `holder` already given to it.
+fn travel_costs(
+    nature: &Nature,
+    districts: &Districts,
+    holder: impl Fn(Point) -> Option<u8>,
+) -> Result<TravelCosts> {
+    let size = districts.size();
+    let parts_of_row = |y| {
+        let holders = Vec::from_iter((0..size.width).map(|x| (x, holder(Point::new(x, y)))));
+        Vec::from_iter(holders.chunk_by(|a, b| a.1 == b.1).map(|run| {
+            let ((first, holder), (last, _)) = (run[0], run[run.len() - 1]);
+            (districts.columns(first).start..districts.columns(last).end, holder)
+        }))
+    };
+    let parts = Vec::from_iter((0..size.height).map(parts_of_row));
+    let parts_by_tile_row =
+        (0..).zip(&parts).flat_map(|(y, it)| districts.rows(y).map(move |_| it));
+    let parts_by_tile_row = Vec::from_iter(parts_by_tile_row);
+    TravelCosts::over(nature, |y| parts_by_tile_row[y])
 }
 
 /// 1 for the districts that are `leeway` or more from another owner's by land. A piece of a nation

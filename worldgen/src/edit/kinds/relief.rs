@@ -72,7 +72,7 @@ impl Relief {
         let crest = crest / highest;
         let lift = ((CREST.1 - crest) / (crest * (1.0 - CREST.1)))
             .clamp(0.0, MOST_LIFT * mix(0.3, 1.0, site.roughness));
-        let beach = map.beach() * site.roughness;
+        let beach = sea.beach(&map.recipe) * site.roughness;
         field::from_cells(size, |at| {
             if crust[at] < 0.0 {
                 return ground(at);

@@ -27,7 +27,7 @@ pub(super) fn sea(map: &mut Map, site: &Site, depth: Option<f64>) -> Result<Outc
     let usual = (0.06 + 0.004 * site.thickness / map.unit()).min(0.4) * mix(0.5, 1.0, roughness);
     let (deepest, slope) =
         (depth.map_or(usual, |depth| depth as f32), site.thickness.min(70.0 * map.unit()).max(1.0));
-    let (beach, Slopes { rise, around }) = (map.beach() * roughness, &slopes);
+    let (beach, Slopes { rise, around }) = (sea.beach(&map.recipe) * roughness, &slopes);
     let elevation = field::from_cells(size, |at| {
         if flooded[at] == 0 && sea.is_land(before[at]) {
             // The higher the land, the further inland its fall to the new coast begins.

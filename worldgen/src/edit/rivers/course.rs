@@ -7,6 +7,7 @@ use sov_savefmt::{Point, Rect, Result, Vector, World};
 use super::network::{Running, is_river};
 use crate::earthlike::elevation::Sea;
 use crate::earthlike::field::{Field, mix, ramp};
+use crate::earthlike::rivers::inward;
 use crate::edit::area::{self, neighbours};
 use crate::edit::map::Map;
 use crate::edit::site::Site;
@@ -181,13 +182,9 @@ fn widen(world: &mut World, site: &Site, running: &mut Running, at: Point, width
         || (0..=2 * reach).map(|step| if step % 2 == 0 { -step / 2 } else { step / 2 + 1 });
     for by in outward().flat_map(|y| outward().map(move |x| Vector::new(x, y))) {
         let [x, y] = [by.x, by.y].map(|part| part as f32 - 0.25);
-        let inward = match by.x.abs() > by.y.abs() {
-            true => Vector::new(by.x - by.x.signum(), by.y),
-            false => Vector::new(by.x, by.y - by.y.signum()),
-        };
         if 4.0 * (x * x + y * y) <= width * width
             && let Some((bank, inner)) =
-                world.size().step(at, by).zip(world.size().step(at, inward))
+                world.size().step(at, by).zip(world.size().step(at, inward(by)))
             && running.has(inner)
             && !running.has(bank)
             && site.reaches(bank)

@@ -49,9 +49,7 @@ pub(super) fn choose(
     count: usize,
     spacing: f64,
 ) -> Vec<Point> {
-    for index in (1..sites.len()).rev() {
-        sites.swap(index, spawn.pick(index + 1));
-    }
+    spawn.shuffle(&mut sites);
     let scores: Vec<Option<f64>> = (0..2 * Biome::ALL.len()).map(score).collect();
     let mut ranks: Vec<f64> = scores.iter().flatten().copied().collect();
     ranks.sort_by(|a, b| b.total_cmp(a));

@@ -8,7 +8,7 @@ pub(crate) mod regional;
 mod tongues;
 
 use sov_savefmt::{
-    Biome, Government, Grid, Nation, NationStats, Personality, Point, Result, Rgb, UNCLAIMED,
+    Biome, Government, Grid, Nation, NationStats, Personality, Point, Result, Rgb, Size, UNCLAIMED,
 };
 
 pub(crate) use heraldry::colors;
@@ -34,8 +34,7 @@ pub(crate) fn settle(
     let sites = capitals::sites(terrain, rivers, biome_ids)?;
     let capitals = capitals::choose(sites, &mut spawn, job.recipe.nations.count, spacing);
     let ownership = claim(terrain, biome_ids, &capitals)?;
-    let indices: Vec<usize> = capitals.iter().map(|&at| terrain.size().index_of(at)).collect();
-    Ok((new_nations(job, &mut spawn, &indices), ownership))
+    Ok((new_nations(job, &mut spawn, terrain.size(), &capitals), ownership))
 }
 
 /// Nations whose capitals stand beside rivers and lakes but not in them, as far apart as the first
@@ -57,8 +56,7 @@ pub(crate) fn on_dry_land(
             capitals = capitals::choose(sites.clone(), &mut spawn, count, spacing);
         }
     }
-    let indices: Vec<usize> = capitals.iter().map(|&at| terrain.size().index_of(at)).collect();
-    Ok(new_nations(job, &mut spawn, &indices))
+    Ok(new_nations(job, &mut spawn, terrain.size(), &capitals))
 }
 
 fn claim(terrain: &Terrain, biome_ids: &Grid<u8>, capitals: &[Point]) -> Result<Grid<u8>> {
@@ -78,12 +76,12 @@ fn claim(terrain: &Terrain, biome_ids: &Grid<u8>, capitals: &[Point]) -> Result<
     Ok(ownership)
 }
 
-fn new_nations(job: &Job, spawn: &mut Stream, capitals: &[usize]) -> Vec<Nation> {
+fn new_nations(job: &Job, spawn: &mut Stream, size: Size, capitals: &[Point]) -> Vec<Nation> {
     let colors = colors(job.seed, capitals.len());
     let names = names(job.seed, &job.recipe.names, capitals.len());
     let mut flags = Stream::new(job.seed, "flags");
     let nation = |(number, (name, color))| {
-        new_nation(number, name, color, capitals[number], &mut flags, spawn)
+        new_nation(number, name, color, size.index_of(capitals[number]), &mut flags, spawn)
     };
     names.into_iter().zip(colors).enumerate().map(nation).collect()
 }

@@ -48,11 +48,6 @@ pub(super) fn place_of(size: Size, at: Point) -> Point<f64> {
     Point::new((at.x as f64 + 0.5) / size.width as f64, (at.y as f64 + 0.5) / size.height as f64)
 }
 
-fn shuffled<T>(mut list: Vec<T>, stream: &mut Stream) -> Vec<T> {
-    (1..list.len()).rev().for_each(|index| list.swap(index, stream.pick(index + 1)));
-    list
-}
-
 fn name(spoken: Tongue, words: &Names, nations: &[Nation], stream: &mut Stream) -> String {
     fn own<'a>(list: &'a [String], usual: &[String]) -> Option<Vec<&'a str>> {
         (list != usual && !list.is_empty()).then(|| list.iter().map(String::as_str).collect())
@@ -66,7 +61,9 @@ fn name(spoken: Tongue, words: &Names, nations: &[Nation], stream: &mut Stream) 
         endings: own(&words.ends, &usual.ends).unwrap_or(spoken.endings),
         ..spoken
     };
-    let stems = [shuffled(tongue.stems.clone(), stream), shuffled(spare_stems, stream)].concat();
+    let mut stems = [tongue.stems.clone(), spare_stems];
+    stems.iter_mut().for_each(|stems| stream.shuffle(stems));
+    let stems = stems.concat();
 
     let untitled = |nation: &Nation| nation.name.rsplit(' ').next().unwrap_or("").to_lowercase();
     let taken: Vec<String> = nations.iter().map(untitled).collect();

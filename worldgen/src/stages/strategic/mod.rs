@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use sov_savefmt::{Point, PointKind, Size, StrategicPoint, parallel};
 
+pub(crate) use self::passes::lowest_pass;
 use super::Terrain;
 use crate::Recipe;
 use crate::job::mask::Mask;

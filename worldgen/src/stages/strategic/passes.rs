@@ -11,6 +11,11 @@ use crate::Recipe;
 const WALL_HEIGHT: f64 = 0.03;
 const WALL_SHARE: f64 = 0.55;
 
+/// No pass lies below this elevation.
+pub(crate) fn lowest_pass(recipe: &Recipe) -> f64 {
+    recipe.biomes.highland_elevation * 0.85
+}
+
 pub(super) struct Passes<'a> {
     terrain: &'a Terrain<'a>,
     radius: usize,
@@ -26,7 +31,7 @@ impl<'a> Passes<'a> {
         let square = line().flat_map(|dy| line().map(move |dx| (dx, dy)));
         let around = square.filter(|&offset| offset != (0, 0));
         let samples = around.map(|(dx, dy)| dy * width as isize + dx).collect();
-        let heights = recipe.biomes.highland_elevation * 0.85..recipe.biomes.mountain_elevation;
+        let heights = lowest_pass(recipe)..recipe.biomes.mountain_elevation;
         Self { terrain, radius, heights, samples }
     }
 
