@@ -137,8 +137,7 @@ fn a_hole_in_the_rivers_shows_beside_another() {
             assert!(case.scratch.read("kept.sov") == once);
             case.repair(0, "--from-seed").is(&file);
             let mended = case.with("backup.sov", &file).repair(1, "--backup backup.sov").is(&file);
-            // If the rivers were edited after all, the lost elevation may have been too.
-            assert_eq!(mended.losses(), ["elevation", "riverMask"]);
+            assert_eq!(mended.losses(), ["riverMask"]);
         } else {
             case.repair(0, "").is(&file);
             restored += 1;

@@ -287,6 +287,39 @@ fn a_band_of_any_values_is_kept_wherever_the_sectors_fall() {
 }
 
 #[test]
+fn another_climate_is_kept_wherever_the_sectors_fall() {
+    let cold = [("temperature.elevationCooling", "2")];
+    for (seed, settings) in [(168, &[][..]), (168, &cold), (3, &cold)] {
+        let generated = world(seed, "classic", Size::new(300, 90), settings);
+        for fields in [&[Layer::Temperature][..], &[Layer::Temperature, Layer::Humidity]] {
+            for past in (0..512).step_by(37) {
+                let mut save = aligned(&generated, Layer::Temperature, 0, past);
+                for &layer in fields {
+                    for float in save.layers.bytes_mut(layer).unwrap().as_chunks_mut().0 {
+                        *float = (f32::from_le_bytes(*float) - 0.15).max(0.0).to_le_bytes();
+                    }
+                }
+                assert_kept(&save, &format!("seed {seed}, {settings:?}, {fields:?}, {past}"));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_foreign_block_is_no_soft_edit_for_being_nearly_right_at_its_ends() {
+    let save = aligned(&world(1, "classic", Size::new(400, 150), &VARIED), Layer::Elevation, 0, 0);
+    let (mut broken, block) = (save.clone(), 128 * 101..128 * 161);
+    let floats = broken.layers.bytes_mut(Layer::Elevation).unwrap().as_chunks_mut().0;
+    for tile in block.clone() {
+        let change = (1 + (tile - block.start).min(block.end - tile)) as f32 / 20_000.0;
+        floats[tile] = (f32::from_le_bytes(floats[tile]) * (1.0 - change) + change).to_le_bytes();
+    }
+    let broken = Contents::new(v1(&broken)).unwrap();
+    let repaired = repair(&broken, &Options::default()).unwrap();
+    assert!(memory::collect(|out| repaired.write(out)).unwrap() == v1(&save));
+}
+
+#[test]
 fn the_copy_from_before_an_edit_does_not_undo_a_tile_at_the_start_of_a_sector() {
     let generated = world(1, "classic", Size::new(400, 150), &VARIED);
     let tile = generated.layers.bytes(Layer::RiverMask).iter().rposition(|&it| it == 1).unwrap();

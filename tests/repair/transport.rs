@@ -115,6 +115,14 @@ fn lossy_decoding_is_rebuilt_from_the_header() {
     assert!(mended.losses().contains(&"elevation"));
 }
 
+#[test]
+fn a_float_that_spells_the_replacement_character_is_no_edit() {
+    let mut save = world(1);
+    paint(&mut save, Layer::Humidity, Rect::new(30, 20, 1, 1), b"\xef\xbf\xbd\x3e");
+    let file = v1(&save);
+    Case::new(as_utf8(&file)).with("backup.sov", &file).repair(0, "--backup backup.sov").is(&file);
+}
+
 fn wrappings(file: &[u8]) -> Vec<Vec<u8>> {
     let lines: Vec<_> = base64(file).as_bytes().chunks(76).map(<[u8]>::to_vec).collect();
     vec![

@@ -4,9 +4,11 @@
 //!
 //! 1. `restore` undoes wrapping, text decoding and new line endings, and stands in for a broken
 //!    header. Given a reference, it also takes out inserted and dropped bytes.
-//! 2. `remains` reads what survives and checks its values, and `signs` looks for cheap hints.
-//! 3. `compare` holds that against the best reference, a backup or the world of the `seed`, and
-//!    sorts each difference into damage, an edit, or doubt.
+//! 2. `remains` reads what survives, and `signs` checks its values and looks for cheap hints of
+//!    damage, such as a *hole*, which is a run of bytes that read as zeros.
+//! 3. `compare` holds that against the best *reference*, a backup or the world of the `seed`, and
+//!    sorts each difference into damage, an edit, or doubt. A backup with the save's id or time is
+//!    a *copy*.
 //! 4. [`repair`](crate::repair) rebuilds what is damaged, and accounts for it.
 
 mod compare;
@@ -121,7 +123,7 @@ pub fn check_for_loading(contents: &Contents, reading: &Reading) -> Result<Holes
 }
 
 fn unrecorded_holes(Save { header, layers, .. }: &Save) -> Vec<Spot> {
-    let (header, offsets) = (header.document(), Offsets::of(header));
-    let recorded = spot::tiles_of(&record::holes(header, layers, offsets), |_| true);
+    let offsets = Offsets::of(header);
+    let recorded = spot::tiles_of(&record::holes(header.document(), layers, offsets), |_| true);
     signs::holes(Some(header), layers, offsets, &recorded, &offsets.zero_runs(layers, &recorded))
 }

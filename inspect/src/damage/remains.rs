@@ -83,11 +83,10 @@ impl<'a> Remains<'a> {
         let header = header.filter(|_| broken.is_none());
         let document = header.as_ref().map(Header::document);
         let recorded = document.map(|it| record::holes(it, &layers, offsets)).unwrap_or_default();
-        let known = broken.map(|it| &it.members.whole).or(document).or(reading.readable_header());
         let lost = unread.union(&file.lost).union(&tiles_of(&recorded, Spot::is_damage));
         let (bad_fields, Signs { flaws, holes, has_seam }) = parallel::join(
             || header.as_ref().map(Header::check_values).unwrap_or_default(),
-            || Signs::of(header.as_ref(), known, &layers, offsets, &lost),
+            || Signs::of(header.as_ref(), &layers, offsets, &lost),
         );
         let members = match (broken, document, reading.readable_header()) {
             (Some(broken), ..) => broken.members.clone(),

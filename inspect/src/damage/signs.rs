@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use sov_savefmt::json::{self, Document};
+use sov_savefmt::json;
 use sov_savefmt::limits::MAX_RECIPE_BYTES;
 use sov_savefmt::{
     Biome, Code, Header, Layer, Layers, Save, TileRun, TileSet, TilesByLayer, keys, parallel,
@@ -58,19 +58,12 @@ pub(super) struct Signs {
 
 impl Signs {
     pub fn of_save(Save { header, layers, .. }: &Save) -> Self {
-        Self::of(
-            Some(header),
-            Some(header.document()),
-            layers,
-            Offsets::of(header),
-            &Default::default(),
-        )
+        Self::of(Some(header), layers, Offsets::of(header), &TilesByLayer::default())
     }
 
-    /// Looks at all but the `lost` tiles. `members` are what survives of the `header`.
+    /// Looks at all but the `lost` tiles.
     pub fn of(
         header: Option<&Header>,
-        members: Option<&Document>,
         layers: &Layers,
         offsets: Offsets,
         lost: &TilesByLayer,
@@ -85,7 +78,7 @@ impl Signs {
             passed_over.extend(RESOURCES.map(|layer| offsets.of_layer(layer)));
         }
         let zeros = offsets.long_runs(&zeros.without(&passed_over));
-        Self { holes: holes(members, layers, offsets, lost, &zeros), flaws, has_seam }
+        Self { holes: holes(header, layers, offsets, lost, &zeros), flaws, has_seam }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -96,7 +89,7 @@ impl Signs {
 /// Those runs of `zeros` that cut across what is around them, with the verdict of their bytes
 /// alone. [`Verdict::Edit`] is for those that only a comparison could tell more of.
 pub(super) fn holes(
-    header: Option<&Document>,
+    header: Option<&Header>,
     layers: &Layers,
     offsets: Offsets,
     lost: &TilesByLayer,

@@ -27,27 +27,20 @@ fn trailing(bytes: &[u8]) -> usize {
 pub(super) fn runs(bytes: &[u8], offset: usize) -> Vec<Range<usize>> {
     // Every long run holds one of the words that are probed.
     const STRIDE: usize = SHORTEST_RUN - WORD;
-    let (mut runs, mut at) = (Vec::new(), leading(bytes));
-    let mut push = |run: Range<usize>| runs.push(offset + run.start..offset + run.end);
-    if at > 0 {
-        push(0..at);
-    }
+    let mut at = leading(bytes);
     let end = bytes.len() - trailing(&bytes[at..]);
+    let mut runs = Vec::from_iter((at > 0).then_some(0..at));
     while let Some(word) = bytes[..end].get(at..at + WORD) {
         if word == [0; WORD] {
             let run = at - trailing(&bytes[..at])..at + leading(&bytes[at..]);
             at = run.end;
-            if run.len() >= SHORTEST_RUN {
-                push(run);
-            }
+            runs.extend(Some(run).filter(|run| run.len() >= SHORTEST_RUN));
         } else {
             at += STRIDE;
         }
     }
-    if end < bytes.len() {
-        push(end..bytes.len());
-    }
-    runs
+    runs.extend((end < bytes.len()).then_some(end..bytes.len()));
+    runs.into_iter().map(|run| offset + run.start..offset + run.end).collect()
 }
 
 pub(super) fn whole_file(bytes: &[u8]) -> Option<Finding> {

@@ -47,7 +47,8 @@ impl Judge<'_> {
                 let is_at_odds = tiles.meets(&at_odds);
                 let is_reshaped = is_most(tiles.intersection(&reshaped).count(), tiles.count());
                 let alike = Layer::ALL.into_iter().filter(|it| it.is_float() == layer.is_float());
-                let outline = match is_reshaped && !is_at_odds && run.aligned_ends < 2 {
+                let follows_an_edit = is_reshaped && !is_at_odds && run.aligned_ends < 2;
+                let outline = match follows_an_edit || self.is_whole_fields(run) {
                     true => None,
                     false => alike.filter_map(|it| self.sides.outline(run, it, &beside)).max(),
                 };
@@ -211,6 +212,19 @@ impl Judge<'_> {
         let has_a_spot = |stretch: Range<usize>| !offsets.among(spots, stretch).is_empty();
         Layer::ALL.into_iter().all(|layer| changes[layer].is_empty() || may_be_foreign(layer))
             && self.sides.stretches(|_| true).into_iter().all(has_a_spot)
+    }
+
+    /// Whether a run of valid values leaves nothing true of the fields that it touches, as another
+    /// climate does. Zeros at the poles and the ids that follow can make its ends look like a block's.
+    fn is_whole_fields(&self, run: &Run) -> bool {
+        let save = self.sides.save;
+        let mut fields =
+            Layer::ALL.into_iter().filter(|&it| it.is_float() && !run.tiles[it].is_empty());
+        run.layer.is_float()
+            && !run.is_zeros
+            && is_most(run.core.len(), run.layer.byte_len(save.size()))
+            && run.tiles.intersection(&save.flaws.bad).is_empty()
+            && !fields.any(|it| self.sides.has_true_bytes(save.offsets.of_layer(it)))
     }
 
     /// Whether a run is whole rows of valid values, which an author may have changed in any way.

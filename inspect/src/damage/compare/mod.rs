@@ -175,6 +175,7 @@ impl Comparison {
                 if judge.adjoin(&rest, &damaged.union(&self.presumed).union(&save.flaws.bad)) {
                     self.presumed.extend(rest.without(&reference.unchecked).runs());
                 }
+                self.changed = self.changed.without(&self.presumed);
             }
         } else if save.is_version_1() {
             self.unexplained = judge.flipped_bits(&self.changed);

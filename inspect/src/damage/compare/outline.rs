@@ -58,7 +58,9 @@ impl Sides<'_> {
             let usual = self.change(layer, tiles) / (span.len() as f32 / width as f32).max(1.0);
             edges.iter().all(|(edge, _)| self.change(layer, edge) < FADED * usual)
         };
-        if goes_on || layer.is_float() && !run.is_zeros && fades_out() {
+        // A foreign block can be near the true values at its ends, by chance.
+        let may_fade = layer.is_float() && !run.is_zeros && run.aligned_ends < 2;
+        if goes_on || may_fade && fades_out() {
             return Some(Outline::PartOfAShape);
         }
         let corners =

@@ -90,6 +90,10 @@ fn replaced_length(original: &[u8]) -> usize {
     if original[0].leading_ones() < 3 {
         return 1;
     }
+    // The floats of a large map hold the replacement character itself, by chance.
+    if original.starts_with(REPLACEMENT) {
+        return REPLACEMENT.len();
+    }
     let first = original[..original.len().min(4)].utf8_chunks().next();
     first.filter(|chunk| chunk.valid().is_empty()).map_or(1, |chunk| chunk.invalid().len())
 }
