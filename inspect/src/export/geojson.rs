@@ -8,13 +8,12 @@ use std::io::Write;
 use serde_json::{Value, json};
 use sov_savefmt::{Layer, PlaceKind, Point, Rect, Result, parallel};
 
+use super::geotiff::{self, TILES_A_DEGREE};
 use super::records::{nation_records, point_records};
-use super::{File, TargetFiles, geotiff};
+use super::{File, TargetFiles};
 use crate::features::line::{self, Position};
 use crate::features::{Area, Features, Place};
 use crate::render::Scene;
-
-pub(super) const TILES_A_DEGREE: f64 = 1000.0;
 
 /// Positions in hundredths of a tile.
 type Line = Vec<Point<u32>>;

@@ -9,9 +9,9 @@ use tiff::encoder::{TiffEncoder, TiffValue};
 use tiff::tags::Tag;
 
 use super::File;
-use super::geojson::TILES_A_DEGREE;
 use crate::render::Scene;
 
+pub(super) const TILES_A_DEGREE: f64 = 1000.0;
 /// The version and the number of keys, then: degrees, a pixel is an area, and WGS 84.
 const GEO_KEYS: [[u16; 4]; 4] =
     [[1, 1, 0, 3], [1024, 0, 1, 2], [1025, 0, 1, 1], [2048, 0, 1, 4326]];

@@ -4,6 +4,9 @@ use sov_savefmt::{Biome, Layer, Resource, Rgb, UNCLAIMED};
 
 pub(super) const BLACK: Rgb = [0, 0, 0];
 pub(super) const WHITE: Rgb = [255, 255, 255];
+/// Letters and outlines on a page, and the pale edge that sets them off from the map.
+pub(super) const INK: Rgb = [38, 32, 34];
+pub(super) const HALO: Rgb = [252, 249, 240];
 /// For a value that no save should hold. No other colour of a view is near it.
 pub(super) const INVALID: Rgb = [255, 0, 255];
 /// Behind legends and thumbnails. They are greys, so they add no colours to a grey picture.

@@ -3,8 +3,8 @@
 use sov_savefmt::{Biome, Layer, PointKind, Rect, Resource, Rgb, UNCLAIMED};
 
 use super::color::{BLACK, INVALID, RIVER, layer_palette, resource_color};
-use super::page::Symbol;
 use super::single_layer::Ramp;
+use super::symbols::Symbol;
 use super::themes::{BLANK_LAND, Territories};
 use super::{Scene, View, relief, shortened};
 use crate::support::wording::counted;

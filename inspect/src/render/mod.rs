@@ -43,6 +43,7 @@ mod scale;
 mod scene;
 mod scene_features;
 mod single_layer;
+mod symbols;
 #[cfg(test)]
 mod tests;
 mod themes;

@@ -5,10 +5,9 @@ use std::ops::Range;
 use sov_savefmt::Point;
 
 use super::Painter;
-use super::lettering::{HALO, INK};
 use crate::features::labels::{Face, Space};
 use crate::render::View;
-use crate::render::color::WHITE;
+use crate::render::color::{HALO, INK, WHITE};
 use crate::render::drawing::{Align, Shape, Text};
 
 /// 1, 2, 5, 10, 20 and so on.

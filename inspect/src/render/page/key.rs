@@ -7,15 +7,15 @@ use sov_savefmt::{Point, Result, Rgb};
 
 use super::Painter;
 use super::borders::{band, softened, unclaimed_sample, veils_unclaimed_land};
-use super::lettering::{INK, capital_mark};
+use super::lettering::capital_mark;
 use super::margin::FAINT_INK;
-use super::symbols::Symbol;
 use super::waters::{FRESH_WATER, WATER_INK};
 use crate::features::Position;
 use crate::features::labels::Face;
-use crate::render::color::{INVALID, WHITE};
+use crate::render::color::{INK, INVALID, WHITE};
 use crate::render::drawing::{Shape, Text, circle, rectangle};
 use crate::render::relief::atlas_scales;
+use crate::render::symbols::Symbol;
 
 enum Sample {
     Capital(Rgb),

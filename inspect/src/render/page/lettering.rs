@@ -7,11 +7,8 @@ use crate::features::labels::{Label, Space, Subject, place_in};
 use crate::features::line::centre_of;
 use crate::features::{Features, Place, Position};
 use crate::render::View;
-use crate::render::color::WHITE;
+use crate::render::color::{HALO, INK, WHITE};
 use crate::render::drawing::{Align, Shape, Text, circle};
-
-pub(super) const INK: Rgb = [38, 32, 34];
-pub(super) const HALO: Rgb = [252, 249, 240];
 
 /// The group that a label goes into, and its colour.
 fn style_of(kind: Option<PlaceKind>) -> (&'static str, Rgb) {

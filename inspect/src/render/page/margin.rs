@@ -6,12 +6,12 @@ use sov_savefmt::{Meta, PlaceKind, Point, Result, Rgb, Size};
 
 use super::Painter;
 use super::grid::round_numbers;
-use super::lettering::INK;
-use super::symbols::Symbol;
 use crate::features::labels::{Face, on_one_line};
 use crate::features::{Position, made_up_word};
+use crate::render::color::INK;
 use crate::render::drawing::{Align, Drawing, Shape, Text, rectangle};
 use crate::render::shortened;
+use crate::render::symbols::Symbol;
 
 const PAPER: Rgb = [248, 244, 233];
 pub(super) const FAINT_INK: Rgb = [84, 76, 74];

@@ -10,7 +10,6 @@ mod lettering;
 #[cfg(feature = "drawing")]
 mod margin;
 mod scattered;
-mod symbols;
 mod waters;
 #[cfg(feature = "drawing")]
 mod whole;
@@ -18,7 +17,6 @@ pub(super) mod zoomed;
 
 use sov_savefmt::keyed_enum;
 
-pub(crate) use self::symbols::Symbol;
 #[cfg(feature = "drawing")]
 pub use self::whole::{Annotations, Page};
 use super::{Scene, View};

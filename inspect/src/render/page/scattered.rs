@@ -3,10 +3,10 @@
 use sov_savefmt::{Layer, Point, Rect, Resource, parallel};
 
 use super::Painter;
-use super::symbols::Symbol;
 use crate::features::labels::{Space, named_points};
 use crate::features::line::centre_of;
 use crate::features::{Features, Position};
+use crate::render::symbols::Symbol;
 
 /// The rarest first, each with the share of a square that it must cover to be shown there.
 const RESOURCES: [(Resource, f32); 7] = [

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use sov_savefmt::{Layer, Point, Result, Size, parallel};
 
 use super::curves::Curves;
-use super::{Overlay, Painter, Symbol};
+use super::{Overlay, Painter};
 use crate::features::labels::{Space, Viewport};
 use crate::render::drawing::{Drawing, Fonts, Shape};
 use crate::render::legend::Legend;
 use crate::render::legend_entries::{self, Entry};
+use crate::render::symbols::Symbol;
 use crate::render::{Frame, Options, Picture, Scene, View, bare_picture, marks, relief};
 
 /// What is written and drawn on a view. By default, only what the view has of its own.

@@ -11,12 +11,13 @@ use sov_savefmt::{PlaceKind, Point, Result, Size, parallel};
 use super::borders::{band, softened, unclaimed_sample, veils_unclaimed_land};
 use super::curves::Curves;
 use super::lettering::capital_mark;
-use super::{Overlay, Painter, Symbol};
+use super::{Overlay, Painter};
 use crate::features::labels::{Face, Label, Space, Subject, Viewport, place_in};
 use crate::features::line::{between, centre_of};
 use crate::features::{Features, Position};
 use crate::render::color::WHITE;
 use crate::render::drawing::{Paths, Shape, rectangle};
+use crate::render::symbols::Symbol;
 use crate::render::{Scene, View};
 
 /// The size of ordinary type on a screen, in pixels.

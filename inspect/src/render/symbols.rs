@@ -2,10 +2,9 @@
 
 use sov_savefmt::{Point, PointKind, Resource, Rgb};
 
-use super::lettering::{HALO, INK};
+use super::color::{HALO, INK, resource_color};
+use super::drawing::Shape;
 use crate::features::Position;
-use crate::render::color::resource_color;
-use crate::render::drawing::Shape;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Symbol {
@@ -14,7 +13,7 @@ pub(crate) enum Symbol {
 }
 
 impl Symbol {
-    pub(in crate::render) fn label(self) -> String {
+    pub(super) fn label(self) -> String {
         match self {
             Self::Resource(resource) => resource.key().into(),
             Self::Point(kind) => kind.key().replace('_', " "),
@@ -47,7 +46,7 @@ impl Symbol {
         }
     }
 
-    pub(in crate::render) fn shapes(self, at: Position, radius: f32) -> [Shape; 3] {
+    pub(super) fn shapes(self, at: Position, radius: f32) -> [Shape; 3] {
         let along = |at: f32, by: i8| at + f32::from(by) * radius / 10.0;
         let corners = self.corners().iter().chain(&self.corners()[..1]);
         let ring =
