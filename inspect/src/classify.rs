@@ -79,7 +79,7 @@ fn is_beyond_doubt(kind: TextKind, bytes: &[u8]) -> bool {
         TextKind::Land => has("defaultData:"),
         TextKind::Items if bare.starts_with('{') => has("id:") && has("list:"),
         TextKind::Items => bare.starts_with("moved") || bare.starts_with('_') || has(",,"),
-        TextKind::State => bare != "{}" && !has_keys_beside_a_states(bytes),
+        TextKind::State => bare != "{}" && !is_other_object(bytes),
         TextKind::Rules => {
             let has_list = |key| has(&format!("{key}:[[")) || has(&format!("{key}:[{{"));
             RULE_LISTS.into_iter().any(|key| has_list(key) || has(&format!("{key}:[//")))
@@ -88,10 +88,14 @@ fn is_beyond_doubt(kind: TextKind, bytes: &[u8]) -> bool {
     }
 }
 
-fn has_keys_beside_a_states(bytes: &[u8]) -> bool {
+/// Whether this is sound JSON with a key that no state has, or with no object of partitions, as
+/// when `tags` is a list of words.
+fn is_other_object(bytes: &[u8]) -> bool {
     let is_foreign = |(key, _): (&str, &str)| ValueKind::meant_by(key).is_none();
     let object = text::decode(bytes).and_then(|text| Document::parse(text.as_bytes()));
-    object.is_ok_and(|object| object.members().any(is_foreign))
+    object.is_ok_and(|object| {
+        object.members().any(is_foreign) || !object.members().any(|(_, it)| it.starts_with('{'))
+    })
 }
 
 fn reads_as_rules(bytes: &[u8]) -> bool {
@@ -114,6 +118,8 @@ mod tests {
             ("schema.json", r#"{"items": [{"type": "string"}]}"#),
             ("theme.json", r#"{"backgroundColor": "red"}"#),
             ("cloud.json", r#"{"name": "a", "tags": {"team": "b"}}"#),
+            ("sprite.json", r#"{"tags": ["tree", "tall"]}"#),
+            ("build.json", r#"{"flags": "-O2", "tags": []}"#),
             ("empty.json", "{}"),
             ("table.txt", "name|price\nrock|3"),
             ("bundle.js", "var a = {i: [[1]]}; function f() { return a; }"),
@@ -131,6 +137,8 @@ mod tests {
             ("SaveData.json", "", TextKind::State),
             ("slot.json", " \r\n", TextKind::State),
             ("slot.json", r#"{"flag": {"i": {"gold": 1}}}"#, TextKind::State),
+            ("slot.json", r#"{"flags": {"i": {"gold": 1}}, "tags": []}"#, TextKind::State),
+            ("savedata.json", r#"{"flags": []}"#, TextKind::State),
             ("kill.rules", "{k: true}", TextKind::Rules),
             ("moved.txt", "\u{feff}'moved:_s|a,b'", TextKind::Items),
             ("chest", "k7|c,,gem,1,2,3,4", TextKind::Items),
