@@ -56,10 +56,25 @@ fn a_bad_value_passes_through_with_a_warning() {
 }
 
 #[test]
+fn a_delta_finds_the_preset_that_version_1_does_not_record() {
+    for preset in ["island", "highlands"] {
+        let scratch = Scratch::new();
+        let made =
+            scratch.run(0, &format!("generate --seed 913 --size 200x150 -p {preset} -o a.sov"));
+        assert!(!made.stderr.contains("Keep the recipe"), "{}", made.stderr);
+        let said = scratch.run(0, "migrate a.sov --to 2 --base seed -o delta.sov").stderr;
+        assert!(!said.contains("warning") && scratch.read("delta.sov").len() < 2500, "{said}");
+        scratch.run(0, "validate --deep --strict delta.sov");
+        assert!(scratch.run(0, "migrate delta.sov --to 1 -o -").bytes == scratch.read("a.sov"));
+    }
+}
+
+#[test]
 fn a_delta_on_the_seed_is_tiny_and_comes_back_whole() {
     let scratch = Scratch::new();
     scratch.write("rough.toml", "[elevation]\nscale = 0.02\n");
-    scratch.run(0, "generate --seed 7 --size 300x200 --recipe rough.toml -o a.sov");
+    let made = scratch.run(0, "generate --seed 7 --size 300x200 --recipe rough.toml -o a.sov");
+    assert!(made.stderr.contains("Keep the recipe"), "{}", made.stderr);
     let original = scratch.read("a.sov");
     let mut played = Save::decode(&original).unwrap();
     played.layers.bytes_mut(Layer::Ownership).unwrap()[900..4000].fill(1);

@@ -40,7 +40,7 @@ pub enum Target<'t> {
     /// Self-contained, in this version.
     Version(FormatVersion),
     /// A version 2 delta on the classic world of the save's seed. Without a recipe, it is the one
-    /// that the save records, or else the game's.
+    /// that the save records, or else the preset that gives its land, or else the game's.
     DeltaOnSeed(Option<&'t Recipe>),
 }
 
@@ -124,7 +124,7 @@ impl<'m> Migration<'m> {
         drop(old_form);
         let form = match self.target {
             Target::Version(version) => Form::of(version),
-            Target::DeltaOnSeed(recipe) => Form::delta(seed_base_for(&save, recipe)?),
+            Target::DeltaOnSeed(recipe) => Form::delta(best_base(&save, recipe)?),
         };
         let mut warnings = check_for_rewriting(self.contents, &save, self.from())?;
         form.write(&save, out)?;
@@ -136,6 +136,16 @@ impl<'m> Migration<'m> {
         }
         Ok((Some(Written { save, form }), warnings))
     }
+}
+
+fn best_base(save: &Save, recipe: Option<&Recipe>) -> Result<Base> {
+    let base = seed_base_for(save, recipe)?;
+    if recipe.is_some() || base.resembles(save) {
+        return Ok(base);
+    }
+    let Ok(preset) = Recipe::of_save(save) else { return Ok(base) };
+    drop(base);
+    seed_base_for(save, Some(&preset))
 }
 
 impl Written<'_> {

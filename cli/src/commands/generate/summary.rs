@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 use sov_inspect::render::Scene;
 use sov_savefmt::{FormatVersion, Meta, PointKind, Save, Size, StrategicPoint, World};
 use sov_worldgen::edit::Outcome;
+use sov_worldgen::recipe::PRESETS;
 use sov_worldgen::{Census, Generator, Recipe};
 
 use super::Args;
@@ -47,7 +48,8 @@ impl<'a> Summary<'a> {
         edits: Option<&[Outcome]>,
     ) -> Result<()> {
         outcomes::warn_of_idle(console, edits.unwrap_or_default());
-        let has_own_settings = *self.recipe != Recipe::classic(self.size);
+        let mut presets = PRESETS.iter().filter_map(|preset| Recipe::preset(preset.name).ok());
+        let has_own_settings = presets.all(|preset| preset.with_size(self.size) != *self.recipe);
         let is_classic = self.recipe.generator == Generator::Classic;
         if console.json {
             let mut summary = self.json(args, bytes);
