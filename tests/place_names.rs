@@ -94,3 +94,18 @@ fn a_name_far_from_any_place_of_its_kind_names_nothing() {
     let run = scratch.run(0, "generate --seed 1 --size 30x450 --edits edits.json -o new.sov");
     assert!(run.stderr.contains("\"Ory\" at 20,440 is not used"), "{}", run.stderr);
 }
+
+#[test]
+fn a_name_that_just_misses_its_place_is_told_where_that_is() {
+    for (kind, at) in [("island", [123, 315]), ("river", [280, 225]), ("capital", [298, 217])] {
+        let scratch = world();
+        let name = |at: [usize; 2]| json!([{"do": "name", "at": at, "kind": kind, "name": "Ory"}]);
+        scratch.write("miss.json", name(at).to_string());
+        let said = scratch.run(0, "edit w.sov miss.json -o missed.sov").stderr;
+        assert!(said.starts_with("warning: missed.sov: "), "{said}");
+        let hint = said.lines().next().unwrap().split_once("; the nearest is at ").expect(&said).1;
+        let (x, y) = hint.split_once(',').unwrap();
+        assert_eq!(edit(&scratch, name([x, y].map(|it| it.parse().unwrap()))), "");
+        assert!(named(&scratch)[0].starts_with(&format!("{kind} Ory")));
+    }
+}

@@ -13,7 +13,7 @@ use sov_savefmt::Error;
 use super::Answer;
 use crate::flags::recipe;
 use crate::io::edit::Destination;
-use crate::io::input::Input;
+use crate::io::input::{self, Input, is_standard_stream};
 use crate::io::output::{self, Output};
 use crate::io::{edit_files, picture};
 use crate::print::console::{Console, file_size};
@@ -100,7 +100,10 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
             Error::Refused(_) => input.refusal(error),
             _ => error.into(),
         })?;
-    findings::warn(console, &input, &warnings);
+    // The names that these are about are those of the result, which the input may not have.
+    let result = output.as_ref().map(|it| &*it.path).filter(|path| !is_standard_stream(path));
+    let result = result.filter(|_| !destination.in_place).unwrap_or(path);
+    findings::warn(console, input::name(result), &warnings);
 
     let draw = |output: &Output| {
         let png = before_and_after(&file, &edited, &outcomes)?.to_png()?;

@@ -4,13 +4,15 @@ use std::collections::HashMap;
 
 use sov_savefmt::{Code, Finding, PlaceKind, PlaceName, Point, Size};
 
-use super::line::{centre_of, distance};
+use super::line::{centre_of, distance, tile_under};
 use super::{Place, Shape};
 
 /// Each name is held against every place, so their number is limited.
 pub(crate) const MOST_NAMES: usize = 10_000;
 /// A name this many tiles beside something narrow is meant for it, not for the ground around.
 const NEAR: f32 = 2.0;
+/// A name that misses its place by fewer tiles than this is told where the place is.
+const NEAR_MISS: f32 = 40.0;
 
 /// Gives each name to its place, and returns a warning for each that is not used.
 pub(super) fn apply(names: &[PlaceName], places: &mut [Place], map: Size) -> Vec<Finding> {
@@ -35,7 +37,9 @@ pub(super) fn apply(names: &[PlaceName], places: &mut [Place], map: Size) -> Vec
             }
             None => {
                 let kind = name.kind.map_or("place", PlaceKind::key);
-                format!("there is no {kind} within {} tiles", PlaceName::REACH)
+                let hint = near_miss(places, name).map(|at| format!("; the nearest is at {at}"));
+                let (reach, hint) = (PlaceName::REACH, hint.unwrap_or_default());
+                format!("there is no {kind} within {reach} tiles{hint}")
             }
         };
         Some(format!("the name {:?} at {} is not used: {reason}", name.name, name.at))
@@ -56,7 +60,7 @@ pub(crate) fn place_named(places: &[Place], name: &PlaceName) -> Option<(usize, 
     let (at, reach) = (name.at, PlaceName::REACH as f32);
     let capitals = places.iter().enumerate().filter(|(_, it)| it.kind == PlaceKind::Capital);
     if let Some(index) = name.capital_among(capitals.map(|(index, it)| (index, it.at))) {
-        return Some((index, distance_to(&places[index], at, reach)));
+        return Some((index, nearest_tile(&places[index], at, reach).0));
     }
     let candidate = |(index, place): (usize, &Place)| {
         // Where several share a tile, the most particular wins.
@@ -70,29 +74,41 @@ pub(crate) fn place_named(places: &[Place], name: &PlaceName) -> Option<(usize, 
             PlaceKind::Point if place.at == at => NEAR + 0.5,
             _ => 0.0,
         };
-        let far = distance_to(place, at, reach + 1.0);
+        let (far, _) = nearest_tile(place, at, reach + 1.0);
         (far <= reach).then_some((far - head_start, (index, far)))
     };
     let candidates = places.iter().enumerate().filter_map(candidate);
     candidates.min_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
 }
 
-/// In tiles. A distance past `enough` may be given as any that is no less than that.
-fn distance_to(place: &Place, at: Point, enough: f32) -> f32 {
+/// The nearest tile of the kind of place that an unused name asks for.
+fn near_miss(places: &[Place], name: &PlaceName) -> Option<Point> {
+    let of_its_kind = places.iter().filter(|place| name.kind == Some(place.kind));
+    let tiles = of_its_kind.map(|place| nearest_tile(place, name.at, NEAR_MISS));
+    let (far, tile) = tiles.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    (far < NEAR_MISS).then_some(tile)
+}
+
+/// How many tiles from `at` a place is, and its tile there. For a place that is `enough` or more
+/// away, the distance may be any that is no less than that, and the tile may not be the place's.
+fn nearest_tile(place: &Place, at: Point, enough: f32) -> (f32, Point) {
     let from = |position| distance(centre_of(at), position);
     match &place.shape {
         Shape::Area(area) => {
             let (columns, rows) = (area.bounds().columns(), area.bounds().rows());
             let x = at.x.clamp(columns.start, columns.end - 1);
-            match from(centre_of(Point::new(x, at.y.clamp(rows.start, rows.end - 1)))) {
-                least if least >= enough => least,
-                _ => area.nearest(at).unwrap_or_default().0,
+            let in_bounds = Point::new(x, at.y.clamp(rows.start, rows.end - 1));
+            match from(centre_of(in_bounds)) {
+                least if least >= enough => (least, in_bounds),
+                _ => area.nearest(at).unwrap_or_default(),
             }
         }
         Shape::Course(course) => {
             let banks = course.line.iter().zip(&course.widths);
-            banks.map(|(&it, width)| from(it) - width / 2.0).fold(f32::INFINITY, f32::min).max(0.0)
+            let banks = banks.map(|(&it, width)| (from(it) - width / 2.0, it));
+            let nearest = banks.min_by(|a, b| a.0.total_cmp(&b.0));
+            nearest.map_or((f32::INFINITY, at), |(far, it)| (far.max(0.0), tile_under(it)))
         }
-        Shape::Capital(_) | Shape::Point(_) => from(centre_of(place.at)),
+        Shape::Capital(_) | Shape::Point(_) => (from(centre_of(place.at)), place.at),
     }
 }
