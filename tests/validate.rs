@@ -227,3 +227,13 @@ fn a_cut_through_two_gzips_is_one_truncation() {
     let found = findings(&scratch, 1, "a.sov");
     assert_eq!(found.iter().map(|it| &it["code"]).collect::<Vec<_>>(), ["wrapped", "truncated"]);
 }
+
+#[test]
+fn a_browsers_profile_is_pointed_to_the_commands_that_read_it() {
+    let (scratch, profile) = (Scratch::new(), project_file("fixtures/profile"));
+    let profile = shlex::try_quote(profile.to_str().unwrap()).unwrap();
+    assert!(scratch.run(0, &format!("validate {profile}")).stderr.contains("`sov list`"));
+    scratch.refuses(&format!("inspect {profile}"), &["`sov extract`"]);
+    scratch.refuses(&format!("repair {profile} -o mended.sov"), &["`sov extract`"]);
+    assert!(!mixed_tree().run(1, "validate saves").stderr.contains("profile"));
+}

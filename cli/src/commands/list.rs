@@ -57,7 +57,7 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
         console
             .json(&serde_json::json!({ "saves": saves.iter().map(entry).collect::<Vec<_>>() }))?;
     } else if saves.is_empty() {
-        console.note(format_args!("no .sov files in {}", name()));
+        console.note(format_args!("no .sov files in {} (subfolders are not searched)", name()));
     } else {
         listing::print(console, saves.iter().map(row));
     }

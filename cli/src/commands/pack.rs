@@ -21,7 +21,8 @@ use crate::print::{findings, outcomes};
 
 /// Put an unpacked folder together into a save
 ///
-/// The folder to pack
+/// This is the reverse of `sov unpack`. Whatever you changed in the folder goes into the save, and
+/// all the rest keeps its exact bytes. If you painted the elevation, add --derive.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -139,7 +139,7 @@ fn report_damage(console: &Console, input: &Input, damage: SceneDamage, layers: 
     console.warn("drawing what survives, with any lost tiles hatched; `sov repair` mends the save");
     if !whole.is_empty() && !layers.iter().all(|layer| whole.contains(layer)) {
         let whole = Vec::from_iter(whole.into_iter().map(Layer::key));
-        console.note(format_args!("these layers are whole: {}", whole.join(", ")));
+        console.note(format_args!("these layers have lost no tiles: {}", whole.join(", ")));
     }
 }
 

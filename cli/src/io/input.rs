@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, anyhow};
 use sov_inspect::classify::{FileKind, classify};
 use sov_inspect::damage::{check_for_loading, check_for_rewriting};
+use sov_inspect::profile::Profile;
 use sov_savefmt::files::Access;
 use sov_savefmt::{Code, Contents, Error, Finding, Reading, SaveFile};
 use sov_worldgen::seed_base;
@@ -31,6 +32,11 @@ impl Input {
     pub fn open_damaged(path: &Path) -> Result<Self, Error> {
         let contents = match is_standard_stream(path) {
             true => Contents::read(std::io::stdin().lock())?,
+            false if path.is_dir() && Profile::is_at(path) => {
+                return Err(Error::unsuitable(
+                    "expected a file, found a browser's profile; `sov extract` copies its saves out",
+                ));
+            }
             false => Contents::open_with(path, Access::Map)?,
         };
         opened::record(path, Some(&contents));

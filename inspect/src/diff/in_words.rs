@@ -1,10 +1,10 @@
 //! The differences between two saves as text.
 
-use sov_savefmt::{Biome, Layer, Point, Rect, Resource, json, state};
+use sov_savefmt::{Layer, Point, Rect, json, state};
 
 use super::{Change, FieldChange, LayerChange, NationChange, PointChange, SaveDiff, Transfer};
 use crate::Json;
-use crate::support::wording::{ShowName, counted, owner_label};
+use crate::support::wording::{ShowName, counted, layer_value, owner_label};
 
 /// The differences of one kind.
 pub struct Section<'d> {
@@ -63,8 +63,8 @@ fn layer(change: &LayerChange) -> String {
     let LayerChange { layer, area, largest, .. } = *change;
     let (tiles, rows, columns) = (counted(change.count, "tile"), area.rows(), area.columns());
     let extent = format!("{layer}: {tiles} in rows {rows:?}, columns {columns:?}");
-    let [before, after] = [largest.before, largest.after].map(|value| tile_value(layer, value));
-    let (at, by) = (largest.at, tile_value(layer, largest.change));
+    let [before, after] = [largest.before, largest.after].map(|value| layer_value(layer, value));
+    let (at, by) = (largest.at, layer_value(layer, largest.change));
     match layer {
         // The distance between two ids means nothing, and the territory says more of owners.
         Layer::Ownership => extent,
@@ -73,16 +73,6 @@ fn layer(change: &LayerChange) -> String {
         }
         _ => format!("{extent}; largest change {by} at {at} ({before} -> {after})"),
     }
-}
-
-fn tile_value(layer: Layer, value: f32) -> String {
-    let key = match layer {
-        _ if layer.is_float() => return format!("{value:?}"),
-        Layer::BiomeIds => Biome::from_id(value as u8).map(Biome::key),
-        Layer::ResourceType => Resource::from_id(value as u8).map(Resource::key),
-        _ => None,
-    };
-    key.map_or(value.to_string(), str::to_owned)
 }
 
 fn transfer(transfer: &Transfer, show_name: ShowName) -> String {

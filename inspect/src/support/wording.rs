@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use sov_savefmt::json::{self, Document};
-use sov_savefmt::{Layer, Layers, Point, Rgb, UNCLAIMED, keys};
+use sov_savefmt::{Biome, Layer, Layers, Point, Resource, Rgb, UNCLAIMED, keys};
 
 /// `1 tile`, `2 tiles`.
 pub(crate) fn counted(number: impl Display, noun: &str) -> String {
@@ -22,9 +22,19 @@ pub(crate) fn value_at(layers: &Layers, layer: Layer, at: Point) -> f32 {
     layers.value(layer, at).expect("the tile was found on this map")
 }
 
-/// A tile's value in the fewest digits that tell it from any other.
+/// The [`layer_value`] at a tile.
 pub(crate) fn tile_value(layers: &Layers, layer: Layer, at: Point) -> String {
-    short(value_at(layers, layer, at))
+    layer_value(layer, value_at(layers, layer, at))
+}
+
+/// The key of a biome or a resource, or else a number in the fewest digits that tell it from any other.
+pub(crate) fn layer_value(layer: Layer, value: f32) -> String {
+    let key = match layer {
+        Layer::BiomeIds => Biome::from_id(value as u8).map(Biome::key),
+        Layer::ResourceType => Resource::from_id(value as u8).map(Resource::key),
+        _ => None,
+    };
+    key.map_or_else(|| short(value), str::to_owned)
 }
 
 /// `7`, `0.37`, `1e-40`, `NaN`.

@@ -18,7 +18,7 @@
 mod seed;
 
 use sov_savefmt::items::Lands;
-use sov_savefmt::{Base, Contents, Finding, Reading, Result, Save};
+use sov_savefmt::{Base, Code, Contents, Finding, Reading, Result, Save};
 use sov_worldgen::{Recipe, seed_base};
 
 use crate::damage::{self, Diagnosis, Hints, diagnose};
@@ -63,4 +63,23 @@ pub fn findings(contents: &Contents, base: Option<&Save>) -> Result<Vec<Finding>
 /// [`findings`] does. It links no generator, and says no of a delta.
 pub fn is_suspect(contents: &Contents) -> Result<bool> {
     Ok(Diagnosis::read(contents, Hints::default(), |_| Ok(None))?.is_suspect())
+}
+
+/// Whether a finding is damage to a save, of a kind that [`repair`](crate::repair) mends.
+pub fn is_mendable(finding: &Finding) -> bool {
+    use Code::*;
+    let is_structural = matches!(
+        finding.code,
+        Truncated
+            | Shifted
+            | TornWrite
+            | HeaderLength
+            | HeaderDamaged
+            | LayerSize
+            | Checksum
+            | LineEndings
+            | TextDecoded
+            | Wrapped
+    );
+    finding.is_error() && (is_structural || finding.place.layer.is_some())
 }

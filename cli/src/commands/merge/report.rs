@@ -52,7 +52,7 @@ impl Report {
             print(format!("  and {} more; --all lists them", total - most));
         }
         if !is_settled {
-            console.note("to settle them, merge again with --prefer ours or --prefer theirs");
+            console.note("the result is written; to let theirs win, merge again with --prefer theirs --force");
         }
         Ok(())
     }

@@ -53,7 +53,7 @@ pub struct Args {
 
     /// A test that a world must pass, such as 'land>=0.8'; may be repeated. Quote it, or the shell
     /// takes > for a redirection
-    #[arg(long = "where", short = 'w', value_name = "MEASURE>=N", value_parser = test)]
+    #[arg(long = "where", short = 'w', value_name = "TEST", value_parser = test)]
     tests: Vec<Test>,
 
     /// Stop once this many seeds have passed

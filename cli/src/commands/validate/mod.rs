@@ -8,6 +8,7 @@ mod report;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use sov_inspect::profile::Profile;
 use sov_inspect::validate::Options;
 
 use self::report::Report;
@@ -80,6 +81,12 @@ pub fn run(args: Args, console: &Console) -> Result<Answer> {
     let options = Options { deep: args.deep, recipe: recipe.as_ref(), lands: lands.as_ref() };
 
     let (files, passed_over) = check::all(&args.paths, &options, console);
+    for profile in args.paths.iter().filter(|path| path.is_dir() && Profile::is_at(path)) {
+        console.note(format_args!(
+            "{} holds a browser's profile, whose databases are not checked; `sov list` reads them",
+            profile.display()
+        ));
+    }
     if files.is_empty() {
         let paths: Vec<String> = args.paths.iter().map(|path| input::name(path)).collect();
         bail!("{}: found no saves (.sov), item lists, lands, states or rules", paths.join(", "));

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Serialize;
-use sov_savefmt::{Code, Finding};
+use sov_inspect::validate::is_mendable;
+use sov_savefmt::Finding;
 
 use crate::io::input;
 use crate::print::console::{Console, GOOD, count, styled};
@@ -104,19 +105,4 @@ impl Report {
         });
         console.json(&serde_json::json!({ "files": entries.collect::<Vec<_>>(), "passedOver": self.passed_over }))
     }
-}
-
-fn is_mendable(finding: &Finding) -> bool {
-    use Code::*;
-    finding.place.layer.is_some() && finding.is_error()
-        || matches!(
-            finding.code,
-            Truncated
-                | HeaderLength
-                | HeaderDamaged
-                | Checksum
-                | LineEndings
-                | TextDecoded
-                | Wrapped
-        )
 }
