@@ -1,7 +1,9 @@
 //! The docs and the help do what they say.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use sov_savefmt::{Biome, Resource};
 
 use crate::support::{Scratch, project_file};
 
@@ -14,7 +16,7 @@ fn pages() -> Vec<PathBuf> {
 #[cfg(unix)]
 #[test]
 fn the_commands_of_every_page_run() {
-    let binaries = std::path::Path::new(env!("CARGO_BIN_EXE_sov")).parent().unwrap();
+    let binaries = Path::new(env!("CARGO_BIN_EXE_sov")).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
     for page in pages() {
         let (scratch, text) = (Scratch::new(), fs::read_to_string(&page).unwrap());
@@ -36,10 +38,30 @@ fn the_commands_of_every_page_run() {
 fn every_link_between_pages_leads_somewhere() {
     for page in pages() {
         let text = fs::read_to_string(&page).unwrap();
-        let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        let targets = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
         for target in targets.filter(|target| !target.contains("://")) {
-            assert!(page.parent().unwrap().join(target).exists(), "{}: {target}", page.display());
+            let (file, anchor) = target.split_once('#').unwrap_or((target, ""));
+            let file = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_anchor = || anchors(&file).iter().any(|it| it == anchor);
+            let is_there = file.exists() && (anchor.is_empty() || has_anchor());
+            assert!(is_there, "{}: {target}", page.display());
         }
+    }
+}
+
+/// The names that GitHub gives to a page's headings.
+fn anchors(page: &Path) -> Vec<String> {
+    let text = fs::read_to_string(page).unwrap().to_lowercase().replace(' ', "-");
+    let headings = text.lines().filter_map(|line| Some(line.strip_prefix('#')?.split_once('-')?.1));
+    headings.map(|it| it.replace(|c: char| !c.is_alphanumeric() && c != '-', "")).collect()
+}
+
+#[test]
+fn every_biome_and_resource_is_listed_with_its_id() {
+    let text = fs::read_to_string(project_file("docs/saves.md")).unwrap();
+    let (biomes, resources) = (Biome::ALL.map(Biome::key), Resource::ALL.map(Resource::key));
+    for (id, key) in biomes.iter().enumerate().chain(resources.iter().enumerate()) {
+        assert!(text.contains(&format!(" {id} `{key}`")), "{key}");
     }
 }
 
