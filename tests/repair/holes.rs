@@ -396,10 +396,12 @@ fn a_blank_map_has_no_holes() {
 #[test]
 fn blank_ownership_is_placed_at_its_own_layer() {
     let size = Size::new(300, 200);
-    let mut save = world(42, "classic", size, &[]);
-    paint(&mut save, Layer::Ownership, size.bounds(), &[0]);
-    let [finding] = &findings_of(&save)[..] else { panic!("expected one finding") };
-    assert_eq!((finding.place.layer, finding.is_error()), (Some(Layer::Ownership), false));
+    for seed in [42, 90210] {
+        let mut save = world(seed, "classic", size, &[]);
+        paint(&mut save, Layer::Ownership, size.bounds(), &[0]);
+        let [finding] = &findings_of(&save)[..] else { panic!("expected one finding") };
+        assert_eq!((finding.place.layer, finding.is_error()), (Some(Layer::Ownership), false));
+    }
 }
 
 #[test]

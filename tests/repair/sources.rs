@@ -7,7 +7,7 @@ use sov_worldgen::Recipe;
 use super::Case;
 use super::harm::filled;
 use super::worlds::{
-    self, RECIPE, SIZE, conquered, games, generated, place, played, v1, v2, world,
+    self, RECIPE, SIZE, conquered, delta, games, generated, place, played, v1, v2, world,
 };
 use crate::support::gzip;
 
@@ -18,7 +18,7 @@ fn half(file: &[u8]) -> Case {
 #[test]
 fn a_healthy_save_comes_back_unchanged() {
     let mut saves = vec![v1(&games(1, Size::new(1, 1))), v1(&played(1)), v2(&played(1))];
-    saves.push(worlds::delta(&played(1), &worlds::recipe()));
+    saves.push(delta(&played(1), &worlds::recipe()));
     for file in saves {
         assert_eq!(
             Case::new(&*file).repair(0, "").is(&file).report["findings"],
@@ -105,6 +105,16 @@ fn a_preset_or_a_sea_level_is_found_without_its_recipe() {
     for recipe in [Recipe::preset("island").unwrap().with_size(SIZE), high_sea] {
         let file = v1(&generated(7, &recipe, V1));
         half(&file).repair(1, "").is(&file);
+    }
+}
+
+#[test]
+fn a_delta_on_another_recipe_is_compared_with_its_own() {
+    let highlands = Recipe::preset("highlands").unwrap().with_size(SIZE);
+    for version in [V1, V2] {
+        let case = Case::new(delta(&generated(7, &highlands, version), &Recipe::classic(SIZE)));
+        case.scratch.run(0, "validate broken.sov --deep --strict");
+        assert_eq!(case.repair(0, "").is(&case.broken).report["notes"], serde_json::json!([]));
     }
 }
 

@@ -146,14 +146,17 @@ fn recipes(remains: &Remains, given: Given) -> Result<Vec<Recipe>, Finding> {
         let own = made_by.and_then(|it| recipe.clone().at_revision(it.revision));
         return recipe.check().map(|()| vec![own.unwrap_or(recipe)]);
     }
-    if let Some(base) = &remains.base
-        && let Some(recipe) = Recipe::of_base(base.name(), size)?
-    {
-        return Ok(vec![recipe]);
-    }
+    // A delta can be stored on any world, so its base is only the first to try.
+    let of_base = remains.base.as_ref().map(|base| Recipe::of_base(base.name(), size));
+    let mut recipes = Vec::from_iter(of_base.transpose()?.flatten());
     if json.is_some() {
         let unreadable = "the world cannot be generated again: `generator` is not readable";
-        return Ok(vec![made_by.ok_or(Finding::new(Code::BadValue, unreadable))?.to_recipe(size)?]);
+        let made_by = made_by.ok_or(Finding::new(Code::BadValue, unreadable));
+        match made_by.and_then(|it| it.to_recipe(size)) {
+            Err(reason) if recipes.is_empty() => return Err(reason),
+            own => recipes.extend(own.ok().filter(|own| !recipes.contains(own))),
+        }
+        return Ok(recipes);
     }
     // The game's file does not say how it was made, but it does have the sea level.
     let mut at_its_sea_level = Recipe::classic(size);
@@ -161,7 +164,6 @@ fn recipes(remains: &Remains, given: Given) -> Result<Vec<Recipe>, Finding> {
     let presets = PRESETS.iter().filter_map(|preset| Recipe::preset(preset.name).ok());
     let could_be =
         |recipe: &Recipe| remains.header.is_none() || recipe.generator == Generator::Classic;
-    let mut recipes = Vec::new();
     for recipe in
         [Recipe::classic(size), at_its_sea_level].into_iter().chain(presets).filter(could_be)
     {

@@ -133,15 +133,17 @@ impl Judge<'_> {
 
     fn spot(&self, run: &Run, verdict: Verdict, near_bad_values: &TilesByLayer) -> Option<Spot> {
         let bytes = run.sectors.clone().unwrap_or(run.core.clone());
-        let spot = |code| Spot::new(self.sides.save.offsets, bytes, code, verdict);
-        Some(match verdict {
+        // Its first sector may start in an earlier layer, where nothing differs.
+        let tiles = self.sides.save.offsets.tiles(bytes.clone()).filter(|it| it.layer >= run.layer);
+        let (code, bytes) = match verdict {
             Verdict::Edit => return None,
-            _ if run.is_zeros => Spot { bytes: run.reach.clone(), ..spot(Code::Zeroed) },
+            _ if run.is_zeros => (Code::Zeroed, run.reach.clone()),
             Verdict::Damage if run.tiles.without(near_bad_values).is_empty() => {
-                spot(Code::BadValue)
+                (Code::BadValue, bytes)
             }
-            _ => spot(Code::Overwritten),
-        })
+            _ => (Code::Overwritten, bytes),
+        };
+        Some(Spot { bytes, tiles: tiles.collect(), code, verdict })
     }
 
     /// Whether all is foreign from the start of a run to the end of the file.
