@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 use sov_savefmt::items::Lands;
-use sov_savefmt::{Base, Contents, Error, Finding, Reading, Result, Salvage, Size};
+use sov_savefmt::{Base, Code, Contents, Error, Finding, Reading, Result, Salvage, Size};
 
 use super::compare::{Comparison, Reference};
 use super::remains::Remains;
 use super::restore::{Hints, Restored, is_about_the_end};
 use super::shifts::{self, Guide};
-use super::spot;
+use super::spot::{self, Spot, Verdict, tiles_of};
 use crate::values::Places;
 
 /// Opens the message of a finding whose offsets count in the restored bytes.
@@ -80,9 +80,7 @@ impl<'a> Diagnosis<'a> {
 
     /// Settles on the verdicts of a comparison, and on those of the signs where it cannot speak.
     pub(crate) fn conclude(mut self, found: &Comparison) -> Self {
-        if let Ok(remains) = &mut self.remains {
-            remains.conclude(found);
-        }
+        self.remains.iter_mut().for_each(|remains| take_verdicts(remains, found));
         self
     }
 
@@ -145,5 +143,40 @@ impl<'a> Diagnosis<'a> {
         let places =
             remains.map(|it| Places { regions: &it.regions, is_uncompressed: it.is_version_1() });
         places.unwrap_or_default()
+    }
+}
+
+fn take_verdicts(save: &mut Remains, found: &Comparison) {
+    let is_compared = |spot: &Spot| spot.tiles.runs().any(|it| found.speaks_for(it.layer));
+    save.spots.retain(|sign| sign.verdict != Verdict::Edit && !is_compared(sign));
+    if !save.is_version_1() {
+        save.spots.iter_mut().for_each(|sign| sign.verdict = Verdict::Doubt);
+    }
+    save.spots.extend(found.spots.iter().cloned());
+    let spotted = tiles_of(&save.spots, |_| true);
+    save.recorded.retain(|it| {
+        it.is_damage() || !it.touches(&spotted) && (!is_compared(it) || it.touches(&found.changed))
+    });
+    let gone = tiles_of(&save.spots, |it| it.is_damage() && it.code != Code::BadValue);
+    save.lost = save.lost.union(&gone);
+    save.garbage = save.garbage.union(&tiles_of(&save.spots, Spot::is_damage));
+    save.flaws.forget(&gone);
+    save.flaws.forget_conflicts(&spotted.union(&tiles_of(&save.recorded, |_| true)));
+
+    save.unexplained = tiles_of(save.recorded.iter().chain(&save.spots), |it| !it.is_damage());
+    save.unexplained.extend(found.unexplained.runs().filter(|it| found.speaks_for(it.layer)));
+    // An author who paints the terrain need not redo the other layers. A torn write leaves the
+    // same, though, and an earlier save's play after it.
+    let has_play = found.changed.runs().any(|run| run.layer.changes_in_play());
+    let is_version_1 = save.is_version_1();
+    for (conflict, at_odds) in save.flaws.conflicts().filter(|_| is_version_1) {
+        let [layer, other] = conflict.layers();
+        let changed = found.changed[layer].union(&found.changed[other]);
+        let open = match found.speaks_for(layer) {
+            true if !has_play => continue,
+            true => at_odds.intersection(&changed),
+            false => at_odds.clone(),
+        };
+        save.unexplained[layer] = save.unexplained[layer].union(&open);
     }
 }

@@ -32,19 +32,18 @@ use sov_worldgen::seed_base;
 pub(crate) use self::compare::{Comparison, Reference, differences};
 pub use self::diagnosis::Diagnosis;
 pub(crate) use self::header::{Members, stated_length};
-use self::payload::Offsets;
+use self::payload::{Offsets, is_version_1};
 pub(crate) use self::payload::{bits_between, copy_tiles};
 pub use self::record::RECORD_KEY;
 pub(crate) use self::record::{is_in as has_record, joined as joined_records};
-#[cfg(feature = "files")]
-pub(crate) use self::record::{record_holes, tiles_at};
 pub(crate) use self::remains::Remains;
-use self::restore::is_version_1;
 pub(crate) use self::restore::{Hints, Restored};
 pub use self::scene::{SceneDamage, with_scene};
 use self::signs::Signs;
 pub(crate) use self::spot::Spot;
 use self::spot::Verdict;
+#[cfg(feature = "files")]
+pub(crate) use self::{payload::tiles_at, record::record_holes};
 use crate::values::Flaws;
 
 /// Reads any file and names its damage. It generates the world to compare with only if a cheap

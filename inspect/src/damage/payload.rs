@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use sov_savefmt::{
-    HEADER_START, Header, Layer, Layers, Result, Size, TileRun, TileSet, TilesByLayer, memory,
-    parallel,
+    FormatVersion, HEADER_START, Header, Layer, Layers, Reading, Result, Size, TileRun, TileSet,
+    TilesByLayer, memory, parallel,
 };
 
 use super::zeros::{self, SHORTEST_RUN};
@@ -30,6 +30,11 @@ pub(crate) struct Offsets {
 impl Offsets {
     pub fn of(header: &Header) -> Self {
         Self { size: header.size(), start: HEADER_START + header.document().text().len() }
+    }
+
+    /// Those of a version 1 file whose header can be read.
+    pub fn of_file(file: &[u8]) -> Option<Self> {
+        Some(Self::of(&Some(Reading::new(file)).filter(is_version_1)?.header(None).ok()?))
     }
 
     pub fn of_layer(self, layer: Layer) -> Range<usize> {
@@ -110,6 +115,16 @@ impl Offsets {
         runs.retain(|run| run.len() >= SHORTEST_RUN || ends.iter().any(|end| holds(run, end)));
         runs
     }
+}
+
+pub(super) fn is_version_1(reading: &Reading) -> bool {
+    reading.summary().is_some_and(|summary| summary.format_version == FormatVersion::V1)
+}
+
+/// The tiles that lie at these bytes of a version 1 file. Version 2 has checksums to show them.
+pub(crate) fn tiles_at(file: &[u8], holes: &[Range<usize>]) -> TilesByLayer {
+    let Some(offsets) = Offsets::of_file(file) else { return TilesByLayer::default() };
+    holes.iter().flat_map(|hole| offsets.tiles(hole.clone())).collect()
 }
 
 /// What a layer holds at a tile, unless that is off the map.

@@ -1,14 +1,11 @@
 //! The header's record of holes that a world had when it was loaded and saved again.
 
-use std::ops::Range;
-
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use sov_savefmt::json::{Document, stringify};
-use sov_savefmt::{Code, Layer, Layers, Reading, Result, TileRun, TileSet, TilesByLayer};
+use sov_savefmt::{Code, Layer, Layers, Result, TileRun, TileSet, TilesByLayer};
 
 use super::payload::{Offsets, stored};
-use super::restore::is_version_1;
 use super::spot::{Spot, Verdict};
 
 /// The header key under which a save records the holes that its world was loaded with.
@@ -42,15 +39,6 @@ pub(super) fn with(header: &Document, holes: &[Spot]) -> Result<String> {
         })
     });
     stringify(&Vec::from_iter(entries(header).into_iter().chain(new)))
-}
-
-/// The tiles that lie at these bytes of a version 1 file. Version 2 has checksums to show them.
-pub(crate) fn tiles_at(file: &[u8], holes: &[Range<usize>]) -> TilesByLayer {
-    let reading = Reading::new(file);
-    let Some(header) = reading.header(None).ok().filter(|_| is_version_1(&reading)) else {
-        return TilesByLayer::default();
-    };
-    holes.iter().flat_map(|hole| Offsets::of(&header).tiles(hole.clone())).collect()
 }
 
 /// Records in `header` that these tiles are lost for certain, and zeroed.

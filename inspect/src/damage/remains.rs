@@ -5,17 +5,16 @@ use std::collections::HashSet;
 
 use sov_savefmt::json::{self, Document};
 use sov_savefmt::{
-    Base, Code, Content, Error, Finding, FormatVersion, HEADER_START, Header, Layer, Layers,
-    Reading, Region, Result, Salvage, Save, Seed, Size, TileSet, TilesByLayer, keys, parallel,
+    Base, Content, Error, Finding, FormatVersion, HEADER_START, Header, Layer, Layers, Reading,
+    Region, Result, Salvage, Save, Seed, Size, TileSet, TilesByLayer, keys, parallel,
 };
 
-use super::compare::Comparison;
 use super::header::{Members, shown_members};
-use super::payload::{Offsets, stored};
+use super::payload::{Offsets, is_version_1, stored};
 use super::record;
-use super::restore::{Restored, is_version_1};
+use super::restore::Restored;
 use super::signs::Signs;
-use super::spot::{Spot, Verdict, tiles_of};
+use super::spot::{Spot, tiles_of};
 use crate::values::Flaws;
 
 /// Random bytes are hardly ever valid for more tiles in a row than this.
@@ -124,43 +123,6 @@ impl<'a> Remains<'a> {
     pub fn into_owned(self) -> Result<Remains<'static>> {
         let (layers, trailing) = (self.layers.into_owned()?, self.trailing.into_owned().into());
         Ok(Remains { layers, trailing, ..self })
-    }
-
-    /// Takes the verdicts of a comparison, and those of the signs where it cannot speak.
-    pub(super) fn conclude(&mut self, found: &Comparison) {
-        let is_compared = |spot: &Spot| spot.tiles.runs().any(|it| found.speaks_for(it.layer));
-        self.spots.retain(|sign| sign.verdict != Verdict::Edit && !is_compared(sign));
-        if !self.is_version_1() {
-            self.spots.iter_mut().for_each(|sign| sign.verdict = Verdict::Doubt);
-        }
-        self.spots.extend(found.spots.iter().cloned());
-        let spotted = tiles_of(&self.spots, |_| true);
-        self.recorded.retain(|it| {
-            it.is_damage()
-                || !it.touches(&spotted) && (!is_compared(it) || it.touches(&found.changed))
-        });
-        let gone = tiles_of(&self.spots, |it| it.is_damage() && it.code != Code::BadValue);
-        self.lost = self.lost.union(&gone);
-        self.garbage = self.garbage.union(&tiles_of(&self.spots, Spot::is_damage));
-        self.flaws.forget(&gone);
-        self.flaws.forget_conflicts(&spotted.union(&tiles_of(&self.recorded, |_| true)));
-
-        self.unexplained = tiles_of(self.recorded.iter().chain(&self.spots), |it| !it.is_damage());
-        self.unexplained.extend(found.unexplained.runs().filter(|it| found.speaks_for(it.layer)));
-        // An author who paints the terrain need not redo the other layers. A torn write leaves the
-        // same, though, and an earlier save's play after it.
-        let has_play = found.changed.runs().any(|run| run.layer.changes_in_play());
-        let is_version_1 = self.is_version_1();
-        for (conflict, at_odds) in self.flaws.conflicts().filter(|_| is_version_1) {
-            let [layer, other] = conflict.layers();
-            let changed = found.changed[layer].union(&found.changed[other]);
-            let open = match found.speaks_for(layer) {
-                true if !has_play => continue,
-                true => at_odds.intersection(&changed),
-                false => at_odds.clone(),
-            };
-            self.unexplained[layer] = self.unexplained[layer].union(&open);
-        }
     }
 
     pub fn is_version_1(&self) -> bool {

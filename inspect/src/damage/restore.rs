@@ -2,16 +2,14 @@
 
 use std::borrow::Cow;
 
-use sov_savefmt::{
-    Code, Contents, Error, Finding, FormatVersion, Layers, Reading, Result, Size, TilesByLayer,
-};
+use sov_savefmt::{Code, Contents, Error, Finding, Layers, Reading, Result, Size, TilesByLayer};
 
 use super::header::{BrokenHeader, torn};
-use super::payload::Offsets;
+use super::payload::{Offsets, is_version_1, tiles_at};
 use super::shifts::{self, Guide};
 use super::transport::decoded::{self, Residue};
 use super::transport::{endings, wrapped};
-use super::{record, zeros};
+use super::zeros;
 
 /// More wrappings than this are no accident.
 const MOST_WRAPPINGS: usize = 8;
@@ -57,7 +55,7 @@ impl<'a> Restored<'a> {
         };
         restored.note_gzip(contents.check().err());
         if !contents.holes().is_empty() && restored.causes.is_empty() {
-            restored.lost.extend(record::tiles_at(&restored.bytes, contents.holes()).runs());
+            restored.lost.extend(tiles_at(&restored.bytes, contents.holes()).runs());
         }
         Ok(restored)
     }
@@ -138,13 +136,18 @@ impl<'a> Restored<'a> {
             restored.findings.splice(0..0, torn::find(bytes)?);
         }
         if let Some(guide) = hints.guide
-            && let Some(aligned) = shifts::undo(&restored.bytes, guide)?
+            && let Some((aligned, shifts)) = shifts::undo(&restored.bytes, guide)?
         {
-            let Self { mut findings, lost, broken_header, .. } = restored;
-            findings.retain(|it| !is_about_the_end(it));
-            let now = Reading::new(&aligned.bytes).survey().findings.clone();
-            findings.extend(now.into_iter().filter(is_about_the_end));
-            restored = Self { findings, lost: lost.union(&aligned.lost), broken_header, ..aligned };
+            let now = Reading::new(&aligned).survey().findings.clone();
+            restored.findings.retain(|it| !is_about_the_end(it));
+            restored.findings.extend(now.into_iter().filter(is_about_the_end));
+            restored.bytes = aligned.into();
+            for shift in shifts {
+                restored.causes.push(shift.cause);
+                restored.lost.extend(shift.lost.runs());
+                restored.guessed.extend(shift.guessed);
+                restored.possible_tear = restored.possible_tear.or(shift.possible_tear);
+            }
         }
         restored.findings.sort_by_key(is_about_the_end);
         Ok(restored)
@@ -176,10 +179,6 @@ impl<'a> Restored<'a> {
     pub fn has(&self, code: Code) -> bool {
         self.findings.iter().any(|finding| finding.code == code)
     }
-}
-
-pub(super) fn is_version_1(reading: &Reading) -> bool {
-    reading.summary().is_some_and(|summary| summary.format_version == FormatVersion::V1)
 }
 
 pub(super) fn is_about_the_end(finding: &Finding) -> bool {

@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use memchr::memmem;
-use sov_savefmt::{Code, Finding, Layer, Layers, Reading, Result, TileRun, memory};
+use sov_savefmt::{Code, Finding, Layer, Layers, Result, TileRun, TilesByLayer, memory};
 
 use super::payload::{Offsets, SECTOR};
-use super::restore::{Restored, is_version_1};
 use crate::support::wording::counted;
 
 /// How many places of the guide are looked for in the file, and how many bytes each.
@@ -35,6 +34,16 @@ struct Stretch {
     by: isize,
 }
 
+/// A place at which bytes were inserted or dropped.
+pub(super) struct Shift {
+    pub cause: Finding,
+    pub lost: TilesByLayer,
+    /// The tile at the place, if edits nearby leave that in doubt.
+    pub guessed: Option<TileRun>,
+    /// The place, if a sector starts there.
+    pub possible_tear: Option<usize>,
+}
+
 struct Aligner<'a> {
     file: &'a [u8],
     guide: Guide<'a>,
@@ -46,14 +55,14 @@ pub(super) fn are_in(file: &[u8], guide: Guide) -> Result<bool> {
     Aligner::of(file, guide).map_or(Ok(false), |aligner| Ok(aligner.stretches()?.len() > 1))
 }
 
-/// `file` with its payload in line with `guide`, if it was out of line. Each shift is a cause.
-pub(super) fn undo(file: &[u8], guide: Guide) -> Result<Option<Restored<'static>>> {
+/// `file` with its payload in line with `guide`, if it was out of line.
+pub(super) fn undo(file: &[u8], guide: Guide) -> Result<Option<(Vec<u8>, Vec<Shift>)>> {
     let Some(aligner) = Aligner::of(file, guide) else { return Ok(None) };
     let stretches = aligner.stretches()?;
     if stretches.len() < 2 {
         return Ok(None);
     }
-    let (mut restored, mut from) = (Restored::default(), 0);
+    let (mut shifts, mut from) = (Vec::new(), 0);
     let aligned = memory::collect(|out| {
         for [before, after] in stretches.array_windows() {
             let (places, _) = aligner.best_places(before, after)?;
@@ -61,11 +70,11 @@ pub(super) fn undo(file: &[u8], guide: Guide) -> Result<Option<Restored<'static>
             out.write_all(&file[from..cut])?;
             out.write_all(&memory::zeroed(dropped(before, after))?)?;
             from = file.len().min(cut + (after.by - before.by).max(0).unsigned_abs());
-            aligner.note_shift(places, [before, after], &mut restored)?;
+            shifts.push(aligner.shift(places, before, after)?);
         }
         Ok(out.write_all(&file[from..])?)
     })?;
-    Ok(Some(Restored { bytes: aligned.into(), ..restored }))
+    Ok(Some((aligned, shifts)))
 }
 
 fn dropped(before: &Stretch, after: &Stretch) -> usize {
@@ -75,9 +84,7 @@ fn dropped(before: &Stretch, after: &Stretch) -> usize {
 impl<'a> Aligner<'a> {
     /// Only a version 1 file of the wrong length can have been shifted.
     fn of(file: &'a [u8], guide: Guide<'a>) -> Option<Self> {
-        let reading = Some(Reading::new(file)).filter(is_version_1)?;
-        let header = reading.header(None).ok().filter(|it| it.size() == guide.layers.size())?;
-        let offsets = Offsets::of(&header);
+        let offsets = Offsets::of_file(file).filter(|it| it.size == guide.layers.size())?;
         (offsets.end() != file.len()).then_some(Self { file, guide, offsets })
     }
 
@@ -164,12 +171,7 @@ impl<'a> Aligner<'a> {
         Ok((places, borders >= FEWEST_BORDERS || self.guide.has_play && gain > 0 && misses == 0))
     }
 
-    fn note_shift(
-        &self,
-        places: Range<usize>,
-        [before, after]: [&Stretch; 2],
-        out: &mut Restored,
-    ) -> Result<()> {
+    fn shift(&self, places: Range<usize>, before: &Stretch, after: &Stretch) -> Result<Shift> {
         let (at, gap, offsets) = (places.start, dropped(before, after), self.offsets);
         let tile = offsets.tiles(at.min(offsets.end() - 1)..at + 1).next();
         let TileRun { layer, tiles } =
@@ -188,12 +190,11 @@ impl<'a> Aligner<'a> {
         let message =
             format!("{} {what} here, which moved all that follows", counted(count, "byte"));
         let finding = Finding::new(Code::Shifted, message).at_bytes(first..last + count - gap);
-        out.causes.push(finding.at_tiles(layer, offsets.size.area_of(tiles)).counting(count));
-        out.lost.extend(offsets.tiles(at..at + gap));
-        // Edits nearby leave the place in doubt.
-        out.guessed.extend(tile.filter(|_| !is_exact));
-        let starts_a_sector = first.next_multiple_of(SECTOR) <= last + count - gap;
-        out.possible_tear = out.possible_tear.or(starts_a_sector.then_some(at));
-        Ok(())
+        Ok(Shift {
+            cause: finding.at_tiles(layer, offsets.size.area_of(tiles)).counting(count),
+            lost: offsets.tiles(at..at + gap).collect(),
+            guessed: tile.filter(|_| !is_exact),
+            possible_tear: (first.next_multiple_of(SECTOR) <= last + count - gap).then_some(at),
+        })
     }
 }
