@@ -38,7 +38,7 @@ check-platforms:
 
 # `make bench ROWS="generate search"` runs only the rows whose names hold one of those words.
 bench: js target/first-release/first-sov
-	cargo build --release --locked -p sov -p sov-worldgen --bin sov --example exact_noise
+	cargo build --release --locked --bin sov --example exact_noise --example time_crates
 	cargo build --release --locked --manifest-path bench/Cargo.toml --target-dir target/bench
 	RUSTFLAGS="-C target-cpu=native" cargo build --release --locked \
 		--manifest-path bench/quick/Cargo.toml --target-dir target/bench-native

@@ -75,7 +75,7 @@ impl Lab {
         let value = match quantity.source {
             Source::Time(command) => self.median(command)?.seconds,
             Source::PeakMemory(command) => self.median(command)?.peak_bytes,
-            Source::PrintedTime(command) => self.printed_milliseconds(command)? / 1e3,
+            Source::PrintedTime(command) => self.printed_seconds(command)?,
             Source::FileSize(name) => length_of(&self.input(name)?)? as f64,
             Source::OneByte => 1.0,
         };
@@ -131,11 +131,13 @@ impl Lab {
         }))
     }
 
-    fn printed_milliseconds(&mut self, command: &str) -> Result<f64> {
+    /// Runs a command that times itself, and prints milliseconds as its last line.
+    pub fn printed_seconds(&mut self, command: &str) -> Result<f64> {
         self.run(command)?;
         let printed = fs::read_to_string(self.folder.join("stdout"))?;
         let last_line = printed.lines().last().unwrap_or_default().trim();
-        last_line.parse().with_context(|| format!("`{command}` printed {last_line:?}"))
+        let seconds = last_line.parse().map(|milliseconds: f64| milliseconds / 1e3);
+        seconds.with_context(|| format!("`{command}` printed {last_line:?}"))
     }
 
     /// Runs a command once. `{root}` stands for the repository, and `out` or `out.*` for what it

@@ -1,7 +1,7 @@
 //! Times `sov` against baselines taken in the same run, and prints a Markdown table.
 //!
 //! Usage: `sov-bench [--runs N] [--sweep] [--against SOV] [FILTER]...`. A row runs if its name holds any of the
-//! filters. The exit code is 1 if a row misses its *must*. `--sweep` times the jobs that have none, and
+//! filters. The exit code is 1 if a row misses its *must*. `--sweep` times jobs at three sizes, and
 //! `--against` compares this build with another `sov`.
 
 mod against;

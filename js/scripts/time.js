@@ -1,29 +1,47 @@
-// Times one job of the package on the default world, for `make bench`, and prints its median in
-// milliseconds.
+// Times one job of the package, for `make bench`, and prints its median in milliseconds.
+// Usage: time.js JOB [SIDE [SEED]]
 
+import { readFile } from 'node:fs/promises';
 import { modules } from '../dist/assets.js';
-import { decode, encode, generate } from '../dist/index.js';
+import { decode, edit, encode, generate, render, validate } from '../dist/index.js';
 import { hold } from '../dist/jobs/files.js';
 import { snapshotOf } from '../dist/model/snapshot.js';
 import { instantiate } from '../dist/wasm/saves.js';
 
 const RUNS = 5;
-const [job, side = '2000'] = process.argv.slice(2);
-const make = () => generate(42, { map: { width: Number(side), height: Number(side) } });
+/** Slow work stops repeating once it has taken this many milliseconds. */
+const PATIENCE = 5000;
+const [job, side = '2000', seed = '42'] = process.argv.slice(2);
+const map = { width: Number(side), height: Number(side) };
+const make = (preset = 'classic') => generate(seed, { preset, map });
+
+/** The job of calling `work` on a file of the classic world. */
+const onFile = (formatVersion, work) => async () => {
+  const bytes = await encode(await make(), { formatVersion });
+  return () => work(bytes);
+};
 
 /** Each prepares, and returns the work to time. */
 const JOBS = {
   generate: () => make,
-  async encode() {
+  'generate, earthlike': () => () => make('earthlike'),
+  'load version 1': onFile(1, decode),
+  'load version 2': onFile(2, decode),
+  validate: onFile(1, validate),
+  async 'encode version 2'() {
     const save = await make();
     return () => encode(save, { formatVersion: 2 });
   },
-  async decode() {
-    const bytes = await encode(await make(), { formatVersion: 2 });
-    return () => decode(bytes);
+  async edit() {
+    const [save, edits] = [await make('earthlike'), await readFile('ten.toml', 'utf8')];
+    return () => edit(save, edits);
   },
-  /** What an autosave's worker does up to the write, after 200×200 tiles have changed hands. */
-  async delta() {
+  async 'render, relief'() {
+    const save = await make('earthlike');
+    return () => render(save, 'relief');
+  },
+  /** What an autosave's worker does up to the write, after a hundredth of the map has changed hands. */
+  async 'autosave delta'() {
     const [save, module] = [await make(), await instantiate(await modules.saves.compiled())];
     const capture = () => {
       const snapshot = snapshotOf({ ...save, meta: { ...save.meta, formatVersion: 2 } }, false);
@@ -31,7 +49,8 @@ const JOBS = {
     };
     const base = capture().intoBase('{"kind":"save","id":"base"}');
     const { width, ownership } = save.worldMap;
-    for (let y = 700; y < 900; y++) ownership.fill(3, y * width + 700, y * width + 900);
+    const [from, to] = [0.35, 0.45].map((share) => Math.round(share * width));
+    for (let y = from; y < to; y++) ownership.fill(3, y * width + from, y * width + to);
     return () => {
       const held = capture();
       held.encodeOn(base);
@@ -42,9 +61,9 @@ const JOBS = {
 
 const work = await JOBS[job]();
 const times = [];
-while (times.length < RUNS) {
+while (times.length < RUNS && times.reduce((sum, time) => sum + time, 0) < PATIENCE) {
   const start = performance.now();
   await work();
   times.push(performance.now() - start);
 }
-console.log(times.toSorted((a, b) => a - b)[RUNS >> 1]);
+console.log(times.toSorted((a, b) => a - b)[times.length >> 1]);

@@ -15,9 +15,21 @@ pub fn rows() -> Vec<Row> {
             NOISE * 0.495 / 1.2,
             NOISE * 0.495 / 2.5,
         ),
-        job("JavaScript, version 2 encode", "node {root}/js/scripts/time.js encode", NOISE / 2.0),
-        job("JavaScript, version 2 decode", "node {root}/js/scripts/time.js decode", NOISE / 4.0),
-        job("JavaScript, autosave delta", "node {root}/js/scripts/time.js delta", NOISE / 10.0),
+        job(
+            "JavaScript, version 2 encode",
+            "node {root}/js/scripts/time.js 'encode version 2'",
+            NOISE / 2.0,
+        ),
+        job(
+            "JavaScript, version 2 decode",
+            "node {root}/js/scripts/time.js 'load version 2'",
+            NOISE / 4.0,
+        ),
+        job(
+            "JavaScript, autosave delta",
+            "node {root}/js/scripts/time.js 'autosave delta'",
+            NOISE / 10.0,
+        ),
         row(
             "JavaScript, longest stall of a page",
             printed_time("node {root}/js/scripts/stall.js"),
