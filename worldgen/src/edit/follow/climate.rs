@@ -25,9 +25,10 @@ pub(in crate::edit) fn weather_follows_relief(map: &mut Map, site: &Site) -> Res
     let (recipe, slopes) =
         (&map.recipe, [Slopes::of(map, elevations[0])?, Slopes::of(map, elevations[1])?]);
     let rises = slopes.each_ref().map(|slopes| &slopes.rise);
-    let exposures = |at: Point| match rises[0][at] == rises[1][at] {
-        true => [0.0; 2],
-        false => slopes.each_ref().map(|slopes| slopes.prominence(at)),
+    // Ground that stays as it was becomes a valley too, when the land around it rises.
+    let exposures = |at: Point| {
+        let [before, after] = slopes.each_ref().map(|slopes| slopes.prominence(at));
+        [before, mix(before, after, site.fade(at))]
     };
     let (heights, cooling, drying) = match recipe.generator {
         Generator::Classic => {

@@ -82,6 +82,25 @@ fn a_range_reaches_the_mountain_biome_and_dries_its_lee() {
 }
 
 #[test]
+fn ground_that_a_range_leaves_alone_gets_the_weather_of_the_ground_beside_it() {
+    let save = generated("pangaea", 2, LARGE);
+    let (before, at) = (world(&save), remotest(&world(&save), true));
+    let range =
+        json!({"do": "mountains", "path": [[at.x, at.y - 50], [at.x, at.y + 50]], "width": 30});
+    let after = world(&edited(&save, &[range]));
+    let climb = |at: Point| (after.elevation[at] - before.elevation[at]).abs();
+    let warming = |at: Point| after.temperature[at] - before.temperature[at];
+    let unmoved = Vec::from_iter(around(&after, at, 70).into_iter().filter(|&at| {
+        let beside = Point::new(at.x + 1, at.y);
+        is_land(&after, at) && climb(at) == 0.0 && climb(beside) < 1e-3 && warming(beside) > 0.005
+    }));
+    assert!(unmoved.len() > 20, "{}", unmoved.len());
+    // A tile that was already as sheltered as can be gains nothing.
+    let warmed = unmoved.iter().filter(|&&at| warming(at) > 0.0).count();
+    assert!(10 * warmed >= 9 * unmoved.len(), "{warmed} of {}", unmoved.len());
+}
+
+#[test]
 fn a_drowned_capital_moves_and_the_outcome_says_so() {
     for preset in ["classic", "earthlike"] {
         // Version 1, so that the classic save lists no nations.
