@@ -64,7 +64,7 @@ fn open_outlets(drainage: &Drainage, discharge: &mut [f32], lakes: &Grid<u8>, le
     }
 }
 
-/// The tile between a river's course and the bank `by` away from it, counted likewise.
+/// For the bank `by` away from a river's course, the offset of the next tile toward the course.
 #[inline]
 pub(crate) fn inward(by: Vector) -> Vector {
     if by.x.abs() > by.y.abs() {

@@ -221,6 +221,11 @@ pub(super) fn grown(rect: Rect, by: usize, map: Size) -> Rect {
     Rect::new(x, y, right - x, bottom - y)
 }
 
+/// The tiles within `reach` of `at` in both x and y, as far as the map goes.
+pub(super) fn square_around(at: Point, reach: usize, map: Size) -> Rect {
+    grown(Rect::new(at.x, at.y, 1, 1), reach, map)
+}
+
 pub(super) fn tiles_of(rect: Rect) -> impl Iterator<Item = Point> {
     rect.rows().flat_map(move |y| rect.columns().map(move |x| Point::new(x, y)))
 }
@@ -249,7 +254,7 @@ pub(super) fn neighbours(size: Size, at: Point) -> impl Iterator<Item = Point> {
 pub(super) fn nearest(size: Size, at: Point, wanted: impl Fn(Point) -> bool) -> Option<Point> {
     let mut reach = 8;
     loop {
-        let around = grown(Rect::new(at.x, at.y, 1, 1), reach, size);
+        let around = square_around(at, reach, size);
         let found = tiles_of(around)
             .filter(|&tile| wanted(tile))
             .min_by_key(|&tile| at.squared_distance(tile));

@@ -70,7 +70,7 @@ fn patches(before: &Field, after: &Field) -> Result<Vec<Outline>> {
             if groups[at] == 1 {
                 groups[at] = group;
                 bounds = Some(rect_of(at).union(bounds.unwrap_or(rect_of(at))));
-                front.extend(area::tiles_of(area::grown(Rect::new(at.x, at.y, 1, 1), 1, squares)));
+                front.extend(area::tiles_of(area::square_around(at, 1, squares)));
             }
         }
         let is_painted = |at: Point| {

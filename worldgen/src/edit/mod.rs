@@ -64,8 +64,8 @@ pub fn edit_with(save: &mut Save, edits: &Edits, recipe: &Recipe) -> Result<Vec<
     }
     let mut map = Map::of(save, recipe)?;
     let outcomes = edits.0.iter().map(|edit| {
-        let outcome = kinds::apply(&mut map, edit).map_err(|error| edit.place.locate(error))?;
-        Ok(Outcome { kind: Some(edit.kind), ..outcome }.written_at(&edit.place))
+        let outcome = kinds::apply(&mut map, edit).map_err(|error| edit.location.locate(error))?;
+        Ok(Outcome { kind: Some(edit.kind), ..outcome }.written_at(&edit.location))
     });
     let outcomes = outcomes.collect::<Result<_>>()?;
     map.store(save).map(|()| outcomes)

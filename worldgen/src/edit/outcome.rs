@@ -6,7 +6,7 @@ use serde::Serialize;
 use sov_savefmt::{Layer, Point, Rect, parallel};
 
 use super::area;
-use super::file::{Kind, Place};
+use super::file::{Kind, Location};
 use super::map::Map;
 use super::site::Site;
 
@@ -123,8 +123,8 @@ impl Outcome {
         self
     }
 
-    pub(super) fn written_at(self, place: &Place) -> Self {
-        Self { file: place.file.clone(), line: place.text.map(|at| at.line), ..self }
+    pub(super) fn written_at(self, location: &Location) -> Self {
+        Self { file: location.file.clone(), line: location.text.map(|at| at.line), ..self }
     }
 }
 

@@ -1,4 +1,6 @@
-//! What the generator's own stages give for a part of the map. Any other value is hand work.
+//! What the generator's own stages give for a part of the map.
+//!
+//! A tile that holds another value was changed by an author or in play.
 
 use sov_savefmt::{Biome, Grid, Point, Rect, Resource, Result, StrategicPoint, World};
 

@@ -65,6 +65,11 @@ impl Mask {
         Ok(mask)
     }
 
+    /// All the other tiles.
+    pub(crate) fn complement(&self) -> Result<Self> {
+        Self::from_words(self.size, |y, index| !self.row(y)[index])
+    }
+
     /// The bands, each of which yields its rows' words with their y.
     pub(crate) fn bands(
         &mut self,

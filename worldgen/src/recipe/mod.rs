@@ -13,6 +13,8 @@
 mod check;
 pub(crate) mod derived;
 mod earthlike;
+#[cfg(feature = "earthlike")]
+mod entry;
 mod groups;
 mod merge;
 mod presets;

@@ -3,6 +3,8 @@
 use serde_json::{Map, Value};
 use sov_savefmt::{Code, Finding, TextPosition, json};
 
+#[cfg(feature = "earthlike")]
+use super::entry::Entry;
 #[cfg(feature = "toml")]
 use super::toml_text;
 
@@ -22,21 +24,6 @@ mod toml_text {
     #[cfg(feature = "earthlike")]
     pub(super) fn entries_of(_: &str, _: &str) -> Option<Vec<Entry>> {
         None
-    }
-}
-
-/// Where a table in a list is written, and each of its keys.
-#[cfg(feature = "earthlike")]
-pub(crate) struct Entry {
-    pub start: usize,
-    pub keys: Vec<(String, usize)>,
-}
-
-#[cfg(feature = "earthlike")]
-impl Entry {
-    /// Where a key is, or else the table.
-    pub fn offset_of(&self, key: &str) -> usize {
-        self.keys.iter().find(|(name, _)| name == key).map_or(self.start, |found| found.1)
     }
 }
 

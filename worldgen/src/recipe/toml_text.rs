@@ -26,13 +26,13 @@ pub(super) fn offset_of(text: &str, group: &str, key: &str) -> Option<usize> {
 
 /// The tables of the top-level list with this name, in any letter case.
 #[cfg(feature = "earthlike")]
-pub(super) fn entries_of(text: &str, list: &str) -> Option<Vec<super::source::Entry>> {
+pub(super) fn entries_of(text: &str, list: &str) -> Option<Vec<super::entry::Entry>> {
     let file = DeTable::parse(text).ok()?.into_inner();
     let (_, tables) = file.iter().find(|(name, _)| name.get_ref().eq_ignore_ascii_case(list))?;
     let entries = tables.get_ref().as_array()?.iter().map(|table| {
         let keys = table.get_ref().as_table().into_iter().flat_map(|table| table.keys());
         let keys = keys.map(|key| (key.get_ref().to_string(), key.span().start)).collect();
-        super::source::Entry { start: table.span().start, keys }
+        super::entry::Entry { start: table.span().start, keys }
     });
     Some(entries.collect())
 }

@@ -13,8 +13,8 @@ use crate::job::patches::Patches;
 use crate::stages::lakes::is_lake;
 use crate::support::census::tally;
 
-/// A patch counts as each of these if so many of its size would cover the map. They are shares of
-/// the map, so that a seed has about as many at any size.
+/// The least size of each kind of patch, as how many of that size would fill the map: a continent
+/// covers at least a hundredth. So a seed has about as many of each at any size.
 const CONTINENTS_TO_FILL: usize = 100;
 const INLAND_SEAS_TO_FILL: usize = 1000;
 const ISLANDS_TO_FILL: usize = 10_000;
@@ -59,8 +59,7 @@ impl<'a> LazyWorld<'a> {
             }
             Measure::LargestLandmass => share(masses()?.max().unwrap_or(0)),
             Measure::InlandSeas => {
-                let land = parts.land()?;
-                let waters = Patches::of(&Mask::from_words(size, |y, index| !land.row(y)[index])?);
+                let waters = Patches::of(&parts.land()?.complement()?);
                 let enclosed = waters.iter().filter(|it| !it.touches_edge);
                 enclosed.filter(|it| it.tiles >= least(INLAND_SEAS_TO_FILL)).count() as f64
             }

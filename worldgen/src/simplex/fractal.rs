@@ -63,7 +63,7 @@ impl Fractal {
         Self { simd, ..self }
     }
 
-    /// The same noise, with the positions of its exact values counted from `corner`.
+    /// The same noise, with positions counted from `corner`. Estimates ignore the corner.
     pub(crate) fn counted_from(self, corner: Point) -> Self {
         Self { corner, ..self }
     }

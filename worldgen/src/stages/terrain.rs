@@ -19,7 +19,7 @@ impl<'a> Terrain<'a> {
     pub(crate) fn new(job: &Job, elevation: &'a Grid<f32>, sea: f64) -> Result<Self> {
         let waterline = narrow_down(sea);
         let land = Mask::of(job, elevation, move |height| height > waterline)?;
-        let water = Mask::from_words(elevation.size(), |y, index| !land.row(y)[index])?;
+        let water = land.complement()?;
         Ok(Self { elevation, sea, land, water })
     }
 

@@ -228,8 +228,9 @@ impl Sorter<'_> {
     /// Counts some cells as sorted, and queues the receivers that waited only for them. Returns the
     /// queue's new length.
     ///
-    /// Whether a cell is ready is a toss-up, so no branch depends on it. A state never leaves its
-    /// band, and only that band writes to it, so the states need no ordering.
+    /// Whether a cell is ready is unpredictable, so no branch depends on it. The high half of a
+    /// state never changes here, and only the band that it names writes to the state, so the states
+    /// need no ordering.
     #[inline(always)]
     fn release<const N: usize>(
         &mut self,

@@ -106,7 +106,7 @@ fn is_flat_below(coast: f32, greys: &Field) -> bool {
 }
 
 /// The crust at `size`, with the coast halfway between the pixels of land and sea. The grey of a
-/// flat sea is no real depth, so it must have no say in where the coast is.
+/// flat sea is no real depth, so it must not move the coast.
 fn with_drawn_coast(greys: &Field, coast: f32, drawn_land: &Field, size: Size) -> Result<Field> {
     let mut heights = field::from_cells(greys.size(), |at| greys[at].max(coast))?;
     to_crust(&mut heights, coast);

@@ -32,19 +32,19 @@ pub(super) struct Edit {
     /// The size of the map that it was written for, if the file says.
     pub size: Option<Size>,
     pub margin: Option<f64>,
-    pub place: Place,
+    pub location: Location,
 }
 
 /// Where an edit is written.
 #[derive(Clone, Debug)]
-pub(super) struct Place {
+pub(super) struct Location {
     pub file: Option<String>,
     /// Counted from 1.
     pub number: usize,
     pub text: Option<TextPosition>,
 }
 
-impl Place {
+impl Location {
     /// Says which edit an error is about.
     pub fn locate(&self, error: Error) -> Error {
         let Error::Unsuitable { message, .. } = error else { return error };
@@ -91,7 +91,7 @@ impl Edits {
                 action,
                 size,
                 margin,
-                place: Place { file: None, number: index + 1, text },
+                location: Location { file: None, number: index + 1, text },
             })
         });
         edits.collect::<Result<_>>().map(Self)
@@ -99,7 +99,7 @@ impl Edits {
 
     /// Gives the name of their file, for errors and outcomes to repeat.
     pub fn from_file(mut self, name: &str) -> Self {
-        self.0.iter_mut().for_each(|edit| edit.place.file = Some(name.to_owned()));
+        self.0.iter_mut().for_each(|edit| edit.location.file = Some(name.to_owned()));
         self
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use sov_savefmt::{Biome, Error, PlaceKind, PlaceName, Point, Rect, Result, UNCLAIMED};
+use sov_savefmt::{Biome, Error, PlaceKind, PlaceName, Point, Result, UNCLAIMED};
 
 use crate::edit::area::{self, nearest};
 use crate::edit::map::Map;
@@ -86,9 +86,7 @@ pub(in crate::edit) fn settle_capital(map: &mut Map, site: &Site, nation: u8, at
         return;
     }
     let (sea, taken): (_, HashSet<Point>) = (map.sea(), map.capitals().map(|(_, at)| at).collect());
-    for tile in
-        area::tiles_of(area::grown(Rect::new(at.x, at.y, 1, 1), HOMELAND_RADIUS, map.world.size()))
-    {
+    for tile in area::tiles_of(area::square_around(at, HOMELAND_RADIUS, map.world.size())) {
         if tile == at
             || site.reaches(tile)
                 && sea.is_land(map.world.elevation[tile])

@@ -1,7 +1,7 @@
 //! The layers that follow a change: climate, biomes, resources, owners, points and capitals.
 //!
-//! A value that the rules gave before the change gets what they give after it. Any other value is
-//! hand work, and stays unless the change makes it impossible.
+//! A value that the rules gave before the change gets what they give after it. Any other value was
+//! set by an author or in play, and stays unless the change makes it impossible.
 
 mod capitals;
 mod climate;

@@ -9,7 +9,7 @@ use crate::edit::area::{self, Outline, Scale, Spot, in_rect};
 use crate::edit::follow::follow;
 use crate::edit::map::Map;
 use crate::edit::outcome::Outcome;
-use crate::edit::rivers::{self, Course, Running, Search, is_river, wobble};
+use crate::edit::rivers::{self, Course, Running, Search, is_on_edge, is_river, wobble};
 use crate::edit::rules::is_lake;
 use crate::edit::site::Site;
 
@@ -127,9 +127,10 @@ fn go_on(map: &Map, way: &mut Vec<Point>, search: &mut Search, random: GridRando
     let running = Running::survey(world, size.bounds())?;
     let is_end = |at: Point| {
         let joins = running.has(at) && world.elevation[at] <= lowest;
-        joins || !sea.is_land(world.elevation[at]) || area::neighbours(size, at).count() < 4
+        joins || !sea.is_land(world.elevation[at]) || is_on_edge(world, at)
     };
-    // The way so far is dear and not closed, since a river drawn uphill may have walled itself in.
+    // Tiles beside the way so far cost more but stay open, since a river that was drawn uphill may
+    // have walled itself in.
     let taken: HashSet<Point> = way.iter().copied().collect();
     let height = |at: Point| {
         let bumps = if is_river(world, at) { 0.0 } else { BUMPS * (1.0 + wobble(random, at)) };

@@ -114,12 +114,7 @@ impl Course {
             // A wide valley is smooth enough if only every few tiles cut it.
             since_last += 1.0;
             if cut > LEAST_CUT && since_last > reach / 20.0 {
-                cuts.push((
-                    at,
-                    bed,
-                    reach,
-                    area::grown(Rect::new(at.x, at.y, 1, 1), reach as usize, world.size()),
-                ));
+                cuts.push((at, bed, reach, area::square_around(at, reach as usize, world.size())));
                 since_last = 0.0;
             }
         }

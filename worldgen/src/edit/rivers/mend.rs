@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use sov_savefmt::{Point, Rect, Result};
+use sov_savefmt::{Point, Result};
 
 use super::course::Course;
 use super::network::{Running, is_on_edge, is_river, rivers_in, stretch_above, width_at};
@@ -116,8 +116,7 @@ fn way_out(
 
 /// Leaves a little of a sea that was filled in whole, since its rivers have nowhere else to go.
 fn restore_sea(map: &mut Map, site: &Site, mouth: Point) {
-    let (sea, around) =
-        (map.sea(), area::grown(Rect::new(mouth.x, mouth.y, 1, 1), REMNANT, map.world.size()));
+    let (sea, around) = (map.sea(), area::square_around(mouth, REMNANT, map.world.size()));
     let is_near =
         |&tile: &Point| site.reaches(tile) && tile.squared_distance(mouth) <= REMNANT * REMNANT;
     for tile in area::tiles_of(around).filter(is_near) {

@@ -11,6 +11,6 @@ mod streams;
 
 pub(super) use self::course::Course;
 pub(super) use self::mend::{mend, reshape};
-pub(super) use self::network::{Running, downstream, is_river, width_at};
+pub(super) use self::network::{Running, downstream, is_on_edge, is_river, width_at};
 pub(super) use self::search::{Search, wobble};
 pub(super) use self::streams::add_streams;

@@ -17,7 +17,7 @@ pub(in crate::edit) fn is_river(world: &World, at: Point) -> bool {
 }
 
 #[inline]
-pub(super) fn is_on_edge(world: &World, at: Point) -> bool {
+pub(in crate::edit) fn is_on_edge(world: &World, at: Point) -> bool {
     let size = world.size();
     at.x == 0 || at.y == 0 || at.x + 1 == size.width || at.y + 1 == size.height
 }
