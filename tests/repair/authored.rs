@@ -88,6 +88,21 @@ fn edited_and_merged_earthlike_worlds_are_healthy() {
 }
 
 #[test]
+fn a_thin_drought_across_the_map_is_kept() {
+    let scratch = Scratch::new();
+    scratch.run(0, "generate --seed 42 --size 300x200 -o base.sov");
+    for (y, width) in [(80, 2), (81, 1), (120, 3), (150, 2)] {
+        let edit =
+            json!({"do": "climate", "wetness": -1, "path": [[0, y], [299, y]], "width": width});
+        scratch.write("edit.json", json!({ "edit": [edit] }).to_string());
+        scratch.run(0, "edit base.sov edit.json -f -o dry.sov");
+        scratch.run(0, "validate dry.sov");
+        scratch.command("repair dry.sov -f -o same.sov").output().unwrap();
+        assert!(scratch.read("same.sov") == scratch.read("dry.sov"), "{edit}");
+    }
+}
+
+#[test]
 fn a_flipped_bit_is_named_under_conquest() {
     let save = conquered(world("earthlike"));
     let tile = SIZE.index_of(Point::new(100, 95));

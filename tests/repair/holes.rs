@@ -346,6 +346,31 @@ fn two_strokes_that_meet_across_the_edge_are_not_erased() {
 }
 
 #[test]
+fn a_stroke_that_steps_up_a_row_is_not_erased() {
+    for width in [300, 256] {
+        let generated = world(42, "classic", Size::new(width, 200), &[]);
+        let half = width / 2;
+        let line = [Rect::new(0, 100, half, 1), Rect::new(half, 99, half, 1)];
+        let thick = [Rect::new(0, 100, 99, 9), Rect::new(90, 99, width - 90, 9)];
+        let posts = [0, width - 1].map(|x| Rect::new(x, 0, 1, 200));
+        for strokes in [&line[..], &thick, &[posts[0], Rect::new(0, 100, width, 1), posts[1]]] {
+            let mut save = aligned(&generated, Layer::Elevation, 0, 100);
+            strokes.iter().for_each(|&area| paint(&mut save, Layer::Elevation, area, &[0; 4]));
+            assert_kept(&save, &format!("{width}, {strokes:?}"));
+        }
+    }
+}
+
+#[test]
+fn a_hole_is_restored_after_another_header_has_moved_it() {
+    let save = aligned(&world(42, "classic", Size::new(300, 200), &[]), Layer::Elevation, 0, 100);
+    let (file, at) = (v1(&save), place(&save, Layer::Elevation).start + 4 * 30_111);
+    let broken = Contents::new(filled(&file, at..at + 4096, 0)).unwrap();
+    let repaired = repair(&broken, &Options::default()).unwrap();
+    assert!(memory::collect(|out| repaired.write(out)).unwrap() == file);
+}
+
+#[test]
 fn holes_one_above_the_other_are_no_shape() {
     let save = world(1, "classic", Size::new(500, 60), &VARIED);
     let (file, first) = (v1(&save), place(&save, Layer::Elevation).start.next_multiple_of(512));

@@ -7,6 +7,7 @@ use super::Case;
 use super::harm::{filled, overwritten};
 use super::verdicts::{SIZE, classic};
 use super::worlds::{games, paint_land, place, v1, v2};
+use crate::support::Scratch;
 
 #[test]
 fn no_command_hides_a_hole() {
@@ -86,6 +87,25 @@ fn a_suspected_block_stays_suspected_in_version_2() {
         assert!(finding["severity"] == "warning" && finding["offset"].is_null(), "{finding}");
         packed.scratch.run(1, "repair broken.sov -o kept.sov");
         assert!(packed.scratch.read("kept.sov") == packed.broken);
+    }
+}
+
+#[test]
+fn a_block_that_only_a_comparison_finds_is_still_named_after_a_rewrite() {
+    let scratch = Scratch::new();
+    for (world, from, to, count) in [
+        ("--preset earthlike --seed 31 --size 256x160", 734, 750, 1),
+        ("--seed 101 --size 300x200", 1512, 1528, 8),
+    ] {
+        let file = scratch.run(0, &format!("generate {world} -o -")).bytes;
+        let case = Case::new(overwritten(&file, 512 * to, &file[512 * from..512 * (from + count)]));
+        case.scratch.run(0, "validate --strict broken.sov");
+        case.repair(0, "").is(&file);
+        for command in ["state set broken.sov i.gold=1", "migrate broken.sov --to 2"] {
+            let rewritten = Case::new(case.scratch.run(0, &format!("{command} -o -")).bytes);
+            let said = rewritten.scratch.run(1, "repair broken.sov -o kept.sov").stdout;
+            assert!(said.contains("overwritten"), "{world}, {command}: {said}");
+        }
     }
 }
 

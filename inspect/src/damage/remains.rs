@@ -18,10 +18,10 @@ use super::spot::{Spot, tiles_of};
 use crate::values::Flaws;
 
 /// Random bytes are hardly ever valid for more tiles in a row than this.
-pub(super) const WIDEST_GAP: usize = 24;
+pub(super) const MOST_VALID_BY_CHANCE: usize = 24;
 /// Bad tiles close together are random bytes, and not a tool's mistake, if they hold this many
 /// values among so many.
-const FEWEST_VALUES: usize = 6;
+const FEWEST_RANDOM_VALUES: usize = 6;
 const SAMPLES: usize = 36;
 
 pub(crate) struct Remains<'a> {
@@ -186,10 +186,10 @@ fn salvage<'r>(
 
 /// From the first to the last of each cluster of `bad` tiles that holds many values.
 fn random_bytes(layers: &Layers, layer: Layer, bad: &TileSet) -> TileSet {
-    let clusters = bad.chunk_by(|a, b| b.start - a.end <= WIDEST_GAP).filter(|cluster| {
+    let clusters = bad.chunk_by(|a, b| b.start - a.end <= MOST_VALID_BY_CHANCE).filter(|cluster| {
         let tiles = cluster.iter().cloned().flatten().take(SAMPLES);
         HashSet::<_>::from_iter(tiles.map(|tile| stored(layers, layer, tile))).len()
-            >= FEWEST_VALUES
+            >= FEWEST_RANDOM_VALUES
     });
     clusters.map(|cluster| cluster[0].start..cluster[cluster.len() - 1].end).collect()
 }

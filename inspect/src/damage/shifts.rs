@@ -15,9 +15,10 @@ const PROBE_BYTES: usize = 32;
 const FEWEST_VALUES: usize = 16;
 /// How far from its last known place a probe is looked for, apart from where the file's end puts it.
 const REACH: usize = 1 << 16;
-/// Past the last probe, a shift must bring this many borders between values into line, on top of
-/// twice those that are in line by chance without it.
+/// Past the last probe, a shift must bring this many borders between values into line.
 const FEWEST_BORDERS: isize = 4;
+/// Each border that is in line without the shift counts so many times against it.
+const UNMOVED_BORDER_WEIGHT: isize = 2;
 
 /// Layers of the same world, to place bytes by.
 #[derive(Clone, Copy)]
@@ -159,7 +160,7 @@ impl<'a> Aligner<'a> {
             let [stays, stays_border] = agrees(&unmoved, index, at, before.by);
             let [moves, moves_border] = agrees(&moved, index, at + gap, after.by);
             gain += moves - stays;
-            borders += moves_border - 2 * stays_border;
+            borders += moves_border - UNMOVED_BORDER_WEIGHT * stays_border;
             misses += 1 - moves;
             if gain > best[0] {
                 (places, best) = (at..at, [gain, borders, misses]);

@@ -99,7 +99,7 @@ pub(super) fn holes(
     let generator = generator.filter(|it| it.len() <= MAX_RECIPE_BYTES);
     let kind = generator.and_then(json::object).and_then(|it| it.string("kind"));
     let is_classic = kind.is_none_or(|kind| kind == Generator::Classic.key());
-    let map = Map { layers, offsets, lost, is_classic, has_banks: usual_bank(layers) > BANK };
+    let map = Map { layers, offsets, lost, is_classic, has_banks: has_banks(layers) };
     let holes = |runs: &[_]| Vec::from_iter(runs.iter().filter_map(|run| map.hole(run)));
     parallel::map(zeros.chunks(JOB_RUNS), holes).concat()
 }
@@ -137,12 +137,13 @@ fn bank(layers: &Layers, tiles: [usize; 3]) -> Option<f32> {
     Some(2.0 * humidity(tiles[1])? - humidity(tiles[0])? - humidity(tiles[2])?)
 }
 
-fn usual_bank(layers: &Layers) -> f32 {
+/// Whether a world's rivers are more humid than the land beside them, or there are none to ask.
+fn has_banks(layers: &Layers) -> bool {
     let banks = memchr::memmem::find_iter(layers.bytes(Layer::RiverMask), &[0, 1]);
     let banks = banks.filter_map(|at| bank(layers, [at, at + 1, at + 2])).take(BANK_SAMPLES);
     let mut banks = Vec::from_iter(banks);
     banks.sort_by(f32::total_cmp);
-    banks.get(banks.len() / LOW_BANK_SHARE).copied().unwrap_or(1.0)
+    banks.get(banks.len() / LOW_BANK_SHARE).is_none_or(|&usual| usual > BANK)
 }
 
 struct Map<'m> {
@@ -150,7 +151,6 @@ struct Map<'m> {
     offsets: Offsets,
     lost: &'m TilesByLayer,
     is_classic: bool,
-    /// Whether this world's rivers are more humid than the land beside them.
     has_banks: bool,
 }
 

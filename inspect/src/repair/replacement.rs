@@ -43,9 +43,7 @@ impl Replacement {
                 || has_a_stale_start(file, ours, theirs)
         });
         let is_torn = save.file.has(Code::TornWrite);
-        // Only a header that a checksum vouches for can tell that a digest does not match.
-        let is_vouched_for = Reading::new(file).proves_layer(Layer::Elevation, &[]).is_some();
-        if !(is_torn || !is_vouched_for && (is_damaged || is_alien))
+        if !(is_torn || !has_a_proven_header(file) && (is_damaged || is_alien))
             || save.has_moved()
             || !theirs.has_sound_header()
         {
@@ -97,6 +95,11 @@ impl Replacement {
         }
         Ok(None)
     }
+}
+
+/// Only a header that a checksum vouches for can tell that a digest does not match.
+fn has_a_proven_header(file: &[u8]) -> bool {
+    Reading::new(file).proves_layer(Layer::Elevation, &[]) == Some(false)
 }
 
 /// Whether `file` is as long as the backup, but starts with the time and the header's length of an

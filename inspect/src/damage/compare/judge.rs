@@ -6,15 +6,17 @@ use std::ops::Range;
 use sov_savefmt::{Code, Layer, Layers, TileRun, TileSet, TilesByLayer};
 
 use super::outline::{FEWEST_TILES, Outline};
-use super::runs::{CHANCE_TILES, Run, Sides};
+use super::runs::{CHANCE_TILES, Run, Sides, unbroken};
 use crate::damage::payload::{ANY_BYTE, SECTOR, bits_between, is_most, is_noise, stored};
-use crate::damage::remains::WIDEST_GAP;
+use crate::damage::remains::MOST_VALID_BY_CHANCE;
 use crate::damage::spot::{Spot, Verdict, tiles_of};
 
 /// A change with no other within this many rows and columns stands alone.
 const ALONE: usize = 4;
 /// So many invalid values are more than a flipped bit leaves.
 const FEWEST_INVALID: usize = 2;
+/// A stroke's upper edge steps up at most this many tiles before its lower edge does.
+const WIDEST_BRUSH: usize = 16;
 
 pub(super) struct Judge<'j> {
     pub sides: Sides<'j>,
@@ -75,6 +77,7 @@ impl Judge<'_> {
                 reshaped = reshaped.union(&differing[layer].without(&spotted[layer]));
             }
         }
+        spots.extend(self.moved_blocks(&tiles_of(&spots, |_| true)));
         spots.extend(self.noise(&tiles_of(&spots, |_| true)));
         // A foreign block may be zeros in parts.
         let foreign = tiles_of(&spots, |it| it.is_damage() && it.code != Code::Zeroed);
@@ -175,8 +178,7 @@ impl Judge<'_> {
         let mut found = Vec::new();
         for layer in Layer::ALL.into_iter().filter(|&layer| !known[layer].is_empty()) {
             let near = widened(&known[layer]);
-            for group in differing[layer].chunk_by(|a, b| b.start - a.end <= CHANCE_TILES) {
-                let tiles = group[0].start..group[group.len() - 1].end;
+            for tiles in unbroken(&differing[layer]) {
                 let set = TileSet::from(tiles.clone());
                 if set.without(&near).is_empty() && set.meets(&known[layer]) {
                     found.push(TileRun { layer, tiles });
@@ -184,6 +186,21 @@ impl Judge<'_> {
             }
         }
         Vec::from_iter(Spot::of(save.offsets, found.into_iter().collect(), Code::BadValue))
+    }
+
+    /// Doubts about the runs, not `known` yet, that would be damage if they lay on the sectors.
+    /// Writing a save again with a longer or shorter header moves a foreign block off them.
+    fn moved_blocks(&self, known: &TilesByLayer) -> Vec<Spot> {
+        let Sides { save, differing, .. } = self.sides;
+        let spot = |run: Run| {
+            let outline = self.sides.outline(&run, run.layer, differing)?;
+            let run = Run { aligned_ends: 2, ..run };
+            let is_block = run.tiles.intersection(&save.flaws.bad).is_empty()
+                && !self.is_whole_fields(&run)
+                && self.verdict(&run, outline, false, false) == Verdict::Damage;
+            is_block.then(|| Spot::new(save.offsets, run.reach, Code::Overwritten, Verdict::Doubt))
+        };
+        self.sides.runs_of_sector_length(&differing.without(known)).filter_map(spot).collect()
     }
 
     /// Doubts about the sectors of noise that are not `known` yet. Play around them can hide their
@@ -263,17 +280,24 @@ impl Judge<'_> {
                 || is_torn(run.core.end - 1, end..end + margin))
     }
 
-    /// Whether zeros may be two strokes that meet across the map's edge: two lines, or a band and
-    /// a line.
+    /// Whether zeros that lie off the sectors may be strokes: two that meet across the map's edge,
+    /// one that steps up a row on its way across, or one among other changes.
     fn may_be_strokes(&self, run: &Run) -> bool {
-        let offsets = self.sides.save.offsets;
-        let row = offsets.size.width * run.layer.tile_bytes();
+        let (Sides { save, differing, .. }, Range { start, end }) =
+            (&self.sides, run.reach.clone());
+        let (offsets, tile) = (save.offsets, run.layer.tile_bytes());
+        let (row, brush) = (offsets.size.width * tile, WIDEST_BRUSH * tile);
         let is_at_the_edge =
             |at: usize| at.abs_diff(offsets.of_layer(run.layer).start).is_multiple_of(row);
+        let nearby = offsets.among(differing, start.saturating_sub(row)..end + row);
+        // A hole keeps its length when a longer or shorter header moves it.
+        let is_as_long_as_sectors = run.core.len().next_multiple_of(SECTOR) <= end - start;
         run.sectors.is_none()
-            && run.reach.end < offsets.end()
-            && (run.reach.len() < SECTOR
-                || [run.reach.start, run.reach.end].into_iter().any(is_at_the_edge))
+            && end < offsets.end()
+            && (end - start < SECTOR
+                || [start, end].into_iter().any(is_at_the_edge)
+                || (end - start) % row <= brush
+                || nearby.count() > run.tiles.count() && !is_as_long_as_sectors)
     }
 
     /// Whether a row is as long as some whole sectors, so that a rectangle can be whole sectors too.
@@ -321,5 +345,8 @@ impl Judge<'_> {
 
 /// `tiles`, and those near enough to be of the same random bytes.
 fn widened(tiles: &TileSet) -> TileSet {
-    tiles.iter().map(|it| it.start.saturating_sub(WIDEST_GAP)..it.end + WIDEST_GAP).collect()
+    tiles
+        .iter()
+        .map(|it| it.start.saturating_sub(MOST_VALID_BY_CHANCE)..it.end + MOST_VALID_BY_CHANCE)
+        .collect()
 }

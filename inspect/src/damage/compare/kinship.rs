@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use sov_savefmt::{Code, Layer, Layers, PointKind, Size, StrategicPoint, TileSet, TilesByLayer};
 
 use super::{Comparison, Reference};
-use crate::damage::payload::stored;
+use crate::damage::payload::{is_most, stored};
 use crate::damage::remains::Remains;
 use crate::damage::spot::tiles_of;
 use crate::support::tile_scan::cut;
@@ -20,7 +20,7 @@ const CELLS: usize = 8;
 const OTHER_RECIPE: f32 = 0.6;
 /// It also changes so many cells, so many tiles, and one in so many of all tiles.
 const FEWEST_CELLS: u32 = 6;
-const FEWEST_TILES: usize = 64;
+const FEWEST_CHANGES: usize = 64;
 const FEWEST_SHARE: usize = 2000;
 /// Rivers are another recipe's if more than one crossing in this many misses, of at least so many.
 const MISSED_SHARE: usize = 3;
@@ -37,8 +37,14 @@ impl Comparison {
         is_unseen: impl Fn(Layer) -> bool,
     ) {
         let (size, theirs) = (save.size(), &reference.save.layers);
-        // Damaged tiles speak for neither side, and nor do zeros on both.
-        let spots = tiles_of(&self.spots, |spot| spot.is_damage() || spot.code == Code::Zeroed);
+        // Damaged tiles speak for neither side, and nor do zeros on both. Another recipe's ids can
+        // be in doubt too, but most of them agree.
+        let is_solid = |tiles: &TilesByLayer| {
+            is_most(tiles.intersection(&self.changed).count(), tiles.count())
+        };
+        let spots = tiles_of(&self.spots, |it| {
+            it.is_damage() || it.code == Code::Zeroed || is_solid(&it.tiles)
+        });
         let (changed, shared) = (self.changed.without(&spots), shared.without(&spots));
         let moved_land = cells(&changed[Layer::Elevation], size);
         let terrain = Layer::ALL.map(|layer| {
@@ -58,7 +64,7 @@ impl Comparison {
             }
             let is_spread = hit >= FEWEST_CELLS
                 && hit as f32 >= OTHER_RECIPE * all as f32
-                && count > FEWEST_TILES.max(size.tiles() / FEWEST_SHARE);
+                && count > FEWEST_CHANGES.max(size.tiles() / FEWEST_SHARE);
             (is_spread && !reference.is_backup).then(|| reason + ", all over the map")
         });
         let later = [Layer::Temperature, Layer::Humidity, Layer::BiomeIds, Layer::RiverMask];

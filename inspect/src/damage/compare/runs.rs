@@ -70,6 +70,21 @@ impl Sides<'_> {
         runs
     }
 
+    /// The unbroken runs of `tiles` that are as long as some sectors, wherever they start.
+    pub fn runs_of_sector_length(&self, tiles: &TilesByLayer) -> impl Iterator<Item = Run> {
+        Layer::ALL.into_iter().flat_map(move |layer| {
+            // A tile at either end may equal the true one, or lie only partly in the block.
+            let slack = CHANCE_TILES * layer.tile_bytes();
+            let fits = move |bytes: &Range<usize>| {
+                bytes.len() + slack >= SECTOR && (bytes.len() + slack) % SECTOR <= 2 * slack
+            };
+            unbroken(&tiles[layer])
+                .map(move |tiles| self.save.offsets.of_tiles(&TileRun { layer, tiles }))
+                .filter(fits)
+                .filter_map(|bytes| self.run(bytes, false))
+        })
+    }
+
     /// The `wanted` sectors that hold differences, joined unless true bytes lie between them.
     pub fn stretches(&self, wanted: impl Fn(&Range<usize>) -> bool) -> Vec<Range<usize>> {
         let mut stretches: Vec<Range<usize>> = Vec::new();
@@ -147,4 +162,10 @@ impl Sides<'_> {
         let aligned_ends = ends.filter(is_aligned).count();
         Some(Run { reach, core, is_zeros, tiles, layer, sectors, aligned_ends })
     }
+}
+
+/// The runs of `tiles`, joined across the gaps that foreign bytes can leave by chance.
+pub(super) fn unbroken(tiles: &TileSet) -> impl Iterator<Item = Range<usize>> {
+    let groups = tiles.chunk_by(|a, b| b.start - a.end <= CHANCE_TILES);
+    groups.map(|group| group[0].start..group[group.len() - 1].end)
 }
