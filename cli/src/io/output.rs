@@ -129,7 +129,8 @@ impl Output {
         write: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
     ) -> Result<(Option<StagedFile>, u64)> {
         if is_standard_stream(&self.path) {
-            let mut out = Counted { out: BufWriter::new(console.take_stdout()), length: 0 };
+            console.give_up_stdout();
+            let mut out = Counted { out: BufWriter::new(stdout_for_bytes()?), length: 0 };
             return match gzip(self.gzipped, &mut out, write).and_then(|()| Ok(out.flush()?)) {
                 Err(Error::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
                     Ok((None, out.length))
@@ -269,6 +270,14 @@ fn failure(path: &Path, error: Error) -> anyhow::Error {
         Error::Io(error) => anyhow!("cannot write {path}: {error}"),
         error => anyhow!(error).context(format!("{path} was not written")),
     }
+}
+
+/// The standard handle searches all that it is given for the ends of lines.
+fn stdout_for_bytes() -> io::Result<impl Write> {
+    #[cfg(unix)]
+    return std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(std::fs::File::from);
+    #[cfg(not(unix))]
+    Ok(io::stdout().lock())
 }
 
 struct Counted<W> {

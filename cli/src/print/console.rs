@@ -91,11 +91,10 @@ impl Console {
         self.results().outcome.is_ok()
     }
 
-    /// Stdout for the bytes of a file. Lines go to stderr from now on.
-    pub fn take_stdout(&self) -> io::StdoutLock<'static> {
+    /// Leaves stdout to the bytes of a file. Lines go to stderr from now on.
+    pub fn give_up_stdout(&self) {
         self.flush();
         self.stdout_is_taken.store(true, Ordering::Relaxed);
-        io::stdout().lock()
     }
 
     pub fn note(&self, text: impl Display) {

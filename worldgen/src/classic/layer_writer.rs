@@ -2,23 +2,30 @@
 
 use std::io::Write;
 
-use sov_savefmt::{Header, Meta, Result, Size, StrategicPoint, parallel};
+use bytemuck::cast_slice;
+use sov_savefmt::{Header, Meta, Result, StrategicPoint, parallel};
+
+use crate::stages::Terrain;
 
 /// Writes the header, and then the layers in payload order. The default one writes nothing.
 #[derive(Default)]
 pub(crate) struct LayerWriter<'a>(pub(crate) Option<(&'a Meta, &'a mut dyn Write)>);
 
 impl LayerWriter<'_> {
-    pub(crate) fn write_header(
+    /// Writes the header and the elevation while `work` runs.
+    pub(crate) fn start_while<R: Send>(
         &mut self,
-        size: Size,
-        sea: f64,
+        terrain: &Terrain,
         points: &[StrategicPoint],
-    ) -> Result<()> {
-        match &mut self.0 {
-            Some((meta, out)) => Header::new(meta, size, sea, points)?.write_v1_start(out),
-            None => Ok(()),
-        }
+        work: impl FnOnce() -> Result<R> + Send,
+    ) -> Result<R> {
+        let Some((meta, out)) = &mut self.0 else { return work() };
+        let start = || -> Result<()> {
+            Header::new(meta, terrain.size(), terrain.sea, points)?.write_v1_start(out)?;
+            Ok(out.write_all(cast_slice(terrain.elevation.tiles()))?)
+        };
+        let (written, made) = parallel::beside(start, work);
+        written.and(made)
     }
 
     pub(crate) fn write(&mut self, layers: &[&[u8]]) -> Result<()> {

@@ -34,16 +34,16 @@ pub(crate) fn generate(job: &Job, progress: Progress, writer: &mut LayerWriter) 
     let stages = Stages::new(&STAGES, progress);
     let elevation = stages.run("elevation", || elevation::elevation(job))?;
     let terrain = stages.run("sea level", || sea_level::flood(job, &elevation))?;
-    let rivers = stages.run("rivers", || rivers::rivers(job, &terrain))?;
+    // Measuring the distance inland partly takes one thread, so it runs beside the rivers.
+    let (climate, rivers) = stages.run("rivers", || {
+        parallel::join(|| climate::Climate::new(job, &terrain), || rivers::rivers(job, &terrain))
+    });
+    let (climate, rivers) = (climate?, rivers?);
     let points =
         stages.run("strategic points", || stages::strategic_points(job.recipe, &terrain, &rivers));
 
-    writer.write_header(job.size(), terrain.sea, &points)?;
-    let (temperature, climate) = writer.write_while(&[cast_slice(elevation.tiles())], || {
-        stages.begin("temperature");
-        let climate = climate::Climate::new(job, &terrain)?;
-        Ok((climate.temperature()?, climate))
-    })?;
+    let temperature = writer
+        .start_while(&terrain, &points, || stages.run("temperature", || climate.temperature()))?;
     let (humidity, river_mask) = writer.write_while(&[cast_slice(temperature.tiles())], || {
         stages.begin("humidity");
         Ok((climate.into_humidity(&rivers)?, rivers.to_grid()?))

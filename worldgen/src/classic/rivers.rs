@@ -19,6 +19,8 @@ const WARP: Octaves = Octaves::single(0.002);
 const MOUNTAIN_FADE: f64 = 0.15;
 /// The distance between the rows that are blended.
 const GAP: usize = 4;
+/// Doubtful tiles are estimated in strips this wide, as it is quickest where each is near the last.
+const STRIP: usize = 32;
 /// What a blend says of a tile. It gives 0 to one that is surely no river.
 const IN_DOUBT: u8 = 1;
 const RIVER: u8 = 2;
@@ -102,11 +104,10 @@ impl<'a> Courses<'a> {
         let land_columns = land.union_of(top..top + band.len());
         let mut land_words = vec![0; land_columns.len().div_ceil(64)];
         pack(&land_columns, &mut land_words, |word| word != 0);
-        let mut doubtful = Vec::new();
-        spans(&land_words).for_each(|words| self.mark_by_blends(band, words, &mut doubtful));
+        let mut strips = vec![Vec::new(); self.job.size().width.div_ceil(STRIP)];
+        spans(&land_words).for_each(|words| self.mark_by_blends(band, words, &mut strips));
 
-        // Estimating is quickest where each tile is near the last.
-        doubtful.sort_by_key(|at| at.x / 32);
+        let doubtful = strips.concat();
         let mut estimates = Estimates::default();
         self.estimate(doubtful.iter().map(|at| [at.x, at.y]), &mut estimates);
         let judge = self.judge();
@@ -118,10 +119,11 @@ impl<'a> Courses<'a> {
         }
     }
 
-    /// Marks the tiles in some `words` of each row that blends settle, and lists the others.
+    /// Marks the tiles in some `words` of each row that blends settle, and adds the others to
+    /// their `strips`.
     // A browser optimises WebAssembly between calls, so hot code must not be in one long call.
     #[inline(never)]
-    fn mark_by_blends(&self, band: &mut Band, words: Range<usize>, doubtful: &mut Vec<Point>) {
+    fn mark_by_blends(&self, band: &mut Band, words: Range<usize>, strips: &mut [Vec<Point>]) {
         let columns = words.start * 64..self.job.size().width.min(words.end * 64);
         let along = |y: usize| columns.clone().map(move |x| [x, y]);
         let [mut above, mut below] = [Estimates::default(), Estimates::default()];
@@ -145,7 +147,8 @@ impl<'a> Courses<'a> {
                 for ((index, marked), possible) in words.clone().zip(marked).zip(&possible) {
                     let land = self.terrain.land.row(y)[index];
                     *marked &= land;
-                    doubtful.extend(ones(possible & land, index).map(|x| Point::new(x, y)));
+                    ones(possible & land, index)
+                        .for_each(|x| strips[x / STRIP].push(Point::new(x, y)));
                 }
             }
         }

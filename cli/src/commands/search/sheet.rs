@@ -28,7 +28,7 @@ impl Sheet {
         let output = picture::output(path, force)?;
         if is_standard_stream(path) {
             // The hits go to stderr instead.
-            drop(console.take_stdout());
+            console.give_up_stdout();
         }
         Ok(Self { output, hits: Vec::new(), left_off: 0 })
     }

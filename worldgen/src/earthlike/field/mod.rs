@@ -23,7 +23,9 @@ pub(crate) type Field = Grid<f32>;
 /// Rows in one parallel job.
 fn band_height(size: Size) -> usize {
     const TILES_A_JOB: usize = 1 << 15;
-    TILES_A_JOB.div_ceil(size.width).min(32)
+    // The small grids have the costliest cells, so they too must give every core some jobs.
+    const FEWEST_JOBS: usize = 32;
+    TILES_A_JOB.div_ceil(size.width).min(size.height.div_ceil(FEWEST_JOBS))
 }
 
 /// Runs plain loops compiled for this processor's vectors, which cannot change their results.
