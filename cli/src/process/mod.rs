@@ -2,5 +2,7 @@
 
 mod allocator;
 pub mod clock;
+#[cfg(target_os = "linux")]
+mod huge_pages;
 pub mod jobs;
 pub mod signals;

@@ -61,7 +61,7 @@ impl Listed {
             [length @ .., _] => MARGIN.saturating_add(u32::from_le_bytes(length) as usize),
         };
         (amount < length / 2).then_some(())?;
-        let mut bytes = memory::untouched(length).ok()?;
+        let mut bytes = memory::zeroed_for(length, true).ok()?;
         file.read_exact(&mut bytes[..amount]).ok()?;
         file.seek(SeekFrom::End(-(amount as i64))).ok()?;
         file.read_exact(&mut bytes[length - amount..]).ok()?;

@@ -24,16 +24,16 @@ fn trying<T>(allocate: impl FnOnce() -> T) -> T {
 
 /// `count` zeroed values, or an error that says how much memory they needed.
 pub fn zeroed<T: Pod>(count: usize) -> Result<Vec<T>> {
-    let mut values = untouched(count)?;
-    prefer_huge_pages(bytemuck::cast_slice_mut(&mut values));
-    Ok(values)
+    zeroed_for(count, false)
 }
 
-/// As [`zeroed`], for a buffer of which little will be written.
-pub(crate) fn untouched<T: Pod>(count: usize) -> Result<Vec<T>> {
-    trying(|| bytemuck::try_zeroed_vec::<T>(count)).map_err(|()| Error::OutOfMemory {
-        needed: (count as u64).saturating_mul(size_of::<T>() as u64),
-    })
+/// As [`zeroed`], for a buffer that `is_sparse` if little of it will be written.
+pub(crate) fn zeroed_for<T: Pod>(count: usize, is_sparse: bool) -> Result<Vec<T>> {
+    let needed = (count as u64).saturating_mul(size_of::<T>() as u64);
+    let values = trying(|| bytemuck::try_zeroed_vec::<T>(count));
+    let mut values = values.map_err(|()| Error::OutOfMemory { needed })?;
+    choose_pages(bytemuck::cast_slice_mut(&mut values), is_sparse);
+    Ok(values)
 }
 
 /// A copy of `values`, allocated as [`zeroed`] does.
@@ -88,17 +88,20 @@ pub fn collect(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Vec<u
     Ok(out.bytes)
 }
 
-/// Faulting a layer in 4 KB at a time costs as much as computing it.
+/// Asks for huge pages, since faulting a layer in 4 KB at a time costs as much as computing it. In
+/// a sparse buffer, clearing them would cost more.
 #[cfg(target_os = "linux")]
-fn prefer_huge_pages(bytes: &mut [u8]) {
+fn choose_pages(bytes: &mut [u8], is_sparse: bool) {
     const HUGE_PAGE: usize = 2 << 20;
-    let skip = bytes.as_ptr().align_offset(HUGE_PAGE);
-    let length = bytes.len().saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
-    if length > 0 {
+    const LARGEST_SMALL_PAGE: usize = 64 << 10;
+    let skip = bytes.as_ptr().align_offset(LARGEST_SMALL_PAGE);
+    let length = bytes.len().saturating_sub(skip) / LARGEST_SMALL_PAGE * LARGEST_SMALL_PAGE;
+    let advice = if is_sparse { libc::MADV_NOHUGEPAGE } else { libc::MADV_HUGEPAGE };
+    if length >= HUGE_PAGE {
         // SAFETY: the range lies inside `bytes`, and this advice never changes memory's contents.
-        unsafe { libc::madvise(bytes[skip..].as_mut_ptr().cast(), length, libc::MADV_HUGEPAGE) };
+        unsafe { libc::madvise(bytes[skip..].as_mut_ptr().cast(), length, advice) };
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn prefer_huge_pages(_: &mut [u8]) {}
+fn choose_pages(_: &mut [u8], _: bool) {}
