@@ -164,7 +164,9 @@ fn no_resources_and_nation_0_everywhere_is_not_undone() {
         for layer in [Layer::ResourceType, Layer::ResourceDensity, Layer::Ownership] {
             paint(&mut save, layer, Rect::new(0, 0, 400, 150), &[0]);
         }
-        assert_kept(&save, preset);
+        assert!(!assert_kept(&save, preset));
+        // It is also what zeros up to the end of the file look like.
+        assert_eq!(Vec::from_iter(holes_of(&save).iter().map(|it| it.code)), [Code::Zeroed]);
     }
 }
 
@@ -359,6 +361,41 @@ fn a_stroke_that_steps_up_a_row_is_not_erased() {
             assert_kept(&save, &format!("{width}, {strokes:?}"));
         }
     }
+}
+
+#[test]
+fn frames_and_sloping_lines_are_not_erased() {
+    type Drawing = fn(usize, usize) -> bool;
+    let drawings: [(_, _, Size, Layer, Drawing); 4] = [
+        (42, "classic", Size::new(300, 200), Layer::Humidity, |x, y| {
+            !(4..296).contains(&x) || !(4..196).contains(&y)
+        }),
+        (204, "highlands", Size::new(333, 111), Layer::Elevation, |x, y| {
+            !(3..330).contains(&x) || !(3..108).contains(&y)
+        }),
+        (58, "earthlike", Size::new(256, 160), Layer::Elevation, |x, y| {
+            (22..27).contains(&(y + (x + 64) / 128))
+        }),
+        (42, "classic", Size::new(300, 200), Layer::Elevation, |x, y| {
+            [137, 140].map(|top| top + (x + 75) / 150).contains(&y)
+        }),
+    ];
+    for (seed, preset, size, layer, is_black) in drawings {
+        let mut save = aligned(&world(seed, preset, size, &[]), layer, 0, 100);
+        let tiles = (0..size.tiles()).map(|tile| size.point_at(tile));
+        for at in tiles.filter(|at| is_black(at.x, at.y)) {
+            save.layers.set_value(layer, at, 0.0).unwrap();
+        }
+        assert_kept(&save, &format!("{preset} {seed}, {layer}"));
+    }
+}
+
+#[test]
+fn a_moved_hole_that_may_be_a_line_is_still_named() {
+    let mut save =
+        aligned(&world(42, "classic", Size::new(300, 200), &[]), Layer::Elevation, 0, 100);
+    paint(&mut save, Layer::Elevation, Rect::new(50, 40, 128, 1), &[0; 4]);
+    assert!(!assert_kept(&save, "a sector's length"));
 }
 
 #[test]

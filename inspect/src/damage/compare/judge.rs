@@ -7,7 +7,7 @@ use sov_savefmt::{Code, Layer, Layers, TileRun, TileSet, TilesByLayer};
 
 use super::outline::{FEWEST_TILES, Outline};
 use super::runs::{CHANCE_TILES, Run, Sides, unbroken};
-use crate::damage::payload::{ANY_BYTE, SECTOR, bits_between, is_most, is_noise, stored};
+use crate::damage::payload::{ANY_BYTE, SECTOR, bits_between, is_most, is_noise, stored, value};
 use crate::damage::remains::MOST_VALID_BY_CHANCE;
 use crate::damage::spot::{Spot, Verdict, tiles_of};
 
@@ -57,12 +57,9 @@ impl Judge<'_> {
                 let outline = outline.unwrap_or(Outline::PartOfAShape);
                 let follows_damage =
                     save.header_end_is_lost && run.reach.start == save.offsets.start;
-                let verdict = Verdict::of(is_swapped(run), follows_damage).min(self.verdict(
-                    run,
-                    outline,
-                    is_at_odds,
-                    may_be_stacked,
-                ));
+                let verdict = Verdict::of(is_swapped(run), follows_damage)
+                    .min(self.verdict_across_layers(run))
+                    .min(self.verdict(run, outline, is_at_odds, may_be_stacked));
                 // Ruling out a tear reads whole layers of ids, so only their first run is tried.
                 if (layer.is_float() || index == 0) && self.is_a_tear(run, verdict) {
                     let rest = save.offsets.sectors(run.core.start..save.offsets.end());
@@ -97,7 +94,7 @@ impl Judge<'_> {
         let bad_ids = bad_ids.runs().filter(|it| !it.layer.is_float()).flat_map(|it| it.tiles);
         let is_stepped = outline == Outline::Stepped;
         let is_blank = run.is_zeros || self.only_value(run) == Some(&[0xFF]);
-        if bad_ids.count() >= FEWEST_TILES || run.is_zeros && self.crosses_layers(run) {
+        if bad_ids.count() >= FEWEST_TILES {
             Verdict::Damage
         } else if outline == Outline::PartOfAShape {
             Verdict::of(false, run.aligned_ends == 2 && may_be_stacked)
@@ -114,10 +111,12 @@ impl Judge<'_> {
         // Play leaves the layers in agreement, and takes a resource out of both of its own.
         let is_like_play = run.layer.changes_in_play() && !is_at_odds;
         let is_mined = is_like_play && run.layer != Layer::Ownership;
-        let is_telling = is_stepped && !is_like_play && !self.may_be_strokes(run);
+        let is_drawn = self.may_be_strokes(run) || self.is_among_changes(run);
+        let is_telling = is_stepped && !is_like_play && !is_drawn;
+        let is_moved_hole = run.layer.is_float() && run.is_sector_long() && !self.is_a_band(run);
         let fits =
             run.sectors.is_some() || is_stepped || !run.is_dense() && run.reach.len() >= SECTOR;
-        Verdict::of(is_telling || self.tears_a_float(run), fits && !is_mined)
+        Verdict::of(is_telling || self.tears_a_float(run), fits && !is_mined || is_moved_hole)
     }
 
     fn verdict_on_values(&self, run: &Run, is_stepped: bool, is_at_odds: bool) -> Verdict {
@@ -254,16 +253,15 @@ impl Judge<'_> {
             && run.tiles.intersection(&save.flaws.bad).is_empty()
     }
 
-    /// Whether zeros run on from one layer into the next as far as a sector or the file goes.
-    /// An author may clear whole layers of ids, though.
-    fn crosses_layers(&self, run: &Run) -> bool {
-        let offsets = self.sides.save.offsets;
-        let is_whole_layer = run.reach.start <= offsets.of_layer(run.layer).start;
-        run.core.end > offsets.of_layer(run.layer).end
-            && match run.layer.is_float() {
-                true => run.sectors.is_some() || run.reach.end == offsets.end(),
-                false => run.reach.end == offsets.end() && !is_whole_layer,
-            }
+    /// The verdict on zeros that run on from one layer into the next as far as a sector or the
+    /// file goes. An author may clear whole layers of ids, though.
+    fn verdict_across_layers(&self, run: &Run) -> Verdict {
+        let (offsets, is_float) = (self.sides.save.offsets, run.layer.is_float());
+        let layer = offsets.of_layer(run.layer);
+        let crosses = run.is_zeros
+            && run.core.end > layer.end
+            && (run.reach.end == offsets.end() || is_float && run.sectors.is_some());
+        Verdict::of(crosses && (is_float || run.reach.start > layer.start), crosses)
     }
 
     /// Whether zeros start or end in the middle of a float that is otherwise intact.
@@ -281,23 +279,30 @@ impl Judge<'_> {
     }
 
     /// Whether zeros that lie off the sectors may be strokes: two that meet across the map's edge,
-    /// one that steps up a row on its way across, or one among other changes.
+    /// or one that steps up a row on its way across.
     fn may_be_strokes(&self, run: &Run) -> bool {
-        let (Sides { save, differing, .. }, Range { start, end }) =
-            (&self.sides, run.reach.clone());
-        let (offsets, tile) = (save.offsets, run.layer.tile_bytes());
-        let (row, brush) = (offsets.size.width * tile, WIDEST_BRUSH * tile);
+        let (offsets, Range { start, end }) = (self.sides.save.offsets, run.reach.clone());
+        let tile = run.layer.tile_bytes();
+        let row = offsets.size.width * tile;
         let is_at_the_edge =
             |at: usize| at.abs_diff(offsets.of_layer(run.layer).start).is_multiple_of(row);
-        let nearby = offsets.among(differing, start.saturating_sub(row)..end + row);
-        // A hole keeps its length when a longer or shorter header moves it.
-        let is_as_long_as_sectors = run.core.len().next_multiple_of(SECTOR) <= end - start;
         run.sectors.is_none()
             && end < offsets.end()
             && (end - start < SECTOR
                 || [start, end].into_iter().any(is_at_the_edge)
-                || (end - start) % row <= brush
-                || nearby.count() > run.tiles.count() && !is_as_long_as_sectors)
+                || (end - start) % row <= WIDEST_BRUSH * tile)
+    }
+
+    /// Whether the rows beside some zeros have changes that may be of the same drawing. Other
+    /// values are not, if the zeros are as long as a hole that has since been moved.
+    fn is_among_changes(&self, run: &Run) -> bool {
+        let Sides { save, differing, .. } = self.sides;
+        // A thin sloping line touches its next piece only at a corner.
+        let margin = (save.size().width + 1) * run.layer.tile_bytes();
+        let rows = run.core.start.saturating_sub(margin)..run.core.end + margin;
+        let beside = save.offsets.among(differing, rows)[run.layer].without(&run.tiles[run.layer]);
+        let is_zero = |tile| value(&save.layers, run.layer, tile) == Some(0.0);
+        beside.tiles().any(|tile| is_zero(tile) || !run.is_sector_long())
     }
 
     /// Whether a row is as long as some whole sectors, so that a rectangle can be whole sectors too.

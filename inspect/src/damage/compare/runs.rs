@@ -43,6 +43,12 @@ impl Run {
     pub fn is_dense(&self) -> bool {
         is_most(self.tiles.count() * self.layer.tile_bytes(), self.reach.len())
     }
+
+    /// Whether it may be as long as whole sectors, as a hole still is when a longer or shorter
+    /// header has moved it.
+    pub fn is_sector_long(&self) -> bool {
+        self.core.len().next_multiple_of(SECTOR) <= self.reach.len()
+    }
 }
 
 impl Sides<'_> {
