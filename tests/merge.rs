@@ -1,6 +1,6 @@
 use serde_json::json;
 use sov_savefmt::FormatVersion::V1;
-use sov_savefmt::{Layer, Point, Save};
+use sov_savefmt::{Layer, Point, Save, keys};
 
 use crate::edits::{assert_inert, hostile, isles, put};
 use crate::support::{Scratch, gzip, small_save};
@@ -85,6 +85,27 @@ fn conflicts_are_listed_and_drawn_and_prefer_settles_them() {
     scratch.run(0, &format!("{merge} --prefer theirs"));
     assert!(scratch.read("out.sov") == scratch.read("theirs.sov"));
     assert_eq!(scratch.run(0, &format!("{merge} --prefer ours --quiet")).stdout, "");
+}
+
+#[test]
+fn a_contested_capital_is_given_as_a_position() {
+    let scratch = Scratch::new();
+    let base = isles(&scratch, 2);
+    let (nations, size) = (base.header.nations().unwrap().unwrap(), base.layers.size());
+    let owners = base.layers.bytes(Layer::Ownership);
+    let others = (0..size.tiles()).filter(|&it| owners[it] == 0 && it != nations[0].capital);
+    let mut capitals = vec![("base", nations[0].capital)];
+    for (side, tile) in ["ours", "theirs"].into_iter().zip(others) {
+        let (mut save, mut nations) = (base.clone(), nations.clone());
+        nations[0].capital = tile;
+        save.header.set(keys::NATIONS, &nations).unwrap();
+        write(&scratch, side, &save);
+        capitals.push((side, tile));
+    }
+    let said = scratch.run(1, "merge world.sov ours theirs -o out.sov").stdout;
+    for (side, tile) in capitals {
+        assert!(said.contains(&format!("{side:<7} {}\n", size.point_at(tile))), "{said}");
+    }
 }
 
 #[test]

@@ -4,11 +4,14 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
 use sov_savefmt::json::excerpt;
-use sov_savefmt::{Layer, Point, PointKind, Rect, TileSet, keyed_enum};
+use sov_savefmt::{Layer, Point, PointKind, Rect, Size, TileSet, keyed_enum};
 
 use super::Versions;
 use crate::Json;
 use crate::support::wording::counted;
+
+/// The field of a nation that holds its capital, as a tile's index.
+pub(super) const CAPITAL: &str = "capital";
 
 /// A place where the result holds the winner's version, and lacks a change of the other side's.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -33,6 +36,13 @@ impl Conflict {
     ) -> Self {
         let values = values.map(|json| json.map(|json| Json::of(json.as_ref())));
         Self { subject, reasons: vec![reason], values: Some(values) }
+    }
+
+    /// Where one of the `values` lies on a map of `size`, if they are the tiles of a capital.
+    pub fn position(&self, value: &Json, size: Size) -> Option<Point> {
+        let Subject::Nation { field: Some(field), .. } = &self.subject else { return None };
+        let tile = value.text().parse().ok().filter(|&tile| tile < size.tiles());
+        tile.filter(|_| field == CAPITAL).map(|tile| size.point_at(tile))
     }
 }
 

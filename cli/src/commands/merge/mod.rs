@@ -171,6 +171,7 @@ impl Job<'_> {
             winner: self.winner,
             conflicts: merged.conflicts,
             renumbered: merged.renumbered,
+            size: Some(merged.save.header.size()),
         };
         Ok(Merged { staged, picture, report })
     }
@@ -196,8 +197,12 @@ impl Job<'_> {
             .then(|| draw_item_conflicts(ours, theirs, &merged.conflicts))
             .transpose()?;
         let staged = stage_text(&merged.text, self.output, self.console)?;
-        let report =
-            Report { winner: self.winner, conflicts: merged.conflicts, renumbered: Vec::new() };
+        let report = Report {
+            winner: self.winner,
+            conflicts: merged.conflicts,
+            renumbered: Vec::new(),
+            size: None,
+        };
         Ok(Merged { staged, picture, report })
     }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 use sov_inspect::Json;
 use sov_inspect::merge::{Conflict, Renumbering, Side, Subject, Versions};
-use sov_savefmt::json;
+use sov_savefmt::{Size, json};
 
 use crate::print::console::{Console, STRONG, count, styled};
 use crate::print::escape::plain;
@@ -18,6 +18,9 @@ pub struct Report {
     pub winner: Side,
     pub conflicts: Vec<Conflict>,
     pub renumbered: Vec<Renumbering>,
+    /// The map's size, if saves were merged.
+    #[serde(skip)]
+    pub size: Option<Size>,
 }
 
 impl Report {
@@ -44,7 +47,7 @@ impl Report {
         for (conflict, number) in self.conflicts.iter().zip(1..=most) {
             let reasons = Vec::from_iter(conflict.reasons.iter().map(|reason| reason.in_words()));
             print(plain(format_args!("{number:>4}. {}: {}", conflict.subject, reasons.join("; "))));
-            details(conflict, winner)
+            details(conflict, winner, self.size)
                 .into_iter()
                 .for_each(|it| print(format!("      {}", plain(it))));
         }
@@ -58,7 +61,7 @@ impl Report {
     }
 }
 
-fn details(conflict: &Conflict, winner: Side) -> Vec<String> {
+fn details(conflict: &Conflict, winner: Side, size: Option<Size>) -> Vec<String> {
     if let Subject::Region(region) = &conflict.subject {
         let contested = count(region.contested.count(), "tile");
         let layers = Vec::from_iter(region.layers.iter().map(|layer| layer.key())).join(", ");
@@ -66,8 +69,12 @@ fn details(conflict: &Conflict, winner: Side) -> Vec<String> {
         return vec![format!("{contested} contested; left out from {loser}: {layers}")];
     }
     let Some(Versions { base, ours, theirs }) = &conflict.values else { return Vec::new() };
+    let in_words = |value: &Json| match size.and_then(|size| conflict.position(value, size)) {
+        Some(at) => at.to_string(),
+        None => shown(value.text()),
+    };
     let line = |(label, value): (&str, &Option<Json>)| {
-        format!("{label:<7} {}", value.as_ref().map_or("none".into(), |it| shown(it.text())))
+        format!("{label:<7} {}", value.as_ref().map_or("none".into(), in_words))
     };
     [("base", base), ("ours", ours), ("theirs", theirs)].map(line).into()
 }

@@ -7,12 +7,12 @@ use sov_savefmt::{Result, Size};
 
 use super::Renumbering;
 use crate::diff::capital_tile;
+use crate::merge::conflict::CAPITAL;
 use crate::merge::objects::{Values, merge_members, same};
 use crate::merge::{Conflict, Reason, Side, Subject, Versions};
 
 const ID: &str = "id";
 const NAME: &str = "name";
-const CAPITAL: &str = "capital";
 /// The record, and objects in it such as `stats`, are merged by key. Anything deeper is one value.
 const MERGED_LEVELS: usize = 2;
 
