@@ -199,3 +199,16 @@ fn a_list_too_large_for_memory_is_an_error() {
         "not enough memory",
     );
 }
+
+#[test]
+fn threads_that_cannot_start_are_an_error() {
+    let script = "ulimit -v 1000000; exec \"$0\" generate --size 300x300 -o -";
+    let output = assert_cmd::Command::new("sh")
+        .args(["-c", script, env!("CARGO_BIN_EXE_sov")])
+        // It stands for a machine with so many cores.
+        .env("RAYON_NUM_THREADS", "1000")
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(2), "{output:?}");
+    assert!(String::from_utf8_lossy(&output.stderr).starts_with("error: "), "{output:?}");
+}

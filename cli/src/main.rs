@@ -72,9 +72,11 @@ fn main() -> ExitCode {
 
 fn run(cli: Cli, console: &Console) -> anyhow::Result<Answer> {
     signals::install()?;
-    if let Some(threads) = cli.threads {
-        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
-    }
+    // A pool that starts on first use panics if it cannot. With 0, it has a thread for each core.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from));
+    pool.build_global().map_err(|cause| {
+        anyhow::anyhow!("cannot start the threads: {cause}; allow more memory, or lower --threads")
+    })?;
     // Bytes that change under a reader can break what it has checked. The change is then the error.
     let report_panic = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
