@@ -7,11 +7,16 @@ pub const INPUTS: &[Input] = &[];
 const USUAL: &str = "sov generate --seed 42 -o out.sov";
 const MUCH_LAND: &str = "sov generate --seed 'Île 龍 🐉' -o out.sov";
 const SEARCH: &str = "sov search --seeds 0..2000 --where land>=0.8";
-const EARTHLIKE_SEARCH: &str = "sov search --preset earthlike --seeds 0..20 --where continents>=2";
 const LARGE: &str = "sov generate --seed 42 --size 6325x6325 -o out.sov";
 const EARTHLIKE: &str = "sov generate --preset earthlike --seed 42 -o out.sov";
 const LARGE_EARTHLIKE: &str =
     "sov generate --preset earthlike --seed 42 --size 6325x6325 -o out.sov";
+
+macro_rules! earthlike_search {
+    () => {
+        "search --preset earthlike --seeds 0..20 --where continents>=2"
+    };
+}
 
 /// The row for generating with some arguments and discarding the save, against the first release.
 macro_rules! discarded {
@@ -34,6 +39,7 @@ macro_rules! two_threads {
 
 pub fn rows() -> Vec<Row> {
     let release = time("first-sov generate --seed 42 -o -").named("RELEASE");
+    let release_search = time(concat!("first-sov ", earthlike_search!())).named("RELEASE");
     let mut rows = vec![
         discarded!("generate, classic, discarded", "--seed 42"),
         discarded!("generate, classic, little land, discarded", "--seed 7"),
@@ -52,12 +58,11 @@ pub fn rows() -> Vec<Row> {
             QUICK / 2.0,
         ),
         row("search, 2000 seeds", time(SEARCH), NOISE, NOISE / 5.0),
-        // The first release took 0.17 × NOISE a seed. The limits are a half and a tenth of that.
         row(
             "search, earthlike, 20 seeds on land shapes",
-            time(EARTHLIKE_SEARCH),
-            NOISE * 1.7,
-            NOISE * 0.34,
+            time(concat!("sov ", earthlike_search!())),
+            release_search / 2.0,
+            release_search / 10.0,
         ),
     ];
     rows.extend(tenfold(
