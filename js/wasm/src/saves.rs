@@ -15,6 +15,9 @@ use crate::failure::{Result, misuse};
 use crate::header;
 use crate::parts::{base_name_in, contents, copy_in, layers_in, layers_out, object};
 
+/// About what a tile of rough terrain takes in version 2.
+const COMPRESSED_TILE_BYTES: usize = 6;
+
 /// A file's bytes, held in this module's memory.
 #[wasm_bindgen]
 pub struct FileBytes(Contents);
@@ -109,6 +112,9 @@ impl HeldSave {
         let version = known.ok_or_else(|| {
             misuse(format!("expected 1 to {latest} for {}, found {version}", keys::FORMAT_VERSION))
         })?;
+        if version != FormatVersion::V1 {
+            make_room(self.0.layers.size().tiles() * COMPRESSED_TILE_BYTES);
+        }
         written(&self.0, &Form::of(version))
     }
 
@@ -136,6 +142,14 @@ impl HeldBase {
     pub fn empty_delta(&self) -> Result<Uint8Array> {
         written(self.0.base().expect("it is the form of a delta").save(), &self.0)
     }
+}
+
+/// Grows the memory in one step, if it can. V8 may collect all garbage at each growth, which would
+/// otherwise happen for every compressed chunk.
+fn make_room(bytes: usize) {
+    let mut room = Vec::<u8>::new();
+    _ = room.try_reserve_exact(bytes);
+    std::hint::black_box(room);
 }
 
 fn written(save: &Save, form: &Form) -> Result<Uint8Array> {
