@@ -391,6 +391,28 @@ fn frames_and_sloping_lines_are_not_erased() {
 }
 
 #[test]
+fn a_sloping_line_of_one_biome_is_not_erased_in_any_row() {
+    let lines = [
+        (9101, "classic", Size::new(300, 200), 0..300, 1, 3),
+        (9104, "earthlike", Size::new(256, 200), 16..218, -1, 2),
+    ];
+    for (seed, preset, size, columns, step, thickness) in lines {
+        let generated = world(seed, preset, size, &[]);
+        let middle = usize::midpoint(columns.start, columns.end);
+        for (top, biome) in (1..195_usize).flat_map(|top| [(top, 0), (top, 5)]) {
+            let mut save = generated.clone();
+            let left = Rect::new(columns.start, top, middle - columns.start, thickness);
+            let right =
+                Rect::new(middle, top.wrapping_add_signed(step), columns.end - middle, thickness);
+            for half in [left, right] {
+                paint(&mut save, Layer::BiomeIds, half, &[biome]);
+            }
+            assert_kept(&save, &format!("{preset}, biome {biome} in row {top}"));
+        }
+    }
+}
+
+#[test]
 fn a_moved_hole_that_may_be_a_line_is_still_named() {
     let mut save =
         aligned(&world(42, "classic", Size::new(300, 200), &[]), Layer::Elevation, 0, 100);

@@ -122,8 +122,10 @@ impl Judge<'_> {
     fn verdict_on_values(&self, run: &Run, is_stepped: bool, is_at_odds: bool) -> Verdict {
         let (layer, count, ends) = (run.layer, run.tiles.count(), run.aligned_ends);
         // One value can be painted in a line, and conquered in any outline.
-        let is_paint = self.only_value(run).is_some() && (!is_stepped || layer.changes_in_play());
-        let is_telling = layer.is_float() || ends == 2 || ends == 1 && run.is_dense() && is_stepped;
+        let is_one_value = self.only_value(run).is_some();
+        let is_paint = is_one_value && (!is_stepped || layer.changes_in_play());
+        let is_varied_block = run.is_dense() && is_stepped && !is_one_value;
+        let is_telling = layer.is_float() || ends == 2 || ends == 1 && is_varied_block;
         let is_large = count >= FEWEST_TILES;
         let is_terrain =
             !layer.changes_in_play() && (is_large || count > 1 && (!is_paint || is_at_odds));
@@ -278,7 +280,7 @@ impl Judge<'_> {
                 || is_torn(run.core.end - 1, end..end + margin))
     }
 
-    /// Whether zeros that lie off the sectors may be strokes: two that meet across the map's edge,
+    /// Whether zeros that no sectors explain may be strokes: two that meet across the map's edge,
     /// or one that steps up a row on its way across.
     fn may_be_strokes(&self, run: &Run) -> bool {
         let (offsets, Range { start, end }) = (self.sides.save.offsets, run.reach.clone());
@@ -286,9 +288,12 @@ impl Judge<'_> {
         let row = offsets.size.width * tile;
         let is_at_the_edge =
             |at: usize| at.abs_diff(offsets.of_layer(run.layer).start).is_multiple_of(row);
-        run.sectors.is_none()
+        // Ids have so many zeros of their own that a short stroke often fills a sector with them.
+        let fits_by_chance =
+            !run.layer.is_float() && run.aligned_ends == 0 && run.core.len() < SECTOR;
+        (run.sectors.is_none() || fits_by_chance)
             && end < offsets.end()
-            && (end - start < SECTOR
+            && (run.core.len() < SECTOR
                 || [start, end].into_iter().any(is_at_the_edge)
                 || (end - start) % row <= WIDEST_BRUSH * tile)
     }
